@@ -1,0 +1,1 @@
+"""Time lassopath beside its peers."""

@@ -1,0 +1,1 @@
+from . import nmr as nmr

@@ -1,0 +1,1 @@
+"""Choosing λ, and choosing variables."""
