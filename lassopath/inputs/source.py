@@ -1,0 +1,45 @@
+"""What is known about where a table came from, and how to point into it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+# What settles each kind of doubt, for someone who holds a data frame.
+_FRAME_REMEDIES = {
+    "cell": "correct it, or give the column a categorical dtype",
+    "decimal": "convert the column to numbers",
+    "dates": "convert the column to dates",
+    "missing": "drop or fill the missing values",
+    "size": "drop the column, or encode it yourself as a sparse matrix",
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    """The conventions of a table; the defaults are those of a data frame.
+
+    Attributes
+    ----------
+    decimal : str or None
+        The decimal mark that settles a cell such as ``1,234``, if it is known.
+    day_first : bool or None
+        Whether ``01/02/2024`` is in February, if that is known.
+    missing : frozenset of str
+        The words that stand for a missing value in any column.
+    place : callable
+        Names the row at a position, as its owner would look it up.
+    remedies : mapping
+        The advice that ends an error message, by kind of fault.
+    """
+
+    decimal: str | None = None
+    day_first: bool | None = None
+    missing: frozenset[str] = frozenset()
+    place: Callable[[int], str] = "row {}".format
+    remedies: Mapping[str, str] = field(default_factory=_FRAME_REMEDIES.copy)
+
+    def error(self, column: str, row: int, fault: str, remedy: str = "") -> ValueError:
+        """Build the error for one cell."""
+        advice = f"; {self.remedies[remedy]}" if remedy else ""
+        return ValueError(f"column {column!r}, {self.place(row)}: {fault}{advice}")
