@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,16 +15,17 @@ from numpy.typing import NDArray
 from lassopath.inputs.source import Source
 
 # Among numbers or dates these mark a gap. In a factor they can be real levels.
-_PLACEHOLDERS = frozenset(
+PLACEHOLDERS = frozenset(
     {"na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "?", ".", "-", "--", "–", "—"}
 )
+_SPACING = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+")
 
 
 def label_of(value: object) -> str:
     """Spell a value so that 2, 2.0 and " 2" are one label."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return unicodedata.normalize("NFC", " ".join(str(value).split()))
+    return unicodedata.normalize("NFC", _SPACING.sub(" ", str(value)).strip())
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Cells:
 
     def without_placeholders(self) -> Cells:
         """Count as missing the marks that people put where a number is lacking."""
-        return self._without(lambda label: label.lower() in _PLACEHOLDERS)
+        return self._without(lambda label: label.lower() in PLACEHOLDERS)
 
     def _without(self, is_missing: Callable[[str], bool]) -> Cells:
         kept: dict[str, int] = {}

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import Any, Literal
 
 import narwhals as nw
 import numpy as np
 
 from lassopath.inputs.cells import Cells, label_of
-from lassopath.inputs.dates import looks_like_date, read_dates
+from lassopath.inputs.dates import read_dates
 from lassopath.inputs.encoding import Column, Values
-from lassopath.inputs.numerals import parse_numeral, read_numbers
+from lassopath.inputs.numerals import read_numbers
 from lassopath.inputs.source import Source
+from lassopath.inputs.text import kind_of_text
 
-_FEW_LEVELS = 20
-_ROW_NAMES = re.compile(r"|Unnamed: 0(\.\d+)?|__index_level_\d+__")
-_PADDED_CODE = re.compile(r"0[0-9]+")
-_MEASUREMENT = re.compile(r"[<>≤≥~≈=\"] ?[-+]?[\d.,]+\D*|[\d\W]*\d[\d\W]*")
+Declared = Literal["number", "factor"]
+
+_ROW_NAMES = re.compile(r"|Unnamed: 0(\.\d+)?|__index_level_\d+__|row[._]?names")
+_FACTORS = (nw.Categorical, nw.Enum)
+_TEXTS = (nw.String, nw.Object, nw.Time)
+_SAMPLE_ROWS = 2000
 
 
 def holds_numbers(dtype: nw.dtypes.DType) -> bool:
@@ -31,24 +34,32 @@ def is_row_names(name: str) -> bool:
 
 
 def infer_column(
-    name: str, series: nw.Series[Any], source: Source, *, factor: bool = False
+    name: str, series: nw.Series[Any], source: Source, declared: Declared | None = None
 ) -> tuple[Column, Values]:
-    """Decide what a column is, and read it."""
+    """Decide what a column is, unless that is declared, and read it."""
     dtype = series.dtype
-    if factor or dtype in (nw.Categorical, nw.Enum):
-        declared = dtype.categories if isinstance(dtype, nw.Enum) else ()
-        return _factor(Cells.of(name, series, source), [*map(label_of, declared)])
-    if is_row_names(name):
+    if declared is None and is_row_names(name) and dtype not in _FACTORS:
         return Column(name, "identifier"), np.zeros(len(series))
-    if holds_numbers(dtype) or dtype == nw.Duration:
+    if declared != "factor" and (holds_numbers(dtype) or dtype == nw.Duration):
         return Column(name), _typed_values(series)
+    if declared == "number":
+        return _number(Cells.of(name, series, source))
+    if declared == "factor" or dtype in _FACTORS:
+        order = dtype.categories if isinstance(dtype, nw.Enum) else ()
+        return _factor(Cells.of(name, series, source), [*map(label_of, order)])
     if dtype in (nw.Date, nw.Datetime):
         return Column(name, "date"), _typed_values(series)
-    if dtype not in (nw.String, nw.Object, nw.Time) and series.null_count() < len(
-        series
-    ):
+    if dtype not in _TEXTS and series.null_count() < len(series):
         raise TypeError(f"column {name!r} holds {dtype}: not numbers, dates or text")
-    return _infer_text(Cells.of(name, series, source))
+    if _is_plainly_identifier(name, series, source):
+        return Column(name, "identifier"), np.zeros(len(series))
+    cells = Cells.of(name, series, source)
+    kind = kind_of_text(cells)
+    if kind == "date":
+        return Column(name, kind), read_dates(cells.without_placeholders())
+    if kind == "identifier":
+        return Column(name, kind), np.zeros(len(series))
+    return _number(cells) if kind == "number" else _factor(cells, [])
 
 
 def read_column(column: Column, series: nw.Series[Any], source: Source) -> Values:
@@ -83,43 +94,19 @@ def _typed_values(series: nw.Series[Any]) -> Values:
     return np.asarray(series.to_numpy(), dtype=np.float64)
 
 
-def _infer_text(cells: Cells) -> tuple[Column, Values]:
-    filled = cells.without_placeholders()
-    if filled.mostly([looks_like_date(label) for label in filled.labels]):
-        return Column(cells.name, "date"), read_dates(filled)
-    distinct, rows = len(cells.labels), len(cells.codes)
-    varied = distinct > _FEW_LEVELS and distinct > cells.counts().sum() / 2
-    if _is_numeric(filled, many=distinct > min(_FEW_LEVELS, rows / 2)):
-        values, unit = read_numbers(filled)
-        return Column(cells.name, unit=unit), values
-    if varied or distinct == rows > 2:
-        return Column(cells.name, "identifier"), np.zeros(rows)
-    measured = [bool(_MEASUREMENT.fullmatch(label)) for label in cells.labels]
-    if distinct > _FEW_LEVELS and cells.mostly(measured) and not _is_codes(cells):
-        raise cells.error(measured.index(True), "is not a number", "cell")
-    return _factor(cells, [])
-
-
-def _is_codes(cells: Cells) -> bool:
-    """Tell whether the labels are digits padded to one width, like postcodes."""
-    labels = cells.labels
-    same_width = all(
-        len(label) == len(labels[0]) and label.isdigit() for label in labels
-    )
-    return same_width and any(map(_PADDED_CODE.fullmatch, labels))
-
-
-def _is_numeric(cells: Cells, many: bool) -> bool:
-    """Tell whether a column was meant as numbers, even if some cells are not."""
-    if _is_codes(cells):
+def _is_plainly_identifier(name: str, series: nw.Series[Any], source: Source) -> bool:
+    """Judge a long column by a sample, to spare reading millions of names."""
+    if len(series) < 10 * _SAMPLE_ROWS:
         return False
-    units = [n and n.unit for n in map(parse_numeral, cells.labels)]
-    if None not in units and len(set(units)) <= 1:
-        return True
-    # A few labels such as 1Story, 2Story and SLvl are levels, not quantities.
-    return cells.mostly(
-        [u is not None and (many or not u[:1].isalpha()) for u in units]
-    )
+    rows = np.random.default_rng(0).choice(len(series), _SAMPLE_ROWS, replace=False)
+    sample = Cells.of(name, series[np.sort(rows)], source)
+    distinct = len(sample.labels) > 0.98 * _SAMPLE_ROWS
+    return distinct and kind_of_text(sample) == "identifier"
+
+
+def _number(cells: Cells) -> tuple[Column, Values]:
+    values, unit = read_numbers(cells.without_placeholders())
+    return Column(cells.name, unit=unit), values
 
 
 def _factor(cells: Cells, declared: list[str]) -> tuple[Column, Values]:

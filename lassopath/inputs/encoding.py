@@ -17,6 +17,7 @@ from lassopath.inputs.source import Source
 # Indicators are dense, so a factor's size is checked before they are allocated.
 _MAX_INDICATOR_BYTES = 4 * 2**30
 
+Kind = Literal["number", "date", "factor", "identifier"]
 Values = NDArray[np.float64]  # numbers, days or indices of levels; NaN where missing
 
 
@@ -24,7 +25,7 @@ class Column(NamedTuple):
     """How one column of a table becomes predictors."""
 
     name: str
-    kind: Literal["number", "date", "factor", "identifier"] = "number"
+    kind: Kind = "number"
     levels: tuple[str, ...] = ()
     unit: str = ""
     fill: float | None = None  # what takes the place of a missing value
@@ -50,9 +51,14 @@ class Encoding:
     ----------
     columns : tuple of Column
         Each column's `name`, `kind`, `levels`, `unit` and `fill`.
+    target : str or None
+    lam : float or None
+        The column that ``lassopath fit`` modelled, and the λ that it chose.
     """
 
     columns: tuple[Column, ...]
+    target: str | None = None
+    lam: float | None = None
 
     @classmethod
     def numeric(cls, names: Iterable[str]) -> Encoding:
@@ -63,20 +69,27 @@ class Encoding:
     def from_json(cls, text: str) -> Encoding:
         """Restore what `to_json` wrote."""
         try:
-            columns = [Column(**fields) for fields in json.loads(text)]
-            return cls(tuple(c._replace(levels=tuple(c.levels)) for c in columns))
-        except TypeError as error:
+            saved = json.loads(text)
+            columns = (Column(**fields) for fields in saved["columns"])
+            saved["columns"] = tuple(
+                c._replace(levels=tuple(c.levels)) for c in columns
+            )
+            return cls(**saved)
+        except (KeyError, TypeError) as error:
             raise ValueError(f"not an encoding of columns: {error}") from None
 
     def to_json(self) -> str:
-        """Write the encoding as text, leaving out fields that have their default."""
+        """Write the encoding as text, leaving out columns' default fields."""
         defaults = Column._field_defaults
-        return json.dumps(
-            [
-                {k: v for k, v in c._asdict().items() if v != defaults.get(k)}
-                for c in self.columns
-            ]
-        )
+        columns = [
+            {
+                key: value
+                for key, value in c._asdict().items()
+                if value != defaults.get(key)
+            }
+            for c in self.columns
+        ]
+        return json.dumps({"columns": columns, "target": self.target, "lam": self.lam})
 
     @cached_property
     def names(self) -> tuple[str, ...]:

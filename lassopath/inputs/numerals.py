@@ -11,18 +11,21 @@ from numpy.typing import NDArray
 
 from lassopath.inputs.cells import Cells
 
+TRUTH_UNIT = "true/false"  # as a unit, it keeps a stray TRUE from passing for 1
+
 _CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CHF|JPY"
 _NUMERAL = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<currency>{_CURRENCY})? ?(?P<inner_sign>[-+]?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,]|[ '’][0-9])*+)(?P<exponent>[eE][-+]?[0-9]+)?"
-    r"(?P<last_sign>-?) ?(?P<unit>(?:[%‰°$€£¥₹₩₽]|[^\W\d])(?:[^\d]*|\D*[a-z]\^?[23]))?"
+    r"(?P<last_sign>-?) ?(?P<unit>(?:[%‰°$€£¥₹₩₽]|[^\W\d])\D*(?:(?<=[mt^])[23])?)?"
 )
+_LAKHS = r"[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
 _DIGITS = {
     mark: re.compile(
         rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{group} '’][0-9]{{3}})+"
-        rf"|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}})(?:[{mark}][0-9]*)?"
+        rf"|{more})(?:[{mark}][0-9]*)?"
     )
-    for mark, group in (".,", ",.")
+    for mark, group, more in [(".", ",", _LAKHS), (",", ".", "")]
 }
 _NOT_A_DIGIT = {mark: re.compile(rf"[^0-9{mark}]") for mark in ".,"}
 
@@ -36,6 +39,9 @@ class Numeral(NamedTuple):
 
 def parse_numeral(label: str) -> Numeral | None:
     """Read one cell, or return None if it is no number."""
+    if label.lower() in ("true", "false"):
+        value = float(label.lower() == "true")
+        return Numeral({".": value, ",": value}, TRUTH_UNIT)
     text = label.removeprefix("'").replace("−", "-").replace("–", "-")
     bracketed = text.startswith("(") and text.endswith(")")  # accountants' minus
     match = _NUMERAL.fullmatch(text[1:-1] if bracketed else text)
@@ -73,14 +79,19 @@ def read_numbers(cells: Cells) -> tuple[NDArray[np.float64], str]:
 
 
 def _decimal_mark(cells: Cells, numerals: list[Numeral]) -> str:
-    """Take the mark that most cells demand, or else that of the source."""
+    """Take the mark that most cells demand, if that settles the likes of 1,234."""
     votes = Counter(next(iter(n.values)) for n in numerals if len(n.values) == 1)
-    if votes:
-        return votes.most_common(1)[0][0]
-    if cells.source.decimal is not None:
+    mark = max(votes, key=votes.__getitem__, default=".")
+    doubtful = [i for i, n in enumerate(numerals) if len(set(n.values.values())) > 1]
+    if doubtful and cells.source.decimal is not None:
         return cells.source.decimal
-    for index, (values, _) in enumerate(numerals):
-        if values["."] != values[","]:
-            low, high = sorted(values.values(), key=abs)
+    # One mistyped 1,5 must not turn every 1.234 into a thousand.
+    sure = (
+        a for a, n in zip(cells.labels, numerals, strict=True) if len(n.values) == 1
+    )
+    shown = set(".,").intersection("".join(sure))
+    for index in doubtful:
+        if shown.isdisjoint(cells.labels[index]):
+            low, high = sorted(numerals[index].values.values(), key=abs)
             raise cells.error(index, f"could be {low:g} or {high:g}", "decimal")
-    return "."
+    return mark

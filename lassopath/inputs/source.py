@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 # What settles each kind of doubt, for someone who holds a data frame.
 _FRAME_REMEDIES = {
     "cell": "correct it, or give the column a categorical dtype",
+    "codes": "give the column a numeric or a categorical dtype",
     "decimal": "convert the column to numbers",
     "dates": "convert the column to dates",
     "missing": "drop or fill the missing values",

@@ -1,0 +1,152 @@
+"""CSV, TSV and their relatives."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lassopath.tables.layout import (
+    HEAD_ROWS,
+    Layout,
+    decimal_mark,
+    describe,
+    find_header,
+    likeliest_header,
+)
+from lassopath.tables.parsing import parse, parse_rows
+from lassopath.tables.table import FileOptions, Table, no_such_column
+
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_HEAD_BYTES = 2**23
+
+
+def read_delimited(
+    file: Path, anchors: Sequence[str], options: FileOptions, text: Sequence[str]
+) -> Table:
+    """Read the table whose header names one of `anchors`."""
+    encoding = options.encoding or _encoding_of(file)
+    try:
+        return _read(file, anchors, replace(options, encoding=encoding), text)
+    except UnicodeError:
+        raise ValueError(f"it is not all {encoding} text; give --encoding") from None
+    except csv.Error as error:
+        raise ValueError(f"{error}; look for a quote that is not closed") from None
+
+
+def _encoding_of(file: Path) -> str:
+    with pa.input_stream(file) as stream:
+        head = stream.read(_HEAD_BYTES)
+    if len(head) == _HEAD_BYTES:  # the cut must not split a character
+        head = head.rstrip(bytes(range(128, 256)))
+    found = charset_normalizer.from_bytes(head, cp_isolation=_ENCODINGS, threshold=10)
+    if (best := found.best()) is None:
+        raise ValueError("it is not Unicode or Windows-1252 text; give --encoding")
+    return best.encoding.replace("_", "-")
+
+
+def _read(
+    file: Path, anchors: Sequence[str], options: FileOptions, text: Sequence[str]
+) -> Table:
+    head = _head(file, options)
+    separator, header = _find_separator(head, anchors, options.separator)
+    layout = describe(list(_split(head, separator)), header, separator)
+    decimal = options.decimal or decimal_mark(layout, separator)
+    options = replace(options, separator=separator, decimal=decimal)
+    data, notes = None, list(layout.notes)
+    # pyarrow skips lines, not rows, and takes no spaces before an opening quote.
+    simple = separator != " " and not any(f'{separator} "' in line for line in head)
+    if simple and all(line.count('"') % 2 == 0 for line in head[: layout.skipped]):
+        data = _parse_if_regular(file, layout, options, text)
+    if data is None:
+        with _open(file, options) as lines:
+            rows = islice(_split(lines, separator), layout.skipped, None)
+            data, more = parse_rows(rows, layout, options, text)
+        notes += more
+    _check_quotes(data, layout.skipped, separator)
+    between = _SEPARATORS.get(separator, "spaces" if separator == " " else separator)
+    form = f"{options.encoding} text, separated by {between}"
+    form += ", decimal commas" * (decimal == ",") + f", header in row {header + 1}"
+    return Table.tidied(data, layout.skipped, form, options, notes)
+
+
+def _open(file: Path, options: FileOptions) -> io.TextIOWrapper:
+    return io.TextIOWrapper(pa.input_stream(file), options.encoding, newline="")
+
+
+def _head(file: Path, options: FileOptions) -> list[str]:
+    with _open(file, options) as lines:
+        head = lines.readlines(_HEAD_BYTES // 64)[:HEAD_ROWS]
+        head += islice(lines, max(0, 25 - len(head)))  # however long the lines are
+    if not "".join(head).strip("\ufeff \t\r\n"):
+        raise ValueError("the file is empty")
+    return [head[0].removeprefix("\ufeff"), *head[1:]]
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (line.strip() for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _find_separator(
+    head: list[str], anchors: Sequence[str], given: str | None
+) -> tuple[str, int]:
+    """Return the separator under which a row names an anchor, and that row."""
+    seen: list[list[str]] = []
+    # A title splits into words too, so spaces count only if no other separator does.
+    spaced = [" "] * (not any(mark in head[len(head) // 2] for mark in _SEPARATORS))
+    for candidates in [[given]] if given else [list(_SEPARATORS), spaced]:
+        found = {}
+        for separator in candidates:
+            if separator in (given, ",") or any(separator in line for line in head):
+                rows = list(_split(head, separator))
+                seen += rows[:20] if not seen or separator != " " else []
+                if header := find_header(rows, anchors):
+                    found[separator] = header
+        if found:
+            best = max(found, key=lambda separator: found[separator][1])
+            return best, found[best][0]
+    names = likeliest_header(seen)
+    hint = "" if "".join(names).isascii() else " (if garbled, give --encoding)"
+    raise ValueError(no_such_column(anchors[0], names) + hint)
+
+
+def _parse_if_regular(
+    file: Path, layout: Layout, options: FileOptions, text: Sequence[str]
+) -> pa.Table | None:
+    """Parse at full speed, unless rows differ in length or the text is invalid."""
+    try:
+        with pa.input_stream(file) as stream:
+            data = parse(stream, layout, options, text)
+    except pa.ArrowInvalid:
+        return None
+    return None if pa.binary() in data.schema.types else data
+
+
+def _check_quotes(data: pa.Table, skipped: int, separator: str) -> None:
+    """Refuse a cell that has swallowed whole rows through an unclosed quote."""
+    field = rf"[^\r\n]*\x{{{ord(separator):x}}}"
+    row = rf"[\r\n]({field}){{{min(data.num_columns - 1, 50)}}}"
+    for name, column in zip(data.column_names, data.columns, strict=True):
+        if column.type == pa.string() and any(map(_has_line_break, column.chunks)):
+            found = np.flatnonzero(pc.match_substring_regex(column, row).to_numpy())
+            if found.size:
+                raise ValueError(
+                    f"column {name!r}, row {found[0] + skipped + 1}: the cell runs on "
+                    "into the rows below; look for a quote that is not closed"
+                )
+
+
+def _has_line_break(chunk: pa.Array) -> bool:
+    characters = chunk.buffers()[2].to_pybytes()
+    return b"\n" in characters or b"\r" in characters

@@ -1,0 +1,46 @@
+"""The choices for missing predictors. None is made without being asked for."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import numpy as np
+
+from lassopath.inputs.encoding import Column, Values
+
+Policy = Literal["stop", "drop", "drop-columns", "impute"]
+
+MISSING_LEVEL = "(missing)"
+
+
+def refusal(gaps: dict[str, int], incomplete: int, rows: int, first: int) -> ValueError:
+    """Build the error that counts the gaps and lists the choices."""
+    counts = ", ".join(f"{name!r} {count}" for name, count in list(gaps.items())[:30])
+    more = f" and {len(gaps) - 30} more columns" if len(gaps) > 30 else ""
+    drop = f"--missing drop (leaves {rows - incomplete} rows), " * (rows > incomplete)
+    return ValueError(
+        f"predictors are missing in {incomplete} of {rows} rows, first in row {first} "
+        f"({counts}{more}); choose {drop}--missing drop-columns or --missing impute"
+    )
+
+
+def with_fill(column: Column, values: Values, weights: Values | None) -> Column:
+    """Give a number its mean to fill gaps with, and a factor a level for them."""
+    present = ~np.isnan(values)
+    if column.kind != "factor":
+        shares = None if weights is None else weights[present]
+        shares = shares if shares is not None and shares.any() else None
+        return column._replace(fill=float(np.average(values[present], weights=shares)))
+    if present.all():
+        return column
+    levels = tuple(dict.fromkeys((*column.levels, MISSING_LEVEL)))
+    return column._replace(levels=levels, fill=levels.index(MISSING_LEVEL))
+
+
+def without_unused_levels(column: Column, values: Values) -> tuple[Column, Values]:
+    """Forget the levels that only dropped rows had."""
+    if column.kind != "factor":
+        return column, values
+    used, renumbered = np.unique(values, return_inverse=True)
+    levels = tuple(column.levels[int(index)] for index in used)
+    return column._replace(levels=levels), renumbered.astype(np.float64)

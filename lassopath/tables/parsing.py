@@ -1,0 +1,82 @@
+"""From delimited text to typed columns: the one place where pyarrow parses."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.csv
+
+from lassopath.inputs.cells import PLACEHOLDERS, label_of
+from lassopath.tables.layout import Layout
+from lassopath.tables.table import FileOptions, name_key
+
+# A mark that no number has: every decimal then reaches the reader of single cells.
+_UNDECIDED_MARK = "\x01"
+_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN = 2**22, 2**12
+
+
+def parse(
+    stream: Any, layout: Layout, options: FileOptions, text: Iterable[str]
+) -> pa.Table:
+    """Parse rows of equal length. Columns that are not plain numbers stay text."""
+    keys = [str(index) for index in range(len(layout.names))]
+    wanted = {name_key(part) for name in text for part in (name, *name.split(","))}
+    named = [i for i, name in enumerate(layout.names) if name_key(name) in wanted]
+    gaps = {f(word) for word in PLACEHOLDERS for f in (str.lower, str.upper, str.title)}
+    table = pyarrow.csv.read_csv(
+        stream,
+        pyarrow.csv.ReadOptions(
+            column_names=keys,
+            skip_rows=layout.skipped,
+            encoding=options.encoding or "utf8",
+            block_size=max(_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * len(keys)),
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=options.separator or ",",
+            newlines_in_values=True,
+            ignore_empty_lines=False,  # so that rows keep their numbers
+        ),
+        pyarrow.csv.ConvertOptions(
+            column_types={str(i): pa.string() for i in (*named, *layout.padded)},
+            null_values=["", "NaN", *gaps, *options.missing],
+            true_values=[],
+            false_values=[],
+            decimal_point=options.decimal or _UNDECIDED_MARK,
+        ),
+    )
+    return table.rename_columns(layout.names)
+
+
+def parse_rows(
+    rows: Iterable[Sequence[object]],
+    layout: Layout,
+    options: FileOptions,
+    text: Iterable[str],
+) -> tuple[pa.Table, list[str]]:
+    """Parse the rows below the header by writing them as regular CSV first."""
+    width = len(layout.names)
+    needed = max(index for index, name in enumerate(layout.names) if name) + 1
+    buffer, notes = io.BytesIO(), []
+    stream = io.TextIOWrapper(buffer, "utf-8", newline="", write_through=True)
+    writer = csv.writer(stream)
+    for number, row in enumerate(rows, layout.skipped + 1):
+        if len(row) < needed or any(map(label_of, row[width:])):
+            filled = [label for label in map(label_of, row) if label]
+            if len(filled) > 1 or "\n" in "".join(map(str, row)).strip():
+                raise ValueError(
+                    f"row {number} has {len(row)} fields but the header has {needed}; "
+                    "look for a stray or missing separator or quote"
+                )
+            notes += [f"row {number} holds only {cell[:40]!r}" for cell in filled]
+            row = []
+        writer.writerow([*row[:width], *[""] * (width - len(row))])
+    if not buffer.tell():
+        raise ValueError("there are no rows below the header")
+    plain = replace(options, separator=",", encoding=None)
+    reader = pa.BufferReader(buffer.getvalue())
+    return parse(reader, replace(layout, skipped=0), plain, text), notes

@@ -1,0 +1,127 @@
+"""From a table to X and y, with an account of every row and column."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lassopath.inputs.columns import Declared, infer_column
+from lassopath.inputs.encoding import Column, Encoding, Values, check_finite
+from lassopath.tables import missing
+from lassopath.tables.table import Table
+from lassopath.tables.totals import summary_rows
+
+
+@dataclass(frozen=True)
+class Roles:
+    """What the user said about the columns, in any letter case."""
+
+    target: str
+    weights: str | None = None
+    drop: Sequence[str] = ()
+    categorical: Sequence[str] = ()
+    numeric: Sequence[str] = ()
+    missing: missing.Policy = "stop"
+
+
+@dataclass(frozen=True)
+class Regression:
+    """A problem ready to fit, and what became of the rest of the table."""
+
+    X: NDArray[np.float64]
+    y: Values
+    weights: Values | None
+    encoding: Encoding
+    target: Column
+    form: str
+    notes: tuple[str, ...]
+    dropped_rows: dict[str, int]  # counts by reason
+    left_out: dict[str, str]  # reasons by column
+    filled: dict[str, int]  # counts of imputed values by column
+
+
+def build_regression(table: Table, roles: Roles) -> Regression:
+    """Choose the rows and columns, and encode them."""
+    target, y = read_numeric(table, roles.target)
+    keep, totals = ~np.isnan(y), summary_rows(table, y)
+    dropped = {"with no target": int((~keep).sum()), "of totals": len(totals)}
+    keep[totals] = False
+    if not keep.any():
+        raise ValueError(f"no row has a value for {target.name!r}")
+    table, y = table.keep(keep), y[keep]
+    check_finite(target.name, y, table.source)
+    weights = None if roles.weights is None else _read_weights(table, roles.weights)
+    read, left_out = _read_predictors(table, roles)
+
+    gaps = {c.name: int(n) for c, values in read if (n := np.isnan(values).sum())}
+    if roles.missing == "impute":
+        read = [(missing.with_fill(c, values, weights), values) for c, values in read]
+    elif roles.missing == "drop-columns":
+        left_out |= {name: f"missing in {count} rows" for name, count in gaps.items()}
+        read = [(c, values) for c, values in read if c.name not in gaps]
+    elif gaps:
+        keep = ~np.any([np.isnan(v) for c, v in read if c.name in gaps], axis=0)
+        lost = dropped["with a missing predictor"] = int((~keep).sum())
+        if roles.missing == "stop" or not keep.any():
+            raise missing.refusal(gaps, lost, len(y), table.rows[np.argmin(keep)])
+        table, y = replace(table, rows=table.rows[keep]), y[keep]
+        weights = None if weights is None else weights[keep]
+        read = [missing.without_unused_levels(c, values[keep]) for c, values in read]
+
+    if not read:
+        reasons = "".join(f"; {name!r}: {why}" for name, why in left_out.items())
+        raise ValueError(f"no column is left to predict {target.name!r} from{reasons}")
+    encoding = Encoding(tuple(column for column, _ in read))
+    X = encoding.assemble((values for _, values in read), len(y), table.source)
+    dropped = {reason: count for reason, count in dropped.items() if count}
+    filled = gaps if roles.missing == "impute" else {}
+    account = table.form, table.notes, dropped, left_out, filled
+    return Regression(X, y, weights, encoding, target, *account)
+
+
+def read_numeric(table: Table, name: str) -> tuple[Column, Values]:
+    """Read a column that has to be numbers."""
+    name = table.find(name)
+    return infer_column(name, table.series(name), table.source, "number")
+
+
+def _read_weights(table: Table, name: str) -> Values:
+    column, weights = read_numeric(table, name)
+    if (faulty := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))).size:
+        fault = (
+            f"a weight must be a finite number, at least 0, not {weights[faulty[0]]}"
+        )
+        raise table.source.error(column.name, int(faulty[0]), fault)
+    return weights
+
+
+def _read_predictors(
+    table: Table, roles: Roles
+) -> tuple[list[tuple[Column, Values]], dict[str, str]]:
+    target = table.find(roles.target)
+    declared: dict[str, Declared] = dict.fromkeys(
+        table.find_all(roles.numeric), "number"
+    )
+    declared |= dict.fromkeys(table.find_all(roles.categorical), "factor")
+    left_out = {name: "row names" for name in table.row_names if name not in declared}
+    left_out |= dict.fromkeys(table.find_all(roles.drop), "--drop")
+    if roles.weights is not None:
+        left_out[table.find(roles.weights)] = "the weights"
+    if left_out.pop(target, "") == "--drop" or declared.get(target) == "factor":
+        raise ValueError(f"{target!r} is the target: it stays, and stays a number")
+    read = []
+    for name in table.names:
+        if name == target or name in left_out:
+            continue
+        series = table.series(name)
+        column, values = infer_column(name, series, table.source, declared.get(name))
+        if column.kind == "identifier":
+            left_out[name] = "identifies rows"
+        elif np.isnan(values[0]) and np.isnan(values).all():
+            left_out[name] = "empty"
+        else:
+            read.append((column, values))
+    return read, left_out
