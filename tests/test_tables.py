@@ -117,6 +117,7 @@ SHAPES = {
     "minus sign": spelled(lambda number: str(number).replace("-", "−")),
     "one number as text": with_cell(3, "change", "1.25"),
     "decimal commas": spelled(lambda number: str(number).translate(GERMAN)),
+    "thousands points": spelled(lambda number: f"{number:,}".translate(GERMAN)),
     "day first": spelled("{:%d/%m/%Y}".format, dt.date),
     "month names": spelled("{:%b %d, %Y}".format, dt.date),
 }

@@ -25,7 +25,10 @@ def label_of(value: object) -> str:
     """Spell a value so that 2, 2.0 and " 2" are one label."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return unicodedata.normalize("NFC", _SPACING.sub(" ", str(value)).strip())
+    text = str(value)
+    if " " in text or not text.isprintable():
+        text = _SPACING.sub(" ", text).strip()
+    return unicodedata.normalize("NFC", text)
 
 
 @dataclass(frozen=True)

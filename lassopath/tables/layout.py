@@ -61,7 +61,7 @@ def describe(rows: Rows, header: int, separator: str | None) -> Layout:
         skipped += 1
         notes.append(f"row {skipped} holds units, not data")
     below = [row for row in rows[skipped:] if len(row) > 1]
-    below = below[: max(20, _SAMPLE_CELLS // len(names))]
+    below = below[: max(5, _SAMPLE_CELLS // len(names))]
     if _has_bare_row_names(names, below, separator):
         names.insert(0, "")
     elif below:  # a separator may end the header alone, or the rows alone
@@ -75,16 +75,14 @@ def describe(rows: Rows, header: int, separator: str | None) -> Layout:
 
 def decimal_mark(layout: Layout, separator: str | None) -> str | None:
     """Return the mark that the sample demands, or None if it leaves a doubt."""
-    demanded: set[str] = set()
-    doubtful: set[str] = set()
-    for cell in {cell for row in layout.sample for cell in row}:
-        if ("." in cell or "," in cell) and (numeral := parse_numeral(cell)):
-            if len(numeral.values) == 1:
-                demanded.update(numeral.values)
-            else:
-                doubtful.update(mark for mark in ".," if mark in cell)
-    # Only among semicolons is 1.234 often a thousand and more.
-    if separator != ";" and ("." in doubtful or not (demanded or doubtful)):
+    cells = {
+        cell for row in layout.sample for cell in row if "." in cell or "," in cell
+    }
+    fits = {cell: n.values.keys() for cell in cells if (n := parse_numeral(cell))}
+    demanded = {mark for marks in fits.values() if len(marks) == 1 for mark in marks}
+    # Outside files with semicolons, 1.234 has a decimal point unless 1.234,5 is near.
+    pointed = [marks for cell, marks in fits.items() if "." in cell]
+    if separator != ";" and (pointed or not fits) and all("." in m for m in pointed):
         demanded.add(".")
     return demanded.pop() if len(demanded) == 1 else None
 
