@@ -1,0 +1,215 @@
+import datetime as dt
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import lassopath as lp
+from lassopath.inputs.frames import Encoding, check_aligned, encode, is_frame
+
+PLAYERS = {
+    "hits": [3, 1, 4, 1, 5, 9],
+    "division": ["W", "E", " W ", "E", "E", "W"],
+    "glove": ["None", "left", "right", "None", "left", "left"],
+    "retired": [True, False, False, True, True, False],
+    "born": [dt.date(1970, 1, day) for day in (1, 2, 3, 11, 21, 31)],
+}
+NAMES = (
+    *("hits", "division=W", "glove=None", "glove=left", "glove=right"),
+    *("retired", "born"),
+)
+DESIGN = [
+    [3, 1, 1, 0, 0, 1, 0],
+    [1, 0, 0, 1, 0, 0, 1],
+    [4, 1, 0, 0, 1, 0, 2],
+    [1, 0, 1, 0, 0, 1, 10],
+    [5, 0, 0, 1, 0, 1, 20],
+    [9, 1, 0, 1, 0, 0, 30],
+]
+
+
+@pytest.fixture(params=[pd.DataFrame, pl.DataFrame, pa.table], ids=["pd", "pl", "pa"])
+def frame(request):
+    return request.param
+
+
+def test_every_library_gives_the_same_design(frame):
+    X, encoding = encode(frame(PLAYERS))
+    assert encoding.names == NAMES
+    assert_array_equal(X, DESIGN)
+
+
+def test_new_rows_are_matched_by_name_and_level(frame):
+    _, encoding = encode(pd.DataFrame(PLAYERS))
+    new = {name: PLAYERS[name][2:3] for name in reversed(PLAYERS)} | {"other": [0]}
+    assert_array_equal(encoding.apply(frame(new)), DESIGN[2:3])
+
+
+def test_numeric_frames_are_matched_by_name(frame):
+    new = frame({"c": [9.0, 9.0], "b": [1, 2], "a": [True, False]})
+    assert_array_equal(Encoding.numeric("ab").apply(new), [[1, 1], [0, 2]])
+
+
+def test_absent_columns_and_unseen_levels_are_named(frame):
+    _, encoding = encode(frame(PLAYERS))
+    with pytest.raises(ValueError, match=r"lack.*'division', 'glove'"):
+        encoding.apply(frame({"hits": [1]}))
+    with pytest.raises(ValueError, match=r"'division', row 4: 'N' is a level.*'S'"):
+        encoding.apply(frame(PLAYERS | {"division": list("WEWENS")}))
+
+
+@pytest.mark.parametrize(
+    "column", [[1.0, None, 2.0], [1, None, 2], ["a", None, "a"], [1.0, np.inf, 2.0]]
+)
+def test_a_gap_is_named(frame, column):
+    with pytest.raises(ValueError, match="column 'b', row 1: the value"):
+        encode(frame({"a": [1, 2, 3], "b": column}))
+
+
+def test_encoding_survives_json_and_pickle():
+    _, encoding = encode(pd.DataFrame(PLAYERS | {"mass": ["1 kg", "2 kg"] * 3}))
+    assert Encoding.from_json(encoding.to_json()) == encoding
+    assert pickle.loads(pickle.dumps(encoding)) == encoding
+    with pytest.raises(ValueError, match="not an encoding"):
+        Encoding.from_json('[{"colour": 1}]')
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,234.5", "12", " 3e2 "], [1234.5, 12, 300]),
+        (["1.234,5", "1.000", "0,5"], [1234.5, 1000, 0.5]),
+        (["1\xa0234,5", "1'000", "7"], [1234.5, 1000, 7]),
+        (["1,23,456", "1,000", "7"], [123456, 1000, 7]),
+        (["−1", "(2)", "3-"], [-1, -2, -3]),
+        (["$1.50", "-$2", "($3)"], [1.5, -2, -3]),
+        (["12%", "50 %", "0.5%"], [0.12, 0.5, 0.005]),
+        (["3 m2", "4.5 m2", "6 m2"], [3, 4.5, 6]),
+        (["TRUE", "false", "True"], [1, 0, 1]),
+        (["007", "12", "3"], [7, 12, 3]),
+        (["1970-01-02T12:00", "1970/1/3", "4 Jan 1970"], [1.5, 2, 3]),
+        (["13/01/1970", "01/02/1970", "02/01/1970"], [12, 31, 1]),
+        (["1/13/1970", "01/02/1970", "02/01/1970"], [12, 1, 31]),
+        (["01.02.1970", "02.01.1970", "1970-01-01T06:00+06:00"], [31, 1, 0]),
+    ],
+)
+def test_text_is_read_as_what_it_means(cells, values):
+    X, encoding = encode(pd.DataFrame({"a": cells}))
+    assert encoding.names == ("a",)
+    assert_allclose(X[:, 0], values, rtol=1e-15)
+
+
+@pytest.mark.parametrize(
+    ("usual", "stray", "fault"),
+    [
+        ("{}.5", "about 3", "is not a number"),
+        ("{}.5", "<0.1", "is not a number"),
+        ("{}.5", "TRUE", "is among numbers that have no unit"),
+        ("{}.5", "3 kg", "is among numbers that have no unit"),
+        ("{} kg", "3 lb", "is among numbers that are in 'kg'"),
+        ("{}.5", "1,5", "is among numbers whose decimal mark is '.'"),
+        ("2024-01-{:02}", "soon", "is not a date"),
+        ("{}/1/2024", "1/13/2024", "is not a date like the others"),
+    ],
+)
+def test_a_stray_cell_is_named(frame, usual, stray, fault):
+    cells = [usual.format(number) for number in range(1, 29)]
+    cells[20] = stray
+    with pytest.raises(ValueError, match=f"column 'a', row 20: '{stray}' {fault}"):
+        encode(frame({"a": cells}))
+
+
+@pytest.mark.parametrize(
+    ("cells", "fault"),
+    [
+        (["1,234", "5", "6"], "could be 1.234 or 1234"),
+        (["1.234", "1,5", "2.345"], "could be 1.234 or 1234"),
+        (["01/02/2024", "03/04/2024", "05/05/2024"], "day or month first"),
+        ([f"{n % 30:05}" for n in range(90)], "a number or a code"),
+        ([f"{n % 30}:15" for n in range(90)], "not a number"),
+        ([f"<{n}" for n in range(90)], "not a number"),
+    ],
+)
+def test_doubt_is_not_guessed_away(cells, fault):
+    with pytest.raises(ValueError, match=f"row 0: .*{fault}"):
+        encode(pd.DataFrame({"a": cells}))
+
+
+def test_new_rows_must_keep_the_unit():
+    _, encoding = encode(pd.DataFrame({"a": ["1 kg", "2 kg"]}))
+    with pytest.raises(ValueError, match="is in 'lb', but the column has 'kg'"):
+        encoding.apply(pd.DataFrame({"a": ["3 lb"]}))
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [["1Story", "2Story", "SLvl"], ["020", "060", "120"], ["30-60", "<30", ">60"]],
+)
+def test_a_few_labels_with_digits_are_levels(levels):
+    _, encoding = encode(pd.DataFrame({"a": levels * 4}))
+    assert encoding.names == tuple(f"a={level}" for level in levels)
+
+
+def test_categorical_dtype_makes_a_factor_of_the_levels_in_use():
+    size = pd.Categorical(["low", "high", "low"], ["low", "mid", "high"], ordered=True)
+    X, encoding = encode(pd.DataFrame({"a": pd.Categorical([10.0, 2, 1]), "b": size}))
+    assert encoding.names == ("a=1", "a=2", "a=10", "b=high")
+    new = pl.DataFrame({"a": [2], "b": ["high"]})
+    assert_array_equal(encoding.apply(new), X[1:2])
+
+
+@pytest.mark.parametrize("rows", [6, 30_000])
+def test_identifiers_are_left_out_with_a_warning(frame, rows):
+    numbers = list(range(rows))
+    columns = {"Unnamed: 0": numbers, "who": [f"id{n}" for n in numbers], "x": numbers}
+    with pytest.warns(UserWarning, match="'Unnamed: 0', 'who'"):
+        X, encoding = encode(frame(columns))
+    assert encoding.names == ("x",)
+    assert_array_equal(encoding.apply(frame({"x": numbers})), X)
+
+
+def test_unusable_frames_are_refused():
+    with pytest.raises(ValueError, match="more than one column named 'a'"):
+        encode(pd.DataFrame([[1, 2]], columns=["a", "a"]))
+    with pytest.raises(ValueError, match="2 predictors would be named 'a=y'"):
+        encode(pd.DataFrame({"a": ["x", "y"], "a=y": [1, 2]}))
+    with pytest.raises(ValueError, match="'a' has 30000 levels"):
+        encode(pd.DataFrame({"a": pd.Categorical(range(30_000))}))
+    for column in ([1j, 2j], [[1], [2]]):
+        with pytest.raises(TypeError, match="column 'a'"):
+            encode(pd.DataFrame({"a": column}))
+
+
+def test_conflicting_indexes_are_refused():
+    X = pd.DataFrame({"a": [1, 2, 3]})
+    check_aligned(X=X, y=X["a"], sample_weight=np.ones(3))
+    with pytest.raises(ValueError, match=r"X and y .*indexes \(row 0: 0 and 2\)"):
+        check_aligned(X=X, y=X["a"][::-1], sample_weight=None)
+
+
+def test_only_eager_frames_are_frames(frame):
+    assert is_frame(frame(PLAYERS))
+    assert not is_frame(pd.Series([1]))
+    assert not is_frame(pl.LazyFrame(PLAYERS))
+
+
+def test_lasso_path_encodes_and_predicts(frame, tmp_path):
+    y = np.array([2.0, 7, 1, 8, 2, 8])
+    path = lp.lasso_path(frame(PLAYERS), y, fit_intercept=True)
+    plain = lp.lasso_path(np.array(DESIGN, dtype=float), y, fit_intercept=True)
+    assert_allclose(path.lambdas, plain.lambdas)
+    path.save(tmp_path / "path.npz")
+    new = frame({name: PLAYERS[name] for name in reversed(PLAYERS)})
+    fitted = lp.load(tmp_path / "path.npz").predict(new, 0.5)
+    assert_allclose(fitted, plain.predict(np.array(DESIGN, dtype=float), 0.5))
+
+
+def test_diabetes_is_in_raw_units():
+    X, y, names = lp.load_diabetes()
+    first = dict(zip(names, X[0], strict=True))
+    assert (first["age"], first["bmi"], first["s5"], y[0]) == (59, 32.1, 4.8598, 151)
+    assert y.sum() == 67243
