@@ -1,2 +1,8 @@
 from . import nmr as nmr
 from .datasets import load_diabetes as load_diabetes
+from .errors import CertificationError as CertificationError
+from .errors import PathTooLargeError as PathTooLargeError
+from .path.lasso_path import LassoPath as LassoPath
+from .path.storage import load as load
+from .solve import lasso_path as lasso_path
+from .solve import lasso_path_gram as lasso_path_gram

@@ -1,0 +1,9 @@
+import numpy as np
+from numpy.typing import NDArray
+
+class Design:
+    p: int
+    lengths: NDArray[np.float64]
+    has_extreme_column: bool
+
+class RowDesign(Design): ...

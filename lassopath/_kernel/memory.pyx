@@ -1,0 +1,95 @@
+"""Aligned arrays that can grow without the GIL, and die with their owner."""
+
+from cpython.buffer cimport (
+    PyBUF_STRIDES, PyBuffer_FillInfo, PyBuffer_Release, PyObject_GetBuffer)
+from cpython.mem cimport PyMem_RawFree, PyMem_RawRealloc
+
+from numpy import frombuffer
+
+cdef extern from * nogil:
+    """
+    #ifdef __linux__
+    #include <sys/mman.h>
+    #endif
+    /* Small pages cost a tenth of a large path's time in faults alone. */
+    static void prefer_huge_pages(char *start, size_t size) {
+    #ifdef MADV_HUGEPAGE
+        size_t offset = (size_t)start % 4096;
+        if (size >= 1 << 22) madvise(start - offset, size + offset, MADV_HUGEPAGE);
+    #endif
+    }
+    """
+    void prefer_huge_pages(char* start, size_t size)
+
+cdef size_t ALIGNMENT = 64
+
+
+cdef class Owner:
+    """Base class of whatever allocates. `old` is NULL or an earlier result."""
+
+    def __dealloc__(self):
+        for i in range(self.block_count):
+            PyMem_RawFree(self.blocks[i].allocation)
+
+    cdef void* grow(self, void* old, size_t size) except NULL nogil:
+        """Return at least `size` bytes that begin with the contents of `old`."""
+        cdef int i
+        if old != NULL:
+            for i in range(self.block_count):
+                if self.blocks[i].start == old and self.blocks[i].size >= size:
+                    return old
+        return self.resize(old, size)
+
+    cdef double* doubles(self, double* old, Py_ssize_t count) except NULL nogil:
+        return <double*>self.grow(old, count * sizeof(double))
+
+    cdef Py_ssize_t* indices(self, Py_ssize_t* old, Py_ssize_t count) except NULL nogil:
+        return <Py_ssize_t*>self.grow(old, count * sizeof(Py_ssize_t))
+
+    cdef void* resize(self, void* old, size_t size) except NULL nogil:
+        cdef Block* block = self.blocks
+        while block.start != old:
+            block += 1
+        if block == self.blocks + MAX_BLOCKS - 1:
+            with gil:
+                raise SystemError("too many arrays for one owner")
+        cdef size_t offset = block.start - block.allocation
+        cdef char* fresh = <char*>PyMem_RawRealloc(block.allocation, size + ALIGNMENT)
+        if fresh == NULL:
+            with gil:
+                raise MemoryError(f"could not allocate {size:,} bytes")
+        prefer_huge_pages(fresh, size + ALIGNMENT)
+        block.allocation = fresh
+        block.start = fresh + ALIGNMENT - <size_t>fresh % ALIGNMENT
+        if block.start != fresh + offset:
+            memmove(block.start, fresh + offset, min(size, block.size))
+        block.size = size
+        self.block_count += old == NULL
+        return block.start
+
+    cdef object export(self, void* start, Py_ssize_t count, object dtype):
+        """Trim a block and hand it to NumPy, read-only and without a copy."""
+        cdef Export view = Export.__new__(Export)
+        view.owner, view.size = self, count * dtype.itemsize
+        view.start = self.resize(start, view.size)
+        return frombuffer(view, dtype)
+
+
+cdef class Export:
+    cdef Owner owner
+    cdef void* start
+    cdef Py_ssize_t size
+
+    def __getbuffer__(self, Py_buffer* buffer, int flags):
+        PyBuffer_FillInfo(buffer, self, self.start, self.size, True, flags)
+
+
+cdef void* address(object array) except? NULL:
+    """Return the first element of an array that the caller keeps alive, or NULL."""
+    cdef Py_buffer buffer
+    if array is None:
+        return NULL
+    PyObject_GetBuffer(array, &buffer, PyBUF_STRIDES)
+    cdef void* start = buffer.buf
+    PyBuffer_Release(&buffer)
+    return start

@@ -1,0 +1,42 @@
+"""Ctrl-C and progress reports, from loops that do not hold the GIL."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
+
+cdef extern from * nogil:
+    """
+    #include <time.h>
+    static double seconds(void) {
+        struct timespec now;
+    #ifdef CLOCK_MONOTONIC
+        clock_gettime(CLOCK_MONOTONIC, &now);
+    #else
+        timespec_get(&now, TIME_UTC);
+    #endif
+        return now.tv_sec + 1e-9 * now.tv_nsec;
+    }
+    """
+    double seconds()
+
+# Taking the GIL from a busy thread costs milliseconds, so do it seldom.
+cdef double INTERVAL = 0.05
+
+
+cdef class Pulse:
+    """Calls ``report(knots, active, lam, seconds)`` now and then, unless it is None."""
+
+    def __init__(self, report=None):
+        self.report = report
+        self.started = seconds()
+        self.due = self.started + INTERVAL
+        self.lam = INFINITY
+
+    cdef int beat(self) except -1 nogil:
+        cdef double now = seconds()
+        if now >= self.due:
+            with gil:
+                PyErr_CheckSignals()
+                if self.report is not None:
+                    self.report(self.knots, self.active, self.lam, now - self.started)
+            self.due = seconds() + INTERVAL
+        return 0

@@ -1,0 +1,95 @@
+"""The knots so far, in the user's units and in compressed sparse columns."""
+
+import numpy as np
+
+from lassopath._kernel.memory cimport clear
+
+cdef object FLOAT = np.dtype("f8"), BOOL = np.dtype("?")
+cdef object INT32 = np.dtype("i4"), INT64 = np.dtype("i8")
+cdef double KNOT_BYTES = 34, ENTRY_BYTES = 12
+
+
+cdef class Record(Owner):
+    """The first `certified` of `count` knots have passed the certificate.
+
+    `errors` and `left_out` describe the segment that ends at each knot.
+    """
+
+    def __init__(self, double memory_limit):
+        self.memory_limit = memory_limit
+        self.reserve(0)
+        self.starts[0] = 0
+
+    cdef int reserve(self, Py_ssize_t entries) except -1 nogil:
+        """Make room for one more knot, and for `entries` nonzeros in all."""
+        cdef Py_ssize_t size
+        if self.count == self.knot_capacity:
+            size = self.knot_capacity = 2 * self.count + 32
+            self.lambdas = self.doubles(self.lambdas, size)
+            self.rss = self.doubles(self.rss, size)
+            self.errors = self.doubles(self.errors, size)
+            self.has_departure = <char*>self.grow(self.has_departure, size)
+            self.left_out = <char*>self.grow(self.left_out, size)
+            self.starts = <int64_t*>self.grow(self.starts, (size + 1) * sizeof(int64_t))
+        if entries >= self.entry_capacity:
+            size = self.entry_capacity = entries + max(entries // 4, min(3 * entries, 2**18)) + 256
+            self.features = <int32_t*>self.grow(self.features, size * sizeof(int32_t))
+            self.values = self.doubles(self.values, size)
+        return 0
+
+    cdef bint has_room(self, Py_ssize_t entries) noexcept nogil:
+        entries += self.starts[self.count]
+        return (self.count + 1) * KNOT_BYTES + entries * ENTRY_BYTES <= self.memory_limit
+
+    cdef int append(self, Segment segment, bint has_departure) except -1 nogil:
+        cdef Py_ssize_t at = self.starts[self.count], slot
+        self.reserve(at + segment.active_count)
+        cdef const Py_ssize_t* member = segment.design.member
+        cdef const double* factor = segment.design.factor
+        cdef const double* state = segment.state
+        cdef const double* active = segment.active
+        cdef int32_t* features = self.features
+        cdef double* values = self.values
+        cdef double y_unit = 1 / segment.design.y_factor, value
+        for slot in range(segment.design.size):  # no branch: it would be unpredictable
+            value = active[slot] * state[slot] * factor[member[slot]] * y_unit
+            features[at], values[at] = <int32_t>member[slot], value
+            at += (value != 0) & (active[slot] != 0)
+        self.lambdas[self.count] = segment.lam * y_unit
+        self.has_departure[self.count] = has_departure
+        self.count += 1
+        self.starts[self.count] = at
+        return 0
+
+    cdef void truncate(self, Py_ssize_t count) noexcept nogil:
+        self.count, self.certified = count, min(count, self.certified)
+
+    cdef double read(self, Py_ssize_t knot, Design design, double* coef) noexcept nogil:
+        """Write a knot's coefficients over the working set, and return its λ."""
+        cdef int64_t at
+        cdef int32_t j
+        cdef double y_factor = design.y_factor
+        clear(design.size, coef)
+        for at in range(self.starts[knot], self.starts[knot + 1]):
+            j = self.features[at]
+            coef[design.slot_of[j]] = self.values[at] * y_factor / design.factor[j]
+        return self.lambdas[knot] * y_factor
+
+    cdef double worst_error(self, Py_ssize_t first) noexcept nogil:
+        cdef double worst = 0
+        cdef Py_ssize_t knot
+        for knot in range(first, self.certified):
+            worst = max(worst, self.errors[knot])
+        return worst
+
+    cdef tuple arrays(self):
+        """Hand over the certified knots; the record cannot be used afterwards."""
+        cdef Py_ssize_t count = self.certified, entries = self.starts[count]
+        return (
+            self.export(self.lambdas, count, FLOAT),
+            self.export(self.starts, count + 1, INT64),
+            self.export(self.features, entries, INT32),
+            self.export(self.values, entries, FLOAT),
+            self.export(self.rss, count, FLOAT),
+            self.export(self.left_out, count, BOOL),
+        )

@@ -1,0 +1,34 @@
+from lassopath._kernel.anchors cimport Anchors
+from lassopath._kernel.certificate cimport Certificate
+from lassopath._kernel.design cimport RowDesign
+from lassopath._kernel.memory cimport Owner
+
+
+cdef double MISSED
+
+
+cdef class Screen(Owner):
+    cdef RowDesign design
+    cdef Certificate certificate
+    cdef Anchors anchors
+    cdef Py_ssize_t passed, suspect_count
+    cdef double tolerance
+    cdef double* score
+    cdef double* tightness
+    cdef double* reach
+    cdef double* exact
+    cdef float* rough
+    cdef Py_ssize_t* suspects
+    cdef Py_ssize_t* found
+
+    cdef int open(self) except -1 nogil
+    cdef Py_ssize_t check(
+        self, Py_ssize_t count, double tolerance, Py_ssize_t horizon
+    ) except -1 nogil
+    cdef int sweep(self) except -1 nogil
+    cdef int check_end(self) except -1 nogil
+    cdef void suspect(self, Py_ssize_t left, Py_ssize_t width) noexcept nogil
+    cdef int examine(self, Py_ssize_t first) except -1 nogil
+    cdef void judge(
+        self, Py_ssize_t j, const double* correlation, Py_ssize_t first, Py_ssize_t count
+    ) noexcept nogil

@@ -1,0 +1,182 @@
+"""The fast basis: the Gram matrix under the symmetric sweep operator.
+
+With A active and N the rest, T holds −G_AA⁻¹, G_AA⁻¹G_AN and the Schur complement
+on N. A sweep is a rank-one update. Updates wait in two panels, and reach T many at
+a time, so nearly all the arithmetic runs at matrix-multiply speed:
+
+    the tableau = T − added·addedᵀ + removed·removedᵀ
+"""
+
+from libc.math cimport fabs, sqrt
+
+from lassopath._kernel.basis cimport Basis
+from lassopath._kernel.blas cimport gemm, gemv, symm, symv, syrk
+from lassopath._kernel.memory cimport clear, copy
+from lassopath._kernel.vector cimport blend
+
+from lassopath._kernel import tolerances
+
+cdef double PIVOT = tolerances.PIVOT
+cdef double PIVOT_GROWTH = tolerances.PIVOT_GROWTH
+
+cdef enum:
+    MAX_DELAY = 64
+    ADDED = 0
+    REMOVED = 1
+
+
+cdef class Tableau(Basis):
+    cdef double* lower
+    cdef double* panels[2]
+    cdef double* column
+    cdef double* border
+    cdef Py_ssize_t waiting[2]
+    cdef Py_ssize_t size, ld, delay
+
+    cdef int reset(self) except -1 nogil:
+        cdef double rss
+        self.size = self.waiting[ADDED] = self.waiting[REMOVED] = 0
+        self.drifts = True
+        self.extend(0)
+        self.design.correlate(self.segment.state, 1, self.segment.target, &rss)
+        return 0
+
+    cdef int reserve(self, Py_ssize_t m) except -1 nogil:
+        cdef Py_ssize_t old = self.ld, j
+        self.delay = min(max(m // 20, 16), <Py_ssize_t>MAX_DELAY)
+        if m > old or old == 0:
+            # An odd multiple of 8 keeps columns aligned and rows off one cache set.
+            self.ld = (min(m + m // 4, self.design.p) + 7) // 8 * 8 | 8
+            self.lower = self.doubles(self.lower, self.ld * self.ld)
+            for j in range(self.size - 1, 0, -1):
+                copy(self.size - j, self.lower + j * old + j, self.lower + j * self.ld + j)
+            self.column = self.doubles(self.column, self.ld)
+        for j in range(2):
+            self.panels[j] = self.doubles(self.panels[j], self.ld * self.delay)
+        return 0
+
+    cdef int extend(self, Py_ssize_t first) except -1 nogil:
+        cdef Py_ssize_t m = self.design.size, count = m - first, j
+        self.size = first
+        self.reserve(m)
+        self.size, self.stale, self.polished = m, True, False
+        cdef Py_ssize_t ld = self.ld
+        cdef double* rows = self.lower + first
+        self.design.gram(first, self.lower, ld)
+        for j in range(first, m):
+            self.lower[j * ld + j] += self.design.ridge[self.design.member[j]]
+        if not (count and self.segment.active_count):
+            return 0
+        # Sweep the new rows by the active set, whose part of T is already done.
+        self.border = self.doubles(self.border, count * first)
+        for j in range(first):
+            if self.segment.active[j]:
+                copy(count, rows + j * ld, self.border + j * count)
+                clear(count, rows + j * ld)
+            else:
+                clear(count, self.border + j * count)
+        symm(count, first, -1, self.border, count, self.lower, ld, rows, ld)
+        for j in range(count):  # the product below also touches the upper triangle
+            clear(j, rows + (first + j) * ld)
+        gemm(
+            b"N", b"T", count, count, first, -1, self.border, count, rows, ld, 1,
+            rows + first * ld, ld)
+        return 0
+
+    cdef void settle(self) noexcept nogil:
+        self.flush(ADDED)
+        self.flush(REMOVED)
+
+    cdef void flush(self, int panel) noexcept nogil:
+        syrk(
+            b"N", self.size, self.waiting[panel], 2 * panel - 1, self.panels[panel],
+            self.ld, 1, self.lower, self.ld)
+        self.waiting[panel] = 0
+
+    cdef void move(self, Py_ssize_t source, Py_ssize_t slot) noexcept nogil:
+        cdef Py_ssize_t ld = self.ld, i
+        cdef double* lower = self.lower
+        for i in range(slot):
+            lower[i * ld + slot] = lower[i * ld + source]
+        for i in range(slot + 1, source):
+            lower[slot * ld + i] = lower[i * ld + source]
+        lower[slot * ld + slot] = lower[source * ld + source]
+
+    cdef void read(self, Py_ssize_t j, double* out) noexcept nogil:
+        """Write column j of the tableau, waiting updates included."""
+        cdef Py_ssize_t m = self.size, ld = self.ld, i
+        cdef const double* lower = self.lower
+        cdef double row[MAX_DELAY]
+        cdef int panel
+        for i in range(j):
+            out[i] = lower[i * ld + j]
+        copy(m - j, lower + j * ld + j, out + j)
+        for panel in range(2):
+            for i in range(self.waiting[panel]):
+                row[i] = self.panels[panel][i * ld + j]
+            gemv(
+                b"N", m, self.waiting[panel], 2 * panel - 1, self.panels[panel], ld, row,
+                1, out)
+
+    cdef void sweep(self, Py_ssize_t j, int panel) noexcept nogil:
+        cdef Py_ssize_t m = self.size, ld = self.ld, i
+        cdef double* target = self.segment.target
+        cdef double* lower = self.lower
+        cdef double direction = 2 * panel - 1
+        cdef int each
+        if self.waiting[panel] == self.delay:
+            self.flush(panel)
+        cdef double* update = self.panels[panel] + self.waiting[panel] * ld
+        self.read(j, update)
+        cdef double pivot = update[j], quotient = target[j] / pivot
+        blend(m, 1, target, -quotient, update)
+        target[j] = -direction * quotient
+        # The update alone makes the new row and column j.
+        for i in range(j):
+            lower[i * ld + j] = 0
+        clear(m - j, lower + j * ld + j)
+        for each in range(2):
+            for i in range(self.waiting[each]):
+                self.panels[each][i * ld + j] = 0
+        update[j] = direction
+        blend(m, 1 / sqrt(fabs(pivot)), update, 0, self.segment.active)
+        self.waiting[panel] += 1
+
+    cdef int add(self, Py_ssize_t slot) except -1 nogil:
+        self.sweep(slot, ADDED)
+        return 0
+
+    cdef int remove(self, Py_ssize_t slot) except -1 nogil:
+        self.sweep(slot, REMOVED)
+        return 0
+
+    cdef double distance(self, Py_ssize_t slot) noexcept nogil:
+        cdef double pivot = self.lower[slot * self.ld + slot], entry, squares = 0
+        cdef Py_ssize_t i
+        cdef int panel
+        for panel in range(2):
+            for i in range(self.waiting[panel]):
+                entry = self.panels[panel][i * self.ld + slot]
+                pivot += (2 * panel - 1) * entry * entry
+        if self.segment.active[slot]:
+            return 1 / sqrt(fabs(pivot))
+        if not pivot > PIVOT:
+            return 0
+        if pivot < sqrt(PIVOT):
+            self.read(slot, self.column)
+            for i in range(self.size):
+                squares += self.segment.active[i] * self.column[i] * self.column[i]
+        return sqrt(pivot) if pivot > PIVOT_GROWTH * squares else 0
+
+    cdef int correction(self, const double* error, double* out) except -1 nogil:
+        cdef double weights[MAX_DELAY]
+        cdef Py_ssize_t m = self.size, count
+        cdef int panel
+        symv(m, self.lower, self.ld, error, out)
+        for panel in range(2):
+            count = self.waiting[panel]
+            gemv(b"T", m, count, 1, self.panels[panel], self.ld, error, 0, weights)
+            gemv(
+                b"N", m, count, 2 * panel - 1, self.panels[panel], self.ld, weights, 1,
+                out)
+        return 0

@@ -1,0 +1,105 @@
+"""Who goes on from a knot.
+
+The tied variables are the zero coefficients whose correlation is on its bound. The
+next target is least squares in which the nonzero coefficients are free and the tied
+ones keep their correlation's sign. That is the method of Lawson and Hanson; with
+one tied variable it is a single pivot.
+"""
+
+from libc.math cimport INFINITY
+
+from lassopath._kernel.events cimport NOISE, REAL, REFINED
+
+
+cdef class Ties(Owner):
+    def __init__(self, Events events):
+        self.events, self.basis, self.segment = events, events.basis, events.segment
+
+    cdef int begin(self) except -1 nogil:
+        self.tied = <Tied*>self.grow(self.tied, self.segment.design.size * sizeof(Tied))
+        self.count = self.departures = 0
+        return 0
+
+    cdef int tie(self, Py_ssize_t slot) except -1 nogil:
+        cdef double sign = self.segment.side(slot)
+        if self.segment.active[slot]:
+            sign = self.segment.sign[slot]
+            self.basis.leave(slot)
+            self.departures += 1
+        self.tied[self.count] = Tied(slot, sign, 0, False)
+        self.count += 1
+        return 0
+
+    cdef int gather(self, Py_ssize_t near, double tolerance) except -1 nogil:
+        """Tie the event's variable, and each near one with no gap to speak of."""
+        cdef Py_ssize_t k, slot
+        self.begin()
+        for k in range(near):
+            slot = self.segment.found[k]
+            if slot != self.events.slot and self.segment.gap(slot) <= tolerance:
+                self.tie(slot)
+        if self.events.slot >= 0:
+            self.tie(self.events.slot)
+        return 0
+
+    cdef bint resolve(self) except -1 nogil:
+        """Choose the next active set; return False if rounding made it cycle."""
+        cdef Py_ssize_t before = self.segment.active_count, _attempt
+        cdef Tied* best
+        cdef int verdict
+        for _attempt in range(20 * self.count + 20):
+            self.basis.update()
+            best = self.steepest()
+            if best == NULL:
+                self.arrivals = self.segment.active_count - before
+                return True
+            verdict = self.events.judge(best.slot)
+            if verdict == NOISE:
+                self.segment.target[best.slot] = 0
+            elif verdict == REAL:
+                self.basis.enter(best.slot, best.sign)
+                best.amount = 0
+                self.restore_signs(best)
+        return False
+
+    cdef Tied* steepest(self) noexcept nogil:
+        """Return the inactive tied variable that would cross its bound fastest."""
+        cdef Tied* best = NULL
+        cdef Tied* each
+        cdef double most = self.events.floor(), speed
+        for each in self.tied[:self.count]:
+            if not (self.segment.active[each.slot] or each.refused):
+                speed = each.sign * self.segment.target[each.slot]
+                if speed > most:
+                    best, most = each, speed
+        return best
+
+    cdef int restore_signs(self, Tied* newest) except -1 nogil:
+        """Go towards the new target, dropping each tied coefficient that hits zero."""
+        cdef Tied* each
+        cdef Tied* first
+        cdef double goal, least, fraction
+        cdef int verdict
+        while True:
+            self.basis.update()
+            first, least = NULL, INFINITY
+            for each in self.tied[:self.count]:
+                if not self.segment.sign[each.slot]:
+                    continue
+                verdict = self.events.judge(each.slot)
+                if verdict == REFINED:
+                    verdict = self.events.judge(each.slot)
+                goal = each.sign * self.segment.target[each.slot]
+                if goal <= 0 or verdict == NOISE:
+                    fraction = each.amount / (each.amount - min(goal, 0)) if each.amount else 0
+                    if fraction < least:
+                        first, least = each, fraction
+            for each in self.tied[:self.count]:
+                if self.segment.sign[each.slot]:
+                    goal = each.sign * self.segment.target[each.slot]
+                    each.amount = max(each.amount + min(least, 1) * (goal - each.amount), 0)
+            if first == NULL:
+                return 0
+            # In exact arithmetic the newest variable never leaves at once.
+            first.refused = first == newest and least == 0
+            self.basis.leave(first.slot)

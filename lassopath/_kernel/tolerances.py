@@ -1,0 +1,73 @@
+"""Every tolerance of the engine, with its reason.
+
+None has a unit. The kernel scales y and each column to about unit norm, and
+measures a coefficient or a correlation against ``scale`` = ‖y‖ + ‖b‖₁, the size
+of the terms whose rounding no solver can avoid.
+"""
+
+import sys
+
+EPS = sys.float_info.epsilon
+
+# The backward error accepted from the tableau, the rebuilt tableau, QR, and QR
+# with refinement. Each stage has room for the error that it inherits, and the
+# last leaves half of the promised 1e-12 for the rounding of the check itself.
+CERTIFIED = (1e-13, 1.5e-13, 2.5e-13, 5e-13)
+
+# A target correlation under NOISE·scale is rounding. Following it would fit knots
+# to noise, and would lose the support of a noiseless response.
+NOISE = 50 * EPS
+
+# Under DOUBT·scale, the tableau's own rounding may be all there is to a value,
+# so it is recomputed from the data before anything is decided.
+DOUBT = 1e-11
+
+# A target coefficient above VANISHING·scale is never taken for a rounded zero:
+# dropping it would move the fit by more than half the digits.
+VANISHING = 1e-7
+
+# Two events are one if they are within a relative NEAR in λ and the later has
+# under TIE·scale left to go. Rounding splits exact ties by more than the real gaps
+# of the Mairal-Yu paths, so pairs that meet the first test alone are refined.
+NEAR = 1e-8
+TIE = 128 * EPS
+
+# A knot whose scale is SWELL times below the last one inherits too much of that
+# one's rounding, and is refined.
+SWELL = 32.0
+
+# Refinement has converged once a correction is below SETTLED·scale: the next one
+# would be smaller by as much again.
+SETTLED = 1e-9
+
+# The tableau squares the condition number, so a squared distance from the active
+# span under PIVOT has too few digits left. Its rounding also grows with the square
+# of the column's coordinates in that span, by PIVOT_GROWTH.
+PIVOT = 1e-10
+PIVOT_GROWTH = 1e-13
+
+# QR resolves distances down to DISTANCE times those coordinates. A correlation that
+# the certificate cannot see is followed only at a distance of CLEAR_DISTANCE.
+DISTANCE = 2e-14
+CLEAR_DISTANCE = 1e-11
+
+# Above this squared distance between active columns, the tableau is safe again.
+WELL_CONDITIONED = 1e-7
+
+# Norms within these limits keep their squares, λ and the coefficients in range.
+SMALLEST_NORM = 1e-140
+LARGEST_NORM = 1e140
+
+# A given Gram matrix, scaled to a unit diagonal, may be asymmetric by ASYMMETRY and
+# have eigenvalues down to −INDEFINITE·p: forming it rounds that much. Xᵀy may leave
+# its range by INCONSISTENT, about the square root of that.
+ASYMMETRY = 1e-12
+INDEFINITE = 64 * EPS
+INCONSISTENT = 1e-5
+
+# QR runs on a Cholesky factor of that matrix, with the least of these shifts that
+# lets one exist. The shift adds to the backward error, so the last is under 5e-13.
+GRAM_SHIFTS = (0.0, 4 * EPS, 32 * EPS, 256 * EPS, 1024 * EPS)
+
+# Below RSS_CANCELLED·‖y‖², a Gram matrix gives a residual too few correct digits.
+RSS_CANCELLED = 1e-5

@@ -1,0 +1,189 @@
+/* The loops that run over a whole vector at every knot. Each is compiled for
+   several instruction sets, and the loader picks one. */
+#ifndef LASSOPATH_VECTOR_H
+#define LASSOPATH_VECTOR_H
+
+#include <math.h>
+#include <stddef.h>
+
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12
+#define LOOP static __attribute__((unused, target_clones( \
+    "default", "arch=x86-64-v3", "arch=x86-64-v4")))
+#else
+#define LOOP static inline
+#endif
+
+#define EACH(i, n) for (ptrdiff_t i = 0; i < (n); i++)
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
+#define LANES 8
+
+/* The side of its bound that a correlation is on. */
+static inline double side_of(double value, double lowest_side) {
+    return value < 0 ? lowest_side : 1.0;
+}
+
+/* The ratio test. A gap less than `lenience` past its bound counts as closed. */
+LOOP double event_odds(ptrdiff_t m, const double *state, const double *target,
+                       const double *weight, const double *sign, const double *active,
+                       double lam, double floor, double lenience, double lowest_side,
+                       double *odds) {
+    double least = INFINITY;
+#pragma omp simd reduction(min : least)
+    EACH(i, m) {
+        double outward = side_of(target[i], lowest_side), inward = -sign[i];
+        double bound = lam * weight[i];
+        double side = active[i] != 0 ? inward : outward;
+        double gap = (active[i] != 0 ? 0 : bound) - side * state[i];
+        double speed = side * target[i];
+        gap = (gap < 0) & (gap > -lenience) ? 0 : gap;
+        double ratio = gap / speed;
+        double value = speed > (active[i] != 0 ? 0 : floor) ? ratio : INFINITY;
+        odds[i] = value;
+        least = value < least ? value : least;
+    }
+    return least;
+}
+
+/* At most zero for the variables within a relative `window` of an event. */
+LOOP void event_nearness(ptrdiff_t m, const double *state, const double *target,
+                         const double *weight, const double *sign, const double *active,
+                         double lam, double window, double lowest_side, double *out) {
+#pragma omp simd
+    EACH(i, m) {
+        double outward = side_of(state[i], lowest_side), inward = -sign[i];
+        double full = lam * weight[i];
+        double side = active[i] != 0 ? inward : outward;
+        double bound = active[i] != 0 ? 0 : full, speed = side * target[i];
+        double value = bound - side * state[i] - window * (bound + LARGER(speed, 0));
+        out[i] = side != 0 ? value : 1;
+    }
+}
+
+/* The indices of the few values that are at most `limit`. */
+LOOP ptrdiff_t indices_up_to(ptrdiff_t m, const double *values, double limit,
+                             ptrdiff_t *found) {
+    ptrdiff_t count = 0, start = 0;
+    for (; start + 32 <= m; start += 32) {
+        long long hits = 0;
+#pragma omp simd reduction(+ : hits)
+        EACH(i, 32) hits += values[start + i] <= limit;
+        for (ptrdiff_t i = start; hits; i++)
+            if (values[i] <= limit) found[count++] = i, hits--;
+    }
+    for (; start < m; start++)
+        if (values[start] <= limit) found[count++] = start;
+    return count;
+}
+
+LOOP void blend(ptrdiff_t m, double keep, double *x, double add, const double *y) {
+#pragma omp simd
+    EACH(i, m) x[i] = keep * x[i] + add * y[i];
+}
+
+LOOP double weighted_l1(ptrdiff_t m, const double *x, const double *weight) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    EACH(i, m) sum += fabs(x[i]) * weight[i];
+    return sum;
+}
+
+LOOP void to_single(ptrdiff_t m, const double *x, double factor, float *out) {
+#pragma omp simd
+    EACH(i, m) out[i] = (float)(factor * x[i]);
+}
+
+/* reach = max(reach, factor * |correlation| + margin) */
+LOOP void raise_reach(ptrdiff_t m, const float *correlation, double factor,
+                      double margin, double lowest_side, double *reach) {
+#pragma omp simd
+    EACH(i, m) {
+        double c = correlation[i], mirrored = lowest_side * c;
+        double value = factor * LARGER(c, mirrored) + margin;
+        reach[i] = LARGER(value, reach[i]);
+    }
+}
+
+typedef struct {
+    const double *coef, *correlation;
+    double lam, scale;
+} Endpoint;
+
+/* The backward error at both ends of a segment, under that segment's signs. Also
+   counts the zero coefficients whose correlation stays within `tie` of a bound. */
+LOOP double segment_error(ptrdiff_t m, Endpoint upper, Endpoint lower,
+                          const double *weight, const double *inverse_norm,
+                          double lowest_side, double tie, double *left_out) {
+    double worst = 0, count = 0, per0 = 1 / upper.scale, per1 = 1 / lower.scale;
+#pragma omp simd reduction(max : worst) reduction(+ : count)
+    EACH(i, m) {
+        double b0 = upper.coef[i], b1 = lower.coef[i], middle = b0 + b1;
+        double c0 = upper.correlation[i], c1 = lower.correlation[i];
+        double w = weight[i], unit = inverse_norm[i];
+        double side0 = side_of(middle != 0 ? middle : c0, lowest_side);
+        double side1 = side_of(middle != 0 ? middle : c1, lowest_side);
+        double over0 = (side0 * c0 - upper.lam * w) * unit * per0;
+        double over1 = (side1 * c1 - lower.lam * w) * unit * per1;
+        double either = LARGER(fabs(over0), fabs(over1)), over = LARGER(over0, over1);
+        double error = middle != 0 ? either : over;
+        double low = b0 < b1 ? b0 : b1, high = LARGER(b0, b1);
+        double crossing = w > 0 ? high : 0;
+        error = (low < 0) & (LARGER(crossing, lowest_side) > 0) ? INFINITY : error;
+        worst = LARGER(error, worst);
+        double drift = fabs(side0 * c1 - lower.lam * w) * unit * per1;
+        double apart = LARGER(fabs(over0), drift);
+        apart = 2 * fabs(c0) >= upper.lam * w ? apart : 1;
+        count += (middle == 0) & (apart <= tie) ? 1.0 : 0.0;
+    }
+    *left_out = count;
+    return worst;
+}
+
+/* high + low += a * b, to twice the working precision (Ogita, Rump and Oishi). */
+static inline void add_product(double a, double b, double *high, double *low) {
+    double product = a * b, sum = *high + product, part = sum - *high;
+    *low += fma(a, b, -product) + ((*high - (sum - part)) + (product - part));
+    *high = sum;
+}
+
+LOOP void exact_axpy(ptrdiff_t m, double a, const double *x, double *high,
+                     double *low) {
+#pragma omp simd
+    EACH(i, m) add_product(a, x[i], high + i, low + i);
+}
+
+/* start + x'(high + low), rounded once. */
+LOOP double exact_dot(ptrdiff_t m, double start, const double *x, const double *high,
+                      const double *low) {
+    double sums[LANES] = {0}, errors[LANES] = {0}, error = 0;
+    ptrdiff_t i = 0;
+    for (; i + LANES <= m; i += LANES) {
+#pragma omp simd
+        EACH(lane, LANES) {
+            add_product(x[i + lane], high[i + lane], sums + lane, errors + lane);
+            errors[lane] += x[i + lane] * low[i + lane];
+        }
+    }
+    for (; i < m; i++) {
+        add_product(x[i], high[i], &start, &error);
+        error += x[i] * low[i];
+    }
+    EACH(lane, LANES) {
+        add_product(1, sums[lane], &start, &error);
+        error += errors[lane];
+    }
+    return start + error;
+}
+
+/* One sparse column times LANES vectors that are stored row by row. */
+LOOP void sparse_dots(ptrdiff_t count, const int *rows, const double *values,
+                      const double *vectors, double *out) {
+    double sums[LANES] = {0};
+    EACH(i, count) {
+        const double *row = vectors + (ptrdiff_t)rows[i] * LANES;
+#pragma omp simd
+        EACH(lane, LANES) sums[lane] += values[i] * row[lane];
+    }
+    EACH(lane, LANES) out[lane] = sums[lane];
+}
+
+#endif

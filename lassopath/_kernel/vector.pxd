@@ -1,0 +1,36 @@
+cdef extern from "vector.h" nogil:
+    enum: LANES
+
+    ctypedef struct Endpoint:
+        const double* coef
+        const double* correlation
+        double lam
+        double scale
+
+    double side_of(double value, double lowest_side)
+    double event_odds(
+        Py_ssize_t m, const double* state, const double* target, const double* weight,
+        const double* sign, const double* active, double lam, double floor,
+        double lenience, double lowest_side, double* odds)
+    void event_nearness(
+        Py_ssize_t m, const double* state, const double* target, const double* weight,
+        const double* sign, const double* active, double lam, double window,
+        double lowest_side, double* out)
+    Py_ssize_t indices_up_to(
+        Py_ssize_t m, const double* values, double limit, Py_ssize_t* found)
+    void blend(Py_ssize_t m, double keep, double* x, double add, const double* y)
+    double weighted_l1(Py_ssize_t m, const double* x, const double* weight)
+    void to_single(Py_ssize_t m, const double* x, double factor, float* out)
+    void raise_reach(
+        Py_ssize_t m, const float* correlation, double factor, double margin,
+        double lowest_side, double* reach)
+    double segment_error(
+        Py_ssize_t m, Endpoint upper, Endpoint lower, const double* weight,
+        const double* inverse_norm, double lowest_side, double tie, double* left_out)
+    void exact_axpy(Py_ssize_t m, double a, const double* x, double* high, double* low)
+    double exact_dot(
+        Py_ssize_t m, double start, const double* x, const double* high,
+        const double* low)
+    void sparse_dots(
+        Py_ssize_t count, const int* rows, const double* values, const double* vectors,
+        double* out)

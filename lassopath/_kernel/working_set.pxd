@@ -1,0 +1,27 @@
+from lassopath._kernel.basis cimport Basis
+from lassopath._kernel.design cimport Design
+from lassopath._kernel.memory cimport Owner
+from lassopath._kernel.screen cimport Screen
+
+ctypedef struct Candidate:
+    double score
+    Py_ssize_t column
+
+
+cdef class WorkingSet(Owner):
+    cdef Design design
+    cdef Screen screen
+    cdef Py_ssize_t batch
+    cdef double breadth
+    cdef Candidate* ranking
+    cdef Py_ssize_t* chosen
+    cdef char* was_missed
+
+    cdef int open(self, const int* support, Py_ssize_t count) except -1 nogil
+    cdef Py_ssize_t next_batch(self) noexcept nogil
+    cdef int renew(self, Basis basis) except -1 nogil
+    cdef int widen(self, Basis basis, Py_ssize_t gained) except -1 nogil
+    cdef Py_ssize_t quota(self) noexcept nogil
+    cdef Py_ssize_t rank(self, Py_ssize_t count) except -1 nogil
+    cdef int admit(self, Py_ssize_t count) except -1 nogil
+    cdef int extend(self, Basis basis, Py_ssize_t count) except -1 nogil

@@ -1,0 +1,152 @@
+"""Which columns the basis carries: the active ones, and those likely to enter soon.
+
+The choice affects speed only. A column that was wrongly left out is caught by the
+screen, and the batch is run again with it.
+"""
+
+from libc.math cimport fabs
+from libc.string cimport memset
+
+from lassopath._kernel.screen cimport MISSED
+
+from lassopath._kernel import tolerances
+
+cdef double NEAR = tolerances.NEAR
+cdef double DOUBT = tolerances.DOUBT
+
+cdef Py_ssize_t FIRST_BATCH = 12
+cdef double FIRST_BREADTH = 2.5
+# Keeping a column is far cheaper than fetching it again.
+cdef Py_ssize_t KEPT_PER_CANDIDATE = 2
+
+
+cdef class WorkingSet(Owner):
+    """It offers `breadth` candidates for each of the `batch` knots to come."""
+
+    def __init__(self, Screen screen):
+        self.screen, self.design = screen, screen.design
+        self.batch = min(FIRST_BATCH, self.design.max_batch)
+        self.breadth = FIRST_BREADTH
+        self.chosen = self.indices(NULL, self.design.p)
+        self.was_missed = <char*>self.grow(NULL, self.design.p)
+        memset(self.was_missed, 0, self.design.p)
+
+    cdef int open(self, const int* support, Py_ssize_t count) except -1 nogil:
+        """Start with a known support, the unpenalised columns and the best others."""
+        cdef Py_ssize_t j, k
+        for k in range(count):
+            self.chosen[k] = support[k]
+        self.design.admit(self.chosen, count)
+        count = 0
+        for j in range(self.design.p):
+            if self.design.weight[j] == 0 and self.design.slot_of[j] < 0:
+                self.chosen[count] = j
+                count += 1
+        self.design.admit(self.chosen, count)
+        self.screen.open()
+        return self.admit(self.rank(self.quota()))
+
+    cdef Py_ssize_t next_batch(self) noexcept nogil:
+        """Return the length of the batch that would follow a success."""
+        return min(self.batch + self.batch // 2, self.design.max_batch, 24 + self.design.max_rank // 12)
+
+    cdef Py_ssize_t quota(self) noexcept nogil:
+        return min(<Py_ssize_t>(self.breadth * self.batch) + 32, self.design.p)
+
+    cdef int renew(self, Basis basis) except -1 nogil:
+        """After a good batch, swap the columns that fell behind for better ones."""
+        cdef Py_ssize_t slot, last, j, count
+        cdef double* score = self.screen.score
+        cdef double* active = basis.segment.active
+        self.batch = self.next_batch()
+        self.breadth = max(0.9 * self.breadth, 1.5)
+        basis.update()
+        for slot in range(self.design.size):
+            j = self.design.member[slot]
+            # A column that rides along its bound would hold a place for good.
+            if active[slot] or (
+                not self.was_missed[j]
+                and fabs(basis.segment.target[slot]) <= DOUBT * basis.target_scale
+                and basis.segment.gap(slot) <= NEAR * basis.segment.lam * self.design.weight[j]
+            ):
+                score[j] = 0
+        for slot in range(basis.segment.near_events(NEAR)):
+            j = basis.segment.found[slot]
+            if fabs(basis.segment.target[j]) > DOUBT * basis.target_scale:
+                score[self.design.member[j]] = MISSED
+        count = self.rank(KEPT_PER_CANDIDATE * self.quota())
+        basis.settle()
+        for slot in range(count):
+            score[self.ranking[slot].column] = -1
+        for slot in range(self.design.size - 1, -1, -1):
+            j, last = self.design.member[slot], self.design.size - 1
+            if active[slot] or score[j] < 0 or self.design.weight[j] == 0:
+                continue
+            if slot < last:
+                basis.move(last, slot)
+                basis.segment.move(last, slot)
+                self.design.move(last, slot)
+            self.design.slot_of[j], self.design.size = -1, last
+        return self.extend(basis, min(count, self.quota()))
+
+    cdef int widen(self, Basis basis, Py_ssize_t gained) except -1 nogil:
+        """After a miss, add the columns missed and drop none, so that it cannot recur."""
+        cdef Py_ssize_t slot, count
+        self.breadth = min(self.breadth * (1.25 if gained else 1.5), self.design.p)
+        for slot in range(self.design.size):
+            self.screen.score[self.design.member[slot]] = 0
+        count = self.rank(max(self.quota() // 2, 1))
+        for slot in range(count):
+            if self.ranking[slot].score > MISSED:
+                self.was_missed[self.ranking[slot].column] = True
+        basis.settle()
+        return self.extend(basis, count)
+
+    cdef int extend(self, Basis basis, Py_ssize_t count) except -1 nogil:
+        cdef Py_ssize_t first = self.design.size
+        self.admit(count)
+        basis.segment.extend(first)
+        return basis.extend(first)
+
+    cdef int admit(self, Py_ssize_t count) except -1 nogil:
+        """Bring in those of the `count` best columns that are still outside."""
+        cdef Py_ssize_t k, fresh = 0
+        for k in range(count):
+            if self.design.slot_of[self.ranking[k].column] < 0:
+                self.chosen[fresh] = self.ranking[k].column
+                fresh += 1
+        return self.design.admit(self.chosen, fresh)
+
+    cdef Py_ssize_t rank(self, Py_ssize_t count) except -1 nogil:
+        """Sort up to `count` columns with the best positive scores into `ranking`."""
+        cdef const double* score = self.screen.score
+        cdef Py_ssize_t j, size
+        cdef Candidate worst
+        self.ranking = <Candidate*>self.grow(self.ranking, count * sizeof(Candidate))
+        cdef Candidate* heap = self.ranking
+        for j in range(count):
+            heap[j] = Candidate(0, -1)
+        for j in range(self.design.p):
+            if score[j] > heap[0].score:
+                replace_worst(heap, count, Candidate(score[j], j))
+        for size in range(count - 1, 0, -1):
+            worst = heap[0]
+            replace_worst(heap, size, heap[size])
+            heap[size] = worst
+        while count and heap[count - 1].column < 0:
+            count -= 1
+        return count
+
+
+cdef inline void replace_worst(
+    Candidate* heap, Py_ssize_t size, Candidate fresh
+) noexcept nogil:
+    cdef Py_ssize_t at = 0, child = 1
+    while child < size:
+        if child + 1 < size:
+            child += heap[child + 1].score < heap[child].score
+        if heap[child].score >= fresh.score:
+            break
+        heap[at] = heap[child]
+        at, child = child, 2 * child + 1
+    heap[at] = fresh

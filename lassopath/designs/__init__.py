@@ -1,0 +1,1 @@
+"""From each kind of data to the design that the kernel takes."""

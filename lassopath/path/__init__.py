@@ -1,0 +1,1 @@
+"""The result: `LassoPath`, its storage, its events, its table and its file."""

@@ -1,0 +1,59 @@
+"""The numbers that the kernel records."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from lassopath.inputs.arrays import Floats, read_only
+
+_BLOCK = 2**18  # nonzeros handled at a time, to keep temporaries small
+
+
+class Knots(NamedTuple):
+    """Knot k's nonzeros are entries ``starts[k]:starts[k + 1]``, in any order.
+
+    ``left_out[k]`` says that a tied column stayed out on the segment above knot k.
+    """
+
+    lambdas: Floats
+    starts: NDArray[np.int64]
+    features: NDArray[np.int32]
+    values: Floats
+    rss: Floats
+    left_out: NDArray[np.bool_]
+
+    def frozen(self) -> Knots:
+        """Make the arrays read-only."""
+        return Knots(*map(read_only, self))
+
+    def at(self, k: int) -> tuple[NDArray[np.int32], Floats]:
+        """Return the columns and values of knot k's nonzero coefficients."""
+        entries = slice(self.starts[k], self.starts[k + 1])
+        return self.features[entries], self.values[entries]
+
+    def sums(self, term: Callable[[NDArray[np.int32], Floats], Floats]) -> Floats:
+        """Sum ``term(columns, values)`` over each knot's nonzeros."""
+        sums = np.zeros(len(self.lambdas))
+        filled = np.flatnonzero(np.diff(self.starts))
+        step = max(_BLOCK * len(filled) // max(len(self.values), 1), 1)
+        for at in range(0, len(filled), step):
+            some = filled[at : at + step]
+            entries = slice(self.starts[some[0]], self.starts[some[-1] + 1])
+            terms = term(self.features[entries], self.values[entries])
+            sums[some] = np.add.reduceat(terms, self.starts[some] - entries.start)
+        return sums
+
+    def to_sparse(self, p: int) -> Any:
+        """Return a sorted, read-only CSC array of shape (p, knots)."""
+        starts = self.starts.astype(np.int32 if self.starts[-1] < 2**31 else np.int64)
+        arrays = self.values, self.features, starts
+        matrix = sparse.csc_array(arrays, shape=(p, len(self.lambdas)), copy=True)
+        matrix.sum_duplicates()  # there are none: this sorts, and marks it canonical
+        for array in matrix.data, matrix.indices, matrix.indptr:
+            read_only(array)
+        return matrix

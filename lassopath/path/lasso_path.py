@@ -1,0 +1,329 @@
+"""`LassoPath`, the immutable result."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lassopath.inputs.arrays import Floats, Indices, as_count, as_number, read_only
+from lassopath.inputs.frames import Encoding
+from lassopath.inputs.options import Options
+from lassopath.path import lookup
+from lassopath.path.events import Event, find_events
+from lassopath.path.knots import Knots
+from lassopath.path.predict import predict
+from lassopath.path.table import PathTable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LassoPath:
+    """The solution for every λ: affine between knots, and certified optimal.
+
+    It is read-only, pickles, and keeps no reference to X or y.
+
+    Attributes
+    ----------
+    stop_reason : str
+        "complete" at λ = 0, or else the argument that ended the path: "lambda_min",
+        "max_active", "max_knots" or "memory_limit". The part that a
+        `CertificationError` carries says "uncertified".
+    backward_error : float
+        The certificate's figure: the worst violation of optimality, relative to the
+        terms that make up a correlation. It is below 1e-12.
+    stage : str
+        The most careful method needed: "tableau", "rebuilt", "qr" or "refined".
+    column_norms, column_means : array of shape (p,)
+        The norms after centring and weighting; the means, or None with no intercept.
+    options : Options
+        The arguments that defined the problem.
+    n_samples : int or None
+    total_ss : float or None
+        ‖y‖² after centring and weighting.
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> X, y, names = lp.load_diabetes()
+    >>> path = lp.lasso_path(X, y, fit_intercept=True, normalize=True, feature_names=names)
+    >>> path
+    <LassoPath: 13 knots from λ = 949.435 to 0, 10 of 10 variables active (complete)>
+    >>> [event.name for event in path.events[:3]]
+    ['bmi', 's5', 'bp']
+    """
+
+    knots: Knots
+    stop_reason: str
+    backward_error: float
+    stage: str
+    column_norms: Floats
+    column_means: Floats | None
+    options: Options
+    n_samples: int | None
+    total_ss: float | None
+    y_mean: float = 0.0
+    names: tuple[str, ...] | None = None
+    encoding: Encoding | None = None
+
+    def __post_init__(self) -> None:
+        for array in self.column_norms, self.column_means:
+            if array is not None:
+                read_only(array)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        for value in (*state.values(), *self.knots, *self.options):
+            if isinstance(value, np.ndarray):
+                read_only(value)
+
+    def __repr__(self) -> str:
+        return (
+            f"<LassoPath: {len(self.lambdas):,} knots from λ = {self.lambdas[0]:.6g} to "
+            f"{self.lambdas[-1]:.6g}, {self.df[-1]:,} of {self.n_features:,} variables "
+            f"active ({self.stop_reason})>"
+        )
+
+    @property
+    def lambdas(self) -> Floats:
+        """The knots, strictly decreasing from λmax."""
+        return self.knots.lambdas
+
+    @property
+    def n_features(self) -> int:
+        """The number of columns, p."""
+        return len(self.column_norms)
+
+    @cached_property
+    def feature_names(self) -> tuple[str, ...]:
+        """The columns' names."""
+        return self.names or tuple(map(self.name_of, range(self.n_features)))
+
+    @cached_property
+    def total_weight(self) -> float:
+        """The number of rows, or the sum of their weights."""
+        if self.n_samples is None:
+            raise ValueError("this needs n_samples: pass it to lasso_path_gram")
+        weight = self.options.sample_weight
+        return float(self.n_samples if weight is None else weight.sum())
+
+    @cached_property
+    def alphas(self) -> Floats:
+        """The knots on scikit-learn's scale, λ/n."""
+        return read_only(self.lambdas / self.total_weight)
+
+    @cached_property
+    def scales(self) -> Floats:
+        """What turns each coefficient into the one that is penalised."""
+        scaled = self.options.normalize & (self.column_norms > 0)
+        return read_only(np.where(scaled, self.column_norms, 1.0))
+
+    @cached_property
+    def sparse_coefs(self) -> Any:
+        """The coefficients, as a `scipy.sparse.csc_array` of shape (p, knots)."""
+        return self.knots.to_sparse(self.n_features)
+
+    @cached_property
+    def coefs(self) -> Floats:
+        """The coefficients, as a dense array of shape (p, knots)."""
+        return read_only(self.sparse_coefs.toarray())
+
+    @cached_property
+    def intercepts(self) -> Floats:
+        """b₀ at each knot."""
+        if (means := self.column_means) is None:
+            return read_only(np.zeros(len(self.lambdas)))
+        return read_only(self.y_mean - self.knots.sums(lambda j, b: means[j] * b))
+
+    @property
+    def rss(self) -> Floats:
+        """The weighted residual sum of squares at each knot."""
+        if self.total_ss is None:
+            raise ValueError("this needs yty: pass it to lasso_path_gram")
+        return self.knots.rss
+
+    @cached_property
+    def df(self) -> Indices:
+        """The number of nonzero coefficients at each knot; without l2, their rank."""
+        return read_only(np.diff(self.knots.starts))
+
+    @cached_property
+    def l1_norms(self) -> Floats:
+        """The penalty Σ wⱼ|bⱼ| at each knot, on the scale that is penalised."""
+        given = self.options.penalty_weights
+        weights = self.scales if given is None else self.scales * given
+        return read_only(self.knots.sums(lambda j, b: weights[j] * abs(b)))
+
+    @cached_property
+    def may_not_be_unique(self) -> NDArray[np.bool_]:
+        """For each segment, whether a tied column was left out; see `uniqueness`."""
+        return read_only(self.knots.left_out[1:] & (self.options.l2 == 0))
+
+    @cached_property
+    def events(self) -> tuple[Event, ...]:
+        """Each entry and departure, from λmax down."""
+        return tuple(find_events(self))
+
+    def name_of(self, feature: int) -> str:
+        """Return one column's name."""
+        return self.names[feature] if self.names else f"x{feature}"
+
+    def coef(self, lam: ArrayLike) -> Floats:
+        """Return the coefficients at any λ in the computed range, or above it.
+
+        Parameters
+        ----------
+        lam : float or array of shape (m,)
+
+        Returns
+        -------
+        array of shape (p,) or (p, m)
+
+        Examples
+        --------
+        >>> import lassopath as lp
+        >>> lp.lasso_path([[1, 0], [0, 1]], [3, 1]).coef([5, 2, 0.5])
+        array([[0. , 1. , 2.5],
+               [0. , 0. , 0.5]])
+        """
+        above, below, upper, lower = lookup.locate(self.lambdas, lam)
+        coefs = np.zeros((np.size(above), self.n_features))
+        for ends, weights in (above, upper), (below, lower):
+            for coef, k, weight in zip(coefs, ends.flat, weights.flat, strict=True):
+                columns, values = self.knots.at(k)
+                coef[columns] += weight * values
+        return coefs.T if np.ndim(above) else coefs[0]
+
+    def intercept(self, lam: ArrayLike) -> Any:
+        """Return b₀ at a λ, or at each of several."""
+        return lookup.interpolate(self.lambdas, self.intercepts, lam)
+
+    def l1_norm(self, lam: ArrayLike) -> Any:
+        """Return the penalty Σ wⱼ|bⱼ| at a λ, or at each of several."""
+        return lookup.interpolate(self.lambdas, self.l1_norms, lam)
+
+    def support(self, lam: ArrayLike) -> Any:
+        """Return the indices of the nonzero coefficients; for several λ, a list."""
+        if np.ndim(lam):
+            return [self.support(each) for each in np.asarray(lam)]
+        return np.flatnonzero(self.coef(lam))
+
+    def predict(self, X: Any, lam: ArrayLike) -> Any:
+        """Return b₀ + Xb.
+
+        Parameters
+        ----------
+        X : array, sparse array, data frame or Dask collection
+            A frame's columns are matched by name. For Dask, the result is lazy.
+        lam : float or array of shape (m,)
+
+        Returns
+        -------
+        array of shape (rows,) or (rows, m)
+
+        Examples
+        --------
+        >>> import lassopath as lp
+        >>> lp.lasso_path([[1, 0], [0, 1]], [3, 1]).predict([[2, 2]], 0.5)
+        array([6.])
+        """
+        return predict(self, X, lam)
+
+    def lambda_at(
+        self,
+        *,
+        l1_norm: float | None = None,
+        fraction: float | None = None,
+        n_active: int | None = None,
+    ) -> float:
+        """Return the largest λ, up to λmax, that reaches one given value.
+
+        Parameters
+        ----------
+        l1_norm : float, optional
+            The penalty Σ wⱼ|bⱼ|.
+        fraction : float, optional
+            The penalty as a share of that at the path's last knot.
+        n_active : int, optional
+            The number of nonzero coefficients. The answer is the float just below
+            the knot where the last of them enters, so that one is still tiny.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> import lassopath as lp
+        >>> lp.lasso_path([[1, 0], [0, 1]], [3, 1]).lambda_at(fraction=0.25)
+        2.0
+        """
+        if sum(value is not None for value in (l1_norm, fraction, n_active)) != 1:
+            raise TypeError("give exactly one of l1_norm, fraction and n_active")
+        if n_active is not None:
+            count = as_count(n_active, "n_active")
+            return lookup.lambda_of_size(self.knots, self.n_features, count)
+        if fraction is not None:
+            if as_number(fraction, "fraction") > 1:
+                raise ValueError(f"fraction must be at most 1, got {fraction}")
+            l1_norm = fraction * self.l1_norms.max()
+        return lookup.lambda_of_norm(self.lambdas, self.l1_norms, l1_norm)
+
+    def table(self) -> PathTable:
+        """Return who enters and leaves when, with df, R² and the ℓ1 norm.
+
+        Returns
+        -------
+        PathTable
+            It prints as text, and has `to_html`, `to_latex` and `to_frame`.
+
+        Examples
+        --------
+        >>> import lassopath as lp
+        >>> print(lp.lasso_path([[1, 0], [0, 1]], [3, -1]).table())
+        step  λ  event       variable  df      R²  ℓ1 norm
+           0  3  enters (+)  x0         0  0.0000        0
+           1  1  enters (−)  x1         1  0.8000        2
+           2  0  end                    2  1.0000        4
+        """
+        return PathTable.of(self)
+
+    def save(self, file: str | os.PathLike[str]) -> None:
+        """Write the path to a versioned ``.npz`` file, which `load` reads.
+
+        Parameters
+        ----------
+        file : str or path
+            Used as given. If writing fails, an existing file stays whole.
+
+        Examples
+        --------
+        >>> import lassopath as lp
+        >>> lp.lasso_path([[1, 0], [0, 1]], [3, 1]).save("path.npz")
+        >>> lp.load("path.npz").lambdas
+        array([3., 1., 0.])
+        """
+        from lassopath.path.storage import save
+
+        save(self, file)
+
+    def plot(self, ax: Axes | None = None, **options: Any) -> Axes:
+        """Draw the coefficient path; `lassopath.plot.coefficients` has the options."""
+        from lassopath.plot import coefficients
+
+        return coefficients(self, ax=ax, **options)
+
+    def explore(self, X: Any, y: ArrayLike) -> Any:
+        """Return an interactive page; see `lassopath.plot.explore`."""
+        from lassopath.plot import explore
+
+        return explore(self, X, y)

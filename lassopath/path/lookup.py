@@ -1,0 +1,79 @@
+"""Finding a λ among the knots, and finding the λ that gives a value."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from lassopath.inputs.arrays import Floats, Indices, as_nonnegative, as_number
+from lassopath.path.knots import Knots
+
+
+def locate(lambdas: Floats, lam: Any) -> tuple[Indices, Indices, Floats, Floats]:
+    """Return the knots above and below each λ, and the weight of each."""
+    lam = as_nonnegative(lam, "lam")
+    if lam.ndim > 1:
+        raise ValueError(f"lam must be a number or a vector, got shape {lam.shape}")
+    if (lam < lambdas[-1]).any():
+        raise ValueError(
+            f"lam = {float(lam.min())!r} is below the computed range, which ends at "
+            f"{float(lambdas[-1])!r}; compute a longer path"
+        )
+    lam = np.minimum(lam, lambdas[0])
+    below = len(lambdas) - lambdas[::-1].searchsorted(lam, side="right")
+    above = np.maximum(below - 1, 0)
+    # Each weight comes from its own difference, so neither is lost near a knot.
+    width = lambdas[above] - lambdas[below]
+    first = width == 0
+    lower = (lambdas[above] - lam + first) / (width + first)
+    return above, below, (lam - lambdas[below]) / (width + first), lower
+
+
+def interpolate(lambdas: Floats, values: Floats, lam: Any) -> Any:
+    """Evaluate at λ a piecewise-affine function, given its values at the knots."""
+    above, below, upper, lower = locate(lambdas, lam)
+    return upper * values[above] + lower * values[below]
+
+
+def interpolation_matrix(lambdas: Floats, lam: Any) -> Any:
+    """Return the sparse (knots, m) matrix that takes knots' values to m other λ."""
+    above, below, upper, lower = map(np.atleast_1d, locate(lambdas, lam))
+    rows = np.column_stack([above, below]).ravel().astype(np.int32)
+    weights = np.column_stack([upper, lower]).ravel()
+    starts = np.arange(0, len(rows) + 1, 2, dtype=np.int32)
+    return sparse.csc_array((weights, rows, starts), shape=(len(lambdas), len(above)))
+
+
+def lambda_of_norm(lambdas: Floats, norms: Floats, value: Any) -> float:
+    """Return the largest λ whose penalty is `value`."""
+    value = as_number(value, "l1_norm")
+    norms = np.maximum.accumulate(norms)  # it never falls, but for rounding
+    if value > norms[-1]:
+        raise ValueError(
+            f"l1_norm = {value!r} is beyond the path, which ends at {float(norms[-1])!r}"
+        )
+    k = int(norms.searchsorted(value))
+    if k == 0:
+        return float(lambdas[0])
+    share = (norms[k] - value) / (norms[k] - norms[k - 1])
+    return float(lambdas[k] + share * (lambdas[k - 1] - lambdas[k]))
+
+
+def lambda_of_size(knots: Knots, p: int, count: int) -> float:
+    """Return the largest λ with at least `count` nonzero coefficients."""
+    sizes, most = np.diff(knots.starts), 0
+    if sizes[0] >= count:
+        return float(knots.lambdas[0])
+    is_active = np.zeros(p, dtype=bool)
+    for k in range(1, len(sizes)):  # a segment has the nonzeros of both its ends
+        upper, lower = knots.at(k - 1)[0], knots.at(k)[0]
+        is_active[upper] = True
+        most = max(most, len(upper) + int(np.count_nonzero(~is_active[lower])))
+        is_active[upper] = False
+        if most >= count:
+            return float(np.nextafter(knots.lambdas[k - 1], 0))
+    raise ValueError(
+        f"n_active = {count} is beyond the path, which has at most {max(most, sizes[0])}"
+    )

@@ -1,0 +1,162 @@
+"""The path as a table, in text, HTML, LaTeX or a data frame."""
+
+from __future__ import annotations
+
+import html
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lassopath.errors import import_extra
+from lassopath.text import align, escape_latex
+
+if TYPE_CHECKING:
+    from lassopath.path.lasso_path import LassoPath
+
+_HEADINGS = ("step", "λ", "event", "variable", "df", "R²", "ℓ1 norm")
+_LATEX_HEADINGS = ("step", r"$\lambda$", "event", "variable", "df", "$R^2$")
+_SIDES = "rrllrrrl"
+_MARK = "may not be unique"
+_NOTE = (
+    "On the segment below a marked knot, a tied column was left out. "
+    "lassopath.uniqueness(X, y) decides whether the solution is unique there."
+)
+_PREVIEW_ROWS = 60
+
+
+class Row(NamedTuple):
+    """One event, or the end of the path. The figures are those at the knot."""
+
+    step: int
+    lam: float
+    kind: str
+    feature: int | None
+    name: str
+    sign: int
+    df: int
+    r2: float
+    l1_norm: float
+    may_not_be_unique: bool
+
+    def cells(self) -> tuple[str, ...]:
+        """Format the row; R² is blank where it is unknown."""
+        event = {"enter": f"enters ({'+−'[self.sign < 0]})", "leave": "leaves"}
+        return (
+            str(self.step),
+            f"{self.lam:.6g}",
+            event.get(self.kind, self.kind),
+            self.name,
+            str(self.df),
+            f"{self.r2:.4f}" if self.r2 == self.r2 else "",
+            f"{self.l1_norm:.6g}",
+            _MARK if self.may_not_be_unique else "",
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class PathTable:
+    """Who enters and leaves when. `print` shows every row; `repr`, a preview."""
+
+    rows: tuple[Row, ...]
+
+    @classmethod
+    def of(cls, path: LassoPath) -> PathTable:
+        """Tabulate a path."""
+        events = defaultdict(list)
+        for event in path.events:
+            events[event.lam].append(
+                (event.kind, event.feature, event.name, event.sign)
+            )
+        lambdas = path.lambdas.tolist()
+        ending: Any = ("end", None, "", 0)
+        events[lambdas[-1]].append(ending)
+        total = path.total_ss or float("nan")
+        r2 = (1 - path.knots.rss / total).clip(min=0).tolist()
+        marks = [*path.may_not_be_unique.tolist(), False]
+        figures = zip(path.df.tolist(), r2, path.l1_norms.tolist(), marks, strict=True)
+        return cls(
+            tuple(
+                Row(step, lam, *event, *at_knot)
+                for step, (lam, at_knot) in enumerate(
+                    zip(lambdas, figures, strict=True)
+                )
+                for event in events[lam]
+            )
+        )
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        return self.to_text(_PREVIEW_ROWS)
+
+    def _repr_html_(self) -> str:
+        return self.to_html(_PREVIEW_ROWS)
+
+    def _repr_latex_(self) -> str:
+        return self.to_latex(_PREVIEW_ROWS)
+
+    def to_text(self, max_rows: int | None = None) -> str:
+        """Return aligned text, with the middle left out beyond `max_rows`."""
+        lines, sides, note = self._layout(_HEADINGS, max_rows)
+        return align(lines, sides) + (f"\n{note}" if note else "")
+
+    def to_html(self, max_rows: int | None = None) -> str:
+        """Return an HTML table."""
+        lines, sides, note = self._layout(_HEADINGS, max_rows)
+        styles = [f"text-align:{'left' if s == 'l' else 'right'}" for s in sides]
+
+        def row(tag: str, cells: tuple[str, ...]) -> str:
+            pairs = zip(styles, map(html.escape, cells), strict=True)
+            joined = "".join(f'<{tag} style="{s}">{cell}</{tag}>' for s, cell in pairs)
+            return f"<tr>{joined}</tr>\n"
+
+        # The classes keep a notebook from reading "$" in a name as mathematics.
+        return (
+            '<table class="tex2jax_ignore mathjax_ignore">\n'
+            f"<thead>{row('th', lines[0])}</thead>\n"
+            f"<tbody>\n{''.join(row('td', cells) for cells in lines[1:])}</tbody>\n"
+            "</table>" + (f"\n<p>{note}</p>" if note else "")
+        )
+
+    def to_latex(self, max_rows: int | None = None) -> str:
+        """Return a LaTeX ``tabular``, which needs no package."""
+        headings = (*_LATEX_HEADINGS, r"$\ell_1$ norm")
+        lines, sides, note = self._layout(headings, max_rows)
+        body = [
+            " & ".join(
+                c if i in (1, 5, 6) else escape_latex(c) for i, c in enumerate(line)
+            )
+            + r" \\"
+            for line in lines[1:]
+        ]
+        head = [rf"\begin{{tabular}}{{{sides}}}", " & ".join(lines[0]) + r" \\ \hline"]
+        return "\n".join(
+            [*head, *body, r"\end{tabular}", *(["", note] if note else [])]
+        )
+
+    def to_frame(self) -> Any:
+        """Return a pandas DataFrame with one row per event, at full precision."""
+        frame = import_extra("pandas", "tables").DataFrame(
+            self.rows, columns=Row._fields
+        )
+        return frame.astype({"feature": "Int64"})
+
+    def _layout(
+        self, headings: tuple[str, ...], max_rows: int | None
+    ) -> tuple[list[tuple[str, ...]], str, str]:
+        if max_rows is None or len(self.rows) <= max_rows:
+            lines = [row.cells() for row in self.rows]
+        else:
+            tail = max(max_rows // 4, 1)
+            lines = [row.cells() for row in self.rows[: max_rows - tail]]
+            lines.append(
+                ("...", "", "", f"({len(self.rows) - max_rows:,} more)", *[""] * 4)
+            )
+            lines.extend(row.cells() for row in self.rows[-tail:])
+        if any(row.may_not_be_unique for row in self.rows):
+            return [(*headings, ""), *lines], _SIDES, _NOTE
+        return [headings, *(line[:-1] for line in lines)], _SIDES[:-1], ""

@@ -1,0 +1,52 @@
+"""Users' text, made safe for a terminal or LaTeX, and laid out in columns."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Sequence
+
+_LATEX = str.maketrans(
+    {
+        **{mark: f"\\{mark}" for mark in "&%$#_{}"},
+        **{mark: f"{{{mark}}}" for mark in "[]*-"},  # optional arguments, ligatures
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        "−": "$-$",
+    }
+)
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which would break a line or drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def escape_latex(text: str) -> str:
+    """Return LaTeX that typesets `text` as typed."""
+    return printable(text).translate(_LATEX)
+
+
+def display_width(text: str) -> int:
+    """Count the terminal cells that `text` takes."""
+    if text.isascii():
+        return len(text)
+    wide = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
+    return len(text) + wide - sum(unicodedata.combining(c) > 0 for c in text)
+
+
+def align(rows: Sequence[Sequence[str]], sides: str) -> str:
+    """Lay out rows as text; `sides` has "l" or "r" for each column."""
+    columns = []
+    for cells, side in zip(zip(*rows, strict=True), sides, strict=True):
+        measured = [(cell, display_width(cell)) for cell in map(printable, cells)]
+        widest = max(width for _, width in measured)
+        pad = str.ljust if side == "l" else str.rjust
+        columns.append([pad(c, len(c) + widest - width) for c, width in measured])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
