@@ -41,7 +41,7 @@ def infer_column(
     if declared is None and is_row_names(name) and dtype not in _FACTORS:
         return Column(name, "identifier"), np.zeros(len(series))
     if declared != "factor" and (holds_numbers(dtype) or dtype == nw.Duration):
-        return Column(name), _typed_values(series)
+        return Column(name), source.without_codes(_typed_values(series))
     if declared == "number":
         return _number(Cells.of(name, series, source))
     if declared == "factor" or dtype in _FACTORS:
@@ -66,7 +66,7 @@ def read_column(column: Column, series: nw.Series[Any], source: Source) -> Value
     """Read new rows of a column in the way that was decided for it."""
     dtype = series.dtype
     if column.kind == "number" and (holds_numbers(dtype) or dtype == nw.Duration):
-        return _typed_values(series)
+        return source.without_codes(_typed_values(series))
     if column.kind == "date" and dtype in (nw.Date, nw.Datetime):
         return _typed_values(series)
     cells = Cells.of(column.name, series, source)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import narwhals as nw
@@ -39,21 +39,24 @@ def infer_encoding(native: Any) -> tuple[NDArray[np.float64], Encoding]:
     return encoding.assemble(values, len(frame), source), encoding
 
 
-def apply_encoding(
-    encoding: Encoding, native: Any, source: Source
-) -> NDArray[np.float64]:
+def apply_encoding(encoding: Encoding, native: Any) -> NDArray[np.float64]:
     """Build the design matrix of new rows."""
     frame, keys = _open(native)
-    columns = encoding.used
-    if absent := [column.name for column in columns if column.name not in keys]:
-        raise ValueError(f"the new rows lack columns of the fit: {listing(absent)}")
-    if columns and all(column.kind == "number" for column in columns):
+    columns, source = encoding.used, Source(missing=frozenset(encoding.missing or ()))
+    check_present((column.name for column in columns), keys.__contains__)
+    if columns and not source.codes and all(c.kind == "number" for c in columns):
         position = {name: index for index, name in enumerate(keys)}
         X = _as_block(frame[:, [position[column.name] for column in columns]])
         if X is not None:
             return X
     values = (read_column(c, frame.get_column(keys[c.name]), source) for c in columns)
     return encoding.assemble(values, len(frame), source)
+
+
+def check_present(names: Iterable[str], is_present: Callable[[str], object]) -> None:
+    """Name the columns of the fit that new rows lack."""
+    if absent := [name for name in names if not is_present(name)]:
+        raise ValueError(f"the new rows lack columns of the fit: {listing(absent)}")
 
 
 def listing(names: Iterable[str], limit: int = 10) -> str:

@@ -54,11 +54,14 @@ class Encoding:
     target : str or None
     lam : float or None
         The column that ``lassopath fit`` modelled, and the λ that it chose.
+    missing : tuple of str or None
+        The words that it was told stand for a missing value.
     """
 
     columns: tuple[Column, ...]
     target: str | None = None
     lam: float | None = None
+    missing: tuple[str, ...] | None = None
 
     @classmethod
     def numeric(cls, names: Iterable[str]) -> Encoding:
@@ -74,6 +77,8 @@ class Encoding:
             saved["columns"] = tuple(
                 c._replace(levels=tuple(c.levels)) for c in columns
             )
+            if saved.get("missing") is not None:
+                saved["missing"] = tuple(saved["missing"])
             return cls(**saved)
         except (KeyError, TypeError) as error:
             raise ValueError(f"not an encoding of columns: {error}") from None
@@ -89,7 +94,14 @@ class Encoding:
             }
             for c in self.columns
         ]
-        return json.dumps({"columns": columns, "target": self.target, "lam": self.lam})
+        return json.dumps(
+            {
+                "columns": columns,
+                "target": self.target,
+                "lam": self.lam,
+                "missing": self.missing,
+            }
+        )
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -101,11 +113,11 @@ class Encoding:
         """The columns that new rows must have."""
         return [column for column in self.columns if column.kind != "identifier"]
 
-    def apply(self, frame: Any, source: Source | None = None) -> NDArray[np.float64]:
+    def apply(self, frame: Any) -> NDArray[np.float64]:
         """Encode new rows, finding each column by its name."""
         from lassopath.inputs.encoder import apply_encoding  # loads narwhals
 
-        return apply_encoding(self, frame, source or Source())
+        return apply_encoding(self, frame)
 
     def assemble(
         self, values: Iterable[Values], rows: int, source: Source

@@ -75,7 +75,8 @@ def read_numbers(cells: Cells) -> tuple[NDArray[np.float64], str]:
         if mark not in numeral.values:
             fault = f"is among numbers whose decimal mark is {mark!r}"
             raise cells.error(index, fault, "cell")
-    return cells.spread([numeral.values[mark] for numeral in numerals]), unit
+    values = cells.spread([numeral.values[mark] for numeral in numerals])
+    return cells.source.without_codes(values), unit
 
 
 def _decimal_mark(cells: Cells, numerals: list[Numeral]) -> str:

@@ -2,8 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+_PLAIN_NUMBER = re.compile(r"[-+]?\d+(\.\d*)?")
 
 # What settles each kind of doubt, for someone who holds a data frame.
 _FRAME_REMEDIES = {
@@ -39,6 +46,19 @@ class Source:
     missing: frozenset[str] = frozenset()
     place: Callable[[int], str] = "row {}".format
     remedies: Mapping[str, str] = field(default_factory=_FRAME_REMEDIES.copy)
+
+    @cached_property
+    def codes(self) -> list[float]:
+        """The numbers among the words for a missing value, such as -999."""
+        return [float(word) for word in self.missing if _PLAIN_NUMBER.fullmatch(word)]
+
+    def without_codes(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Put NaN for each of the `codes`, however it was spelled."""
+        return (
+            np.where(np.isin(values, self.codes), np.nan, values)
+            if self.codes
+            else values
+        )
 
     def error(self, column: str, row: int, fault: str, remedy: str = "") -> ValueError:
         """Build the error for one cell."""

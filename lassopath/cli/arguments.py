@@ -1,0 +1,225 @@
+"""The commands and their options."""
+
+from __future__ import annotations
+
+import argparse
+import codecs
+from pathlib import Path
+from typing import Any, NoReturn
+
+from lassopath import __version__
+
+_EXAMPLES = {
+    "demo": ["--plot path.png"],
+    "fit": [
+        "Hitters.csv --target Salary --cv 10 --plot path.png",
+        "houses.xlsx --target price --missing impute --save model.npz",
+        "trial.csv --target response --drop site --select 0.05",
+    ],
+    "predict": ["model.npz new.csv --output predicted.csv"],
+    "nmr": ["spectra.csv library.csv --protons protons.csv --output found.csv"],
+}
+_FILE: dict[str, Any] = {"type": Path, "metavar": "FILE"}
+_LIST: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
+_COLUMNS: dict[str, Any] = {**_LIST, "metavar": "COLUMN"}
+_LAMBDA: dict[str, Any] = {"dest": "lam", "type": float, "metavar": "LAMBDA"}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"lassopath: error: {message} (see {self.prog} --help)\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    """Declare every command."""
+    parser = _Parser(
+        prog="lassopath",
+        description="The exact Lasso path, with every breakpoint, certified optimal.",
+        **_examples(*_EXAMPLES),
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, declare, summary in [
+        ("demo", _demo, "show the path of the bundled diabetes data"),
+        ("fit", _fit, "fit a table, and choose a model on its path"),
+        ("predict", _predict, "apply a saved path to new rows"),
+        ("nmr", _nmr, "find a library's compounds in NMR spectra"),
+    ]:
+        description = f"{summary[0].upper()}{summary[1:]}."
+        declare(
+            commands.add_parser(
+                name, help=summary, description=description, **_examples(name)
+            )
+        )
+    return parser
+
+
+def _examples(*names: str) -> dict[str, Any]:
+    lines = [f"  lassopath {name} {rest}" for name in names for rest in _EXAMPLES[name]]
+    return {
+        "epilog": "\n".join(["examples:", *lines]),
+        "formatter_class": argparse.RawDescriptionHelpFormatter,
+    }
+
+
+def _demo(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--plot", **_FILE, help="draw the path (.png, .svg or .pdf)")
+
+
+def _fit(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s TABLE --target COLUMN [options]"
+    parser.add_argument(
+        "table", type=Path, metavar="TABLE", help="CSV, TSV, xlsx or Parquet"
+    )
+    add = parser.add_argument_group("columns").add_argument
+    add("--target", required=True, metavar="COLUMN", help="the column to predict")
+    add("--drop", **_COLUMNS, help="leave these out")
+    add("--categorical", **_COLUMNS, help="treat these as factors")
+    add("--numeric", **_COLUMNS, help="treat these as numbers")
+    add(
+        "--missing",
+        choices=["stop", "drop", "drop-columns", "impute"],
+        default="stop",
+        help="what to do about missing predictors (default: stop)",
+    )
+
+    add = parser.add_argument_group("the problem").add_argument
+    add(
+        "--no-intercept",
+        dest="fit_intercept",
+        action="store_false",
+        help="fit no intercept",
+    )
+    add(
+        "--no-normalize",
+        dest="normalize",
+        action="store_false",
+        help="penalise the columns in their own units",
+    )
+    add("--positive", action="store_true", help="allow no negative coefficient")
+    add("--l2", type=float, default=0.0, help="a ridge term, for the elastic net")
+    add("--sample-weight", metavar="COLUMN", help="the column of the rows' weights")
+    add(
+        "--penalty-weights",
+        **_LIST,
+        metavar="NAME=WEIGHT",
+        type=_weight,
+        help="weights other than 1: 0 is unpenalised, inf is excluded",
+    )
+    add(
+        "--lambda-min",
+        type=float,
+        default=0.0,
+        metavar="LAMBDA",
+        help="stop at this lambda",
+    )
+    add("--max-active", type=int, metavar="N", help="stop at N nonzero coefficients")
+    add("--max-knots", type=int, metavar="N", help="stop at N knots")
+    add(
+        "--memory-limit",
+        type=float,
+        metavar="BYTES",
+        help="the most that the path may take",
+    )
+
+    group = parser.add_argument_group(
+        "choosing the model",
+        "By default by BIC, or by --cv 10 if the noise cannot be estimated.",
+    )
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--cv", type=int, metavar="FOLDS", help="by cross-validation")
+    add(
+        "--criterion",
+        choices=["cp", "aic", "bic", "ebic"],
+        type=str.lower,
+        help="by an information criterion",
+    )
+    add("--lambda", **_LAMBDA, help="at this lambda")
+    add = group.add_argument
+    add(
+        "--one-se",
+        action="store_true",
+        help="with --cv, the sparsest model within one standard error of the best",
+    )
+    add(
+        "--select",
+        type=float,
+        nargs="?",
+        const=0.05,
+        metavar="ALPHA",
+        help="also select variables, with this chance of any false one (0.05)",
+    )
+    add(
+        "--noise-variance",
+        type=float,
+        metavar="VARIANCE",
+        help="for --criterion and --select, if it is known",
+    )
+    add("--seed", type=int, default=0, help="for the folds and --select (default: 0)")
+
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="print one JSON object, not the report")
+    add("--plot", **_FILE, help="draw the path (.png, .svg or .pdf)")
+    add("--coefficients", **_FILE, help="write the model and every knot as CSV")
+    add("--explore", **_FILE, help="write an interactive HTML page")
+    add("--save", **_FILE, help="save the path, for lassopath predict")
+    _file_options(parser)
+
+
+def _predict(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("saved", type=Path, metavar="SAVED", help="a path from lassopath fit --save")
+    add("table", type=Path, metavar="TABLE", help="the new rows")
+    add("--lambda", **_LAMBDA, help="default: the lambda that the fit chose")
+    add("--keep", **_COLUMNS, help="copy these columns beside the predictions")
+    add("--output", **_FILE, help="write the CSV here, not to standard output")
+    _file_options(parser)
+
+
+def _nmr(parser: argparse.ArgumentParser) -> None:
+    _file_options(parser)
+
+
+def _file_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group(
+        "reading", "Needed only if a file leaves a doubt."
+    ).add_argument
+    add("--separator", type=_separator, metavar="CHARACTER", help="a character, or tab")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
+    add(
+        "--dates",
+        choices=["day-first", "month-first"],
+        help="for dates like 01/02/2024",
+    )
+    add("--encoding", type=_encoding, help="such as cp1251 or shift_jis")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add(
+        "--na",
+        action="extend",
+        nargs="+",
+        metavar="WORD",
+        help="the words for a missing value, in place of NA, NULL and the like",
+    )
+
+
+def _weight(text: str) -> tuple[str, float]:
+    name, _, weight = text.rpartition("=")
+    try:
+        return name, float(weight if name else "")
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=WEIGHT") from None
+
+
+def _separator(text: str) -> str:
+    character = "\t" if text in ("tab", r"\t") else text
+    if len(character) != 1 or not character.isascii() or character in '"\r\n':
+        raise argparse.ArgumentTypeError(f"{text!r} is not one separating character")
+    return character
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"{name!r} is not a text encoding") from None
+    return codecs.lookup(name).name

@@ -1,0 +1,82 @@
+"""The parts of a report that describe a path."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable
+
+from lassopath.path.lasso_path import LassoPath
+from lassopath.text import printable
+
+_WIDTH = 88
+_TABLE_ROWS = 60
+
+
+def section(title: str, *parts: str) -> str:
+    """Indent some paragraphs and tables under a title."""
+    return "\n".join(
+        [printable(title), *(textwrap.indent(p, "  ") for p in parts if p)]
+    )
+
+
+def paragraph(text: str, hanging: str = "") -> str:
+    """Wrap a text that may hold users' names."""
+    return textwrap.fill(
+        printable(text),
+        _WIDTH - 2,
+        subsequent_indent=hanging,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def some(names: Iterable[str], limit: int) -> str:
+    """List the first few names, and count the rest."""
+    every = list(names)
+    more = f" and {len(every) - limit:,} more" if len(every) > limit else ""
+    return ", ".join(every[:limit]) + more
+
+
+def counted(count: int, noun: str) -> str:
+    """Spell a count with its noun."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def convention(path: LassoPath) -> str:
+    """Say which problem λ belongs to."""
+    options = path.options
+    residual = "y − b₀ − Xb" if options.fit_intercept else "y − Xb"
+    penalty = "λ‖b‖₁" if options.penalty_weights is None else "λ Σ wⱼ|bⱼ|"
+    problem = f"Minimise ½‖{residual}‖² + {penalty}"
+    problem += f" + ½·{options.l2:g}·‖b‖²" * bool(options.l2)
+    problem += " over b ≥ 0" * options.positive
+    problem += ", with weighted rows" * (options.sample_weight is not None)
+    state = {True: "on", False: "off"}
+    facts = f"Intercept {state[options.fit_intercept]}; normalize "
+    facts += state[options.normalize]
+    if options.normalize:
+        facts += ": columns are penalised at unit norm, and reported in their own units"
+    scales = f"scikit-learn's alpha is λ/{path.total_weight:g} on the same columns."
+    plain = options.sample_weight is None and options.penalty_weights is None
+    if plain and options.fit_intercept and options.normalize and not options.l2:
+        scales = f"λ is that of R's lars, and glmnet's is λ/√{path.n_samples}."
+    return section("Problem", *map(paragraph, (f"{problem}.", f"{facts}.", scales)))
+
+
+def events(path: LassoPath) -> str:
+    """Say who enters and leaves when."""
+    title = f"Path: {counted(len(path.lambdas), 'knot')}, λmax = {path.lambdas[0]:.6g}"
+    if path.stop_reason != "complete":
+        title += f", stopped by --{path.stop_reason.replace('_', '-')}"
+    return section(title, path.table().to_text(_TABLE_ROWS))
+
+
+def certificate(path: LassoPath) -> str:
+    """Say what has been proved."""
+    return section(
+        "Certificate",
+        paragraph(
+            f"Optimal for every λ ≥ {path.lambdas[-1]:.6g}, with a backward error of "
+            f"{path.backward_error:.1e}."
+        ),
+    )
