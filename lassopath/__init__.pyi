@@ -1,4 +1,5 @@
 from . import nmr as nmr
+from . import plot as plot
 from .datasets import load_diabetes as load_diabetes
 from .errors import CertificationError as CertificationError
 from .errors import PathTooLargeError as PathTooLargeError
@@ -6,3 +7,4 @@ from .path.lasso_path import LassoPath as LassoPath
 from .path.storage import load as load
 from .solve import lasso_path as lasso_path
 from .solve import lasso_path_gram as lasso_path_gram
+__version__: str

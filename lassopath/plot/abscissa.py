@@ -1,0 +1,114 @@
+"""The horizontal axis of a plot along the path."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from lassopath.inputs.arrays import Floats, as_number
+from lassopath.path import lookup
+from lassopath.path.lasso_path import LassoPath
+from lassopath.plot.style import ink
+
+FEW_KNOTS = 40
+_CURVE_POINTS = 200
+_TITLES = {
+    "log": r"penalty $\lambda$ (log scale)",
+    "lambda": r"penalty $\lambda$",
+    "l1_norm": r"$\ell_1$ norm",
+    "fraction": r"fraction of the final $\ell_1$ norm",
+    "step": "step",
+}
+
+
+class Abscissa:
+    """Where each λ is drawn. On every kind of axis the path runs from left to right.
+
+    `lambdas` are the values to draw through, and `positions` their places.
+    """
+
+    def __init__(self, path: LassoPath, kind: str, lam: float | None = None) -> None:
+        if kind not in tuple(_TITLES):
+            raise ValueError(f"x must be one of {', '.join(_TITLES)}; got {kind!r}")
+        self.path = path
+        self.lam = None if lam is None else as_number(lam, "lam")
+        if self.lam is not None:
+            lookup.locate(path.lambdas, self.lam)  # refuses a λ below the path
+        self.kind = "lambda" if kind == "log" and path.lambdas[0] == 0 else kind
+        self.lambdas = self._grid()
+        self.positions = self.position(self.lambdas)
+
+    def position(self, lam: Any) -> Any:
+        """Return the horizontal coordinate of a λ, or of several."""
+        path = self.path
+        if self.kind in ("log", "lambda"):
+            return np.maximum(lam, self.lambdas[-1])  # 0 is off a log axis
+        if self.kind == "step":
+            return lookup.interpolate(
+                path.lambdas, np.arange(len(path.lambdas), dtype=float), lam
+            )
+        whole = path.l1_norms.max() if self.kind == "fraction" else 1.0
+        return path.l1_norm(lam) / (whole or 1.0)
+
+    def sample(self, at_knots: Any) -> Any:
+        """Take rows of values at the knots, dense or sparse, to `lambdas`."""
+        return at_knots @ lookup.interpolation_matrix(self.path.lambdas, self.lambdas)
+
+    def draw(self, ax: Axes, knots: bool | None = None) -> None:
+        """Set up the axis, and mark the knots and the chosen λ."""
+        ax.set_xlabel(_TITLES[self.kind])
+        if self.kind == "log":
+            ax.set_xscale("log")
+        if self.kind == "step":
+            ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+        self._set_limits(ax)
+        if len(self.path.lambdas) <= FEW_KNOTS if knots is None else knots:
+            shown = self.path.lambdas[self.path.lambdas >= self.lambdas[-1]]
+            look: dict[str, Any] = {"color": ink(0.14), "linewidth": 0.7, "zorder": 0.6}
+            across = ax.get_xaxis_transform()
+            ax.vlines(self.position(shown), 0, 1, transform=across, gid="knots", **look)
+        if self.lam is not None:
+            self._mark(ax, self.lam)
+
+    def _grid(self) -> Floats:
+        """Return the knots; on a log axis, where segments bend, add points between."""
+        knots = self.path.lambdas
+        if self.lam is not None and self.lam > knots[0]:
+            knots = np.append(self.lam, knots)
+        if self.kind != "log":
+            return knots
+        end = knots[-1] or min(self._settled(), self.lam or np.inf)
+        between = np.geomspace(end, knots[0], _CURVE_POINTS).clip(end, knots[0])
+        return np.union1d(knots[knots > 0], between)[::-1]
+
+    def _settled(self) -> float:
+        """Return where a log axis ends: past the last knot, and near the limit at 0."""
+        coefs = self.path.sparse_coefs[:, -2:].toarray()
+        before, limit = coefs.T * self.path.column_norms
+        change = abs(limit - before).max() / (abs(limit).max() or 1.0)
+        return float(self.path.lambdas[-2] / max(1.5, 100 * change))
+
+    def _set_limits(self, ax: Axes) -> None:
+        first, last = self.positions[[0, -1]]
+        if first == last:
+            ax.xaxis.set_inverted(self.kind in ("log", "lambda"))
+        elif self.kind == "log":
+            ax.set_xlim(first * (first / last) ** 0.02, last)
+        else:
+            ax.set_xlim(first + 0.02 * (first - last), last)
+
+    def _mark(self, ax: Axes, lam: float) -> None:
+        at = self.position(lam)
+        ax.axvline(at, color=ink(0.8), linewidth=1, linestyle="--", gid="chosen")
+        ax.annotate(
+            rf"$\lambda$ = {lam:.4g}",
+            (at, 1),
+            xycoords=ax.get_xaxis_transform(),
+            xytext=(0, 3),
+            textcoords="offset points",
+            horizontalalignment="center",
+            fontsize="small",
+        )

@@ -1,0 +1,93 @@
+"""Names beside the ends of lines, kept apart at whatever size the figure is drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.transforms import Affine2D
+from scipy.optimize import isotonic_regression
+
+from lassopath.inputs.arrays import Floats
+from lassopath.plot.style import write
+
+_SIZE = "small"
+_PITCH = 1.35  # from one name to the next, in font sizes
+_GAP = 16  # from the axes to the names, in points
+
+
+def room_for_names(ax: Axes) -> int:
+    """Count the names that fit beside the axes."""
+    height = ax.bbox.height * 72 / ax.figure.dpi
+    return max(int(height / (_PITCH * FontProperties(size=_SIZE).get_size())), 1)
+
+
+def spread(wanted: Floats, pitch: float, low: float, high: float) -> Floats:
+    """Move heights as little as possible, to be `pitch` apart and within the limits."""
+    order = np.argsort(wanted, kind="stable")
+    stack = pitch * np.arange(len(wanted))
+    # Heights are a pitch apart exactly when, less the stack, they do not decrease.
+    base = isotonic_regression(wanted[order] - stack).x
+    excess = max(stack[-1] - (high - low), 0) / 2
+    heights = np.empty(len(wanted))
+    heights[order] = np.clip(base, low - excess, high + excess - stack[-1]) + stack
+    return heights
+
+
+def name_ends(ax: Axes, lines: Sequence[Line2D]) -> None:
+    """Write each line's label to the right of the axes, tied to the line's end."""
+    names: list[Any] = []
+    for index, line in enumerate(lines):
+        leader = {"arrowstyle": "-", "color": line.get_color(), "linewidth": 0.9}
+        leader["linestyle"] = line.get_linestyle()
+        name = write(
+            ax,
+            str(line.get_label()),
+            (1, np.asarray(line.get_ydata())[-1]),
+            xycoords=("axes fraction", "data"),
+            xytext=(0, 0),
+            textcoords=partial(_place, ax, lines, names, index),
+            arrowprops={**leader, "relpos": (0, 0.5), "patchA": None, "shrinkB": 1},
+            color=line.get_color(),
+            fontsize=_SIZE,
+            verticalalignment="center",
+            annotation_clip=False,
+        )
+        names.append(name)
+    if names and ax.figure.get_layout_engine() is None:
+        _give_up_width(ax, names)
+
+
+def _place(
+    ax: Axes, lines: Sequence[Line2D], names: list[Any], index: int, renderer: Any
+) -> Affine2D:
+    """Find where a name goes; matplotlib asks at each drawing, so zooming works."""
+    point = renderer.points_to_pixels(1)
+    edge, box = ax.get_xlim()[1], ax.bbox
+    ends = [(edge, _height_at(line, edge)) for line in lines]
+    low, high = sorted(ax.get_ylim())
+    names[index].xy = 1, np.clip(ends[index][1], low, high)
+    pitch = _PITCH * point * max(name.get_fontsize() for name in names)
+    wanted = np.clip(ax.transData.transform(ends)[:, 1], box.y0, box.y1)
+    heights = spread(wanted, pitch, box.y0 + pitch / 2, box.y1 - pitch / 2)
+    return Affine2D().translate(box.x1 + _GAP * point, heights[index])
+
+
+def _height_at(line: Line2D, x: float) -> float:
+    xs, ys = np.asarray(line.get_xydata()).T
+    step = 1 if xs[-1] >= xs[0] else -1
+    return float(np.interp(x, xs[::step], ys[::step]))
+
+
+def _give_up_width(ax: Axes, names: list[Any]) -> None:
+    """Narrow the axes, as a colour bar does, where no layout engine makes room."""
+    overhang = max(name.get_window_extent().x1 for name in names) - ax.bbox.x1
+    left, bottom, width, height = ax.get_position().bounds
+    kept = max(1 - overhang / ax.bbox.width, 0.4)
+    ax.set_position((left, bottom, kept * width, height))
+    ax.set_in_layout(True)

@@ -1,0 +1,40 @@
+"""A bundle of lines along the path: a few in colour and named, the rest grey."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
+
+from lassopath.inputs.arrays import Floats
+from lassopath.plot.style import ink, line_styles
+
+
+def draw_named(ax: Axes, x: Floats, rows: Floats, names: Sequence[str]) -> list[Line2D]:
+    """Draw each row in its own colour, the first on top."""
+    marker = "o" if len(x) == 1 else None
+    looks = line_styles(len(names))
+    return [
+        ax.plot(x, row, label=name, marker=marker, zorder=2 + 1 / (2 + k), **look)[0]
+        for k, (row, name, look) in enumerate(zip(rows, names, looks, strict=True))
+    ]
+
+
+def draw_grey(ax: Axes, curves: Sequence[Floats]) -> None:
+    """Draw curves of shape (points, 2) in the background, fainter if they are many."""
+    width = float(np.interp(len(curves), [20, 300], [0.9, 0.5]))
+    grey = LineCollection(curves, colors=ink(0.28), linewidths=width, zorder=1.5)
+    grey.set_gid("others")
+    ax.add_collection(grey)
+    ax.autoscale_view(scalex=False)
+
+
+def draw_zero(ax: Axes) -> None:
+    """Draw the level 0, over the lines that rest on it."""
+    ax.axhline(
+        0, color=ink(0.55), linewidth=mpl.rcParams["lines.linewidth"], zorder=2.6
+    )

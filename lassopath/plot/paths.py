@@ -1,0 +1,84 @@
+"""The coefficient path."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from lassopath.inputs.arrays import Floats
+from lassopath.path.lasso_path import LassoPath
+from lassopath.plot.abscissa import Abscissa
+from lassopath.plot.labels import name_ends, room_for_names
+from lassopath.plot.lines import draw_grey, draw_named, draw_zero
+from lassopath.plot.style import get_axes
+from lassopath.plot.variables import coefficient_scale, highlighted, scaled_coefs
+
+
+def coefficients(
+    path: LassoPath,
+    ax: Axes | None = None,
+    *,
+    x: str = "log",
+    lam: float | None = None,
+    highlight: int | Sequence[str | int] | None = None,
+    scale: str = "comparable",
+    knots: bool | None = None,
+) -> Axes:
+    """Draw each coefficient along the path, with the leading variables named.
+
+    Parameters
+    ----------
+    path : LassoPath
+    ax : matplotlib Axes, optional
+        By default, those of a new figure.
+    x : {"log", "lambda", "l1_norm", "fraction", "step"}
+        The horizontal axis. On each, the path starts at the left.
+    lam : float, optional
+        A λ to mark.
+    highlight : int or list of names or indices, optional
+        The variables to colour and name, or how many. By default, the leading
+        eight, or all if at most ten enter.
+    scale : {"comparable", "original"}
+        "comparable" multiplies each coefficient by its column's standard deviation,
+        or by its norm if there is no intercept.
+    knots : bool, optional
+        Whether to mark the knots. By default, if there are at most 40.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> path = lp.lasso_path([[1, 0], [0, 1]], [3, 1], feature_names=["a", "b"])
+    >>> ax = lp.plot.coefficients(path, x="lambda")
+    >>> [text.get_text() for text in ax.texts]
+    ['a', 'b']
+    """
+    axis = Abscissa(path, x, lam)
+    factors, title = coefficient_scale(path, scale)
+    ax = get_axes(ax)
+    named = highlighted(path, highlight, room_for_names(ax))
+    curves = axis.sample(scaled_coefs(path, factors)).tocsr()
+    others = np.setdiff1d(np.flatnonzero(np.diff(curves.indptr)), named)
+
+    axis.draw(ax, knots)
+    ax.set_ylabel(title)
+    draw_zero(ax)
+    draw_grey(ax, list(_while_active(axis.positions, curves[others])))
+    names = [path.name_of(j) for j in named]
+    name_ends(ax, draw_named(ax, axis.positions, curves[named].toarray(), names))
+    return ax
+
+
+def _while_active(x: Floats, curves: Any) -> Iterator[Floats]:
+    """Yield each sparse row as a curve, from its first entry to its last departure."""
+    for start, stop in zip(curves.indptr[:-1], curves.indptr[1:], strict=True):
+        points, y = curves.indices[start:stop], np.zeros(len(x))
+        y[points] = curves.data[start:stop]
+        span = slice(max(points.min() - 1, 0), points.max() + 2)
+        yield np.column_stack([x[span], y[span]])

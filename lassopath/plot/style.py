@@ -1,0 +1,80 @@
+"""What every plot shares: its axes, its colours, and names shown as typed."""
+
+from __future__ import annotations
+
+from itertools import cycle, islice, product
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
+
+from lassopath.text import printable
+
+# Six colours of Okabe and Ito, and two of Paul Tol: all stay distinct to a
+# colour-blind reader, and none can be taken for the grey of the background lines.
+BLUE, RED, GREEN, PINK = "#0072b2", "#d55e00", "#009e73", "#cc79a7"
+ORANGE, SKY, INDIGO, WINE = "#e69f00", "#56b4e9", "#332288", "#882255"
+PALETTE = (BLUE, RED, GREEN, PINK, ORANGE, SKY, INDIGO, WINE)
+
+# Text properties under which neither mathtext nor LaTeX interprets a name.
+AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
+
+
+def get_axes(ax: Axes | None, projection: str | None = None) -> Axes:
+    """Return `ax`, or the axes of a new figure; `projection` is None or "3d"."""
+    if ax is None:
+        from matplotlib import pyplot  # only now: it picks a backend for the process
+
+        return pyplot.figure(layout="constrained").add_subplot(projection=projection)
+    if not isinstance(ax, Axes):
+        raise TypeError(f"ax must be one matplotlib Axes, got {type(ax).__name__}")
+    if (ax.name == "3d") != (projection == "3d"):
+        raise ValueError(
+            f"ax must be made with projection={projection!r} for this plot"
+        )
+    return ax
+
+
+def colours() -> list[str]:
+    """Return the user's colour cycle if they have set one, or else the palette."""
+    chosen = mpl.rcParams["axes.prop_cycle"]
+    if chosen == mpl.rcParamsDefault["axes.prop_cycle"] or "color" not in chosen.keys:
+        return list(PALETTE)
+    return [to_hex(each) for each in chosen.by_key()["color"]]
+
+
+def colour(index: int) -> str:
+    """Return one of `colours`, which repeat."""
+    available = colours()
+    return available[index % len(available)]
+
+
+def line_styles(count: int) -> list[dict[str, Any]]:
+    """Return `count` looks for lines: when the colours run out, the dashes change."""
+    looks = cycle(product(["-", "--", ":", "-."], colours()))
+    return [{"color": c, "linestyle": dash} for dash, c in islice(looks, count)]
+
+
+def ink(strength: float = 1.0) -> str:
+    """Return the text's colour, faded towards the background: a grey for any style."""
+    return tint(mpl.rcParams["text.color"], strength)
+
+
+def tint(base: Any, strength: float) -> str:
+    """Return the opaque colour that is `strength` of the way from paper to `base`."""
+    paper = mpl.rcParams["axes.facecolor"]
+    paper = "white" if paper == "none" else paper
+    mixed = strength * np.array(to_rgb(base)) + (1 - strength) * np.array(to_rgb(paper))
+    return to_hex(tuple(mixed))
+
+
+def write(ax: Axes, name: str, xy: Any, **properties: Any) -> Any:
+    """Annotate a point with a user's text, as typed."""
+    return ax.annotate(printable(name), xy, **AS_TYPED, **properties)
+
+
+def name_ticks(axis: Any, positions: Any, names: Any, **properties: Any) -> None:
+    """Label the ticks of ``ax.xaxis`` or ``ax.yaxis`` with a user's text, as typed."""
+    axis.set_ticks(positions, list(map(printable, names)), **AS_TYPED, **properties)

@@ -1,0 +1,72 @@
+"""Which variables a plot singles out, and the scale on which it compares them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from lassopath.inputs.arrays import Floats, as_count
+from lassopath.path.lasso_path import LassoPath
+from lassopath.plot.style import PALETTE
+
+_ALL_NAMED = 10  # of more variables than this, only as many as there are colours
+
+
+def coefficient_scale(path: LassoPath, scale: str) -> tuple[Floats, str]:
+    """Return the factor of each coefficient, and the axis title that states it."""
+    if scale == "original":
+        return np.ones(path.n_features), "coefficient, in original units"
+    if scale != "comparable":
+        raise ValueError(f"scale must be 'comparable' or 'original', got {scale!r}")
+    if path.options.fit_intercept and path.n_samples is not None:
+        deviations = path.column_norms / np.sqrt(path.total_weight)
+        return deviations, "coefficient per standard deviation"
+    return path.column_norms, "coefficient × column norm"
+
+
+def scaled_coefs(path: LassoPath, factors: Floats) -> Any:
+    """Return the coefficients times their factors, as a CSR array (p, knots)."""
+    coefs = path.sparse_coefs.tocsr()
+    coefs.data = coefs.data * np.repeat(factors, np.diff(coefs.indptr))
+    return coefs
+
+
+def leading(path: LassoPath, count: int) -> list[int]:
+    """Return up to `count` variables that matter most, whatever their units.
+
+    After the first to enter, they come in turn from two rankings: by the area under
+    the curve, which favours those that come early, and by the final size.
+    """
+    sizes = abs(scaled_coefs(path, path.column_norms))
+    entered = np.flatnonzero(np.diff(sizes.indptr))
+    sizes = sizes[entered]
+    edges = np.pad(path.lambdas, 1, mode="edge") / (path.lambdas[0] or 1.0)
+    areas, final = sizes @ (edges[:-2] - edges[2:]), sizes[:, [-1]].toarray()[:, 0]
+    first = np.lexsort((-areas, sizes.indices[sizes.indptr[:-1]]))[:1]
+    turns = np.column_stack(
+        [np.lexsort((-final, -areas)), np.lexsort((-areas, -final))]
+    )
+    return list(dict.fromkeys(entered[np.append(first, turns)].tolist()))[:count]
+
+
+def highlighted(path: LassoPath, highlight: Any, room: int = _ALL_NAMED) -> list[int]:
+    """Resolve `highlight`: None, a count, or a list of names and indices."""
+    if highlight is None:
+        ranked = leading(path, _ALL_NAMED + 1)
+        count = _ALL_NAMED if len(ranked) <= _ALL_NAMED else len(PALETTE)
+        return ranked[: min(count, room)]
+    if not np.iterable(highlight):
+        return leading(path, as_count(highlight, "highlight"))
+    wanted = [highlight] if isinstance(highlight, str) else highlight
+    return list(dict.fromkeys(_column(path, each) for each in wanted))
+
+
+def _column(path: LassoPath, key: Any) -> int:
+    if isinstance(key, str):
+        if key not in path.feature_names:
+            raise ValueError(f"highlight names no column of X: {key!r}")
+        return path.feature_names.index(key)
+    if as_count(key, "highlight") >= path.n_features:
+        raise ValueError(f"highlight has column {key}, but X has {path.n_features}")
+    return int(key)
