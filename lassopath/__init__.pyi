@@ -5,6 +5,11 @@ from .errors import CertificationError as CertificationError
 from .errors import PathTooLargeError as PathTooLargeError
 from .path.lasso_path import LassoPath as LassoPath
 from .path.storage import load as load
+from .selection.active_set.build import active_set_rule as active_set_rule
 from .solve import lasso_path as lasso_path
 from .solve import lasso_path_gram as lasso_path_gram
+
 __version__: str
+from .selection.criteria import information_criterion as information_criterion
+from .selection.cross_validation import cross_validate as cross_validate
+from .selection.relaxed import refit as refit

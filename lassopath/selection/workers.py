@@ -1,0 +1,87 @@
+"""Running folds through joblib: one BLAS thread each, and stopped by Ctrl-C."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed
+from joblib.parallel import get_active_backend
+from threadpoolctl import ThreadpoolController
+from tqdm import tqdm
+
+from lassopath.progress import PATIENCE
+
+T = TypeVar("T")
+
+_lock = threading.Lock()
+_limit = ExitStack()
+_running = 0
+_pools = cache(ThreadpoolController)  # finding the libraries takes milliseconds
+
+
+class Stop:
+    """A flag for worker threads, which no signal reaches. Once set, a call raises."""
+
+    is_set = False
+
+    def __call__(self, *_: object) -> None:
+        """Abandon the task if nobody is waiting for it."""
+        if self.is_set:
+            raise CancelledError
+
+
+def run_all(
+    task: Callable[..., T],
+    shared: tuple[Any, ...],
+    items: Sequence[Any],
+    n_jobs: int | None,
+    progress: bool | None,
+) -> list[T]:
+    """Return ``task(*shared, item, stop)`` for each item; a task polls `stop()`."""
+    stop = Stop()
+    # The kernel releases the GIL, so threads do unless the user chose a backend.
+    streams = get_active_backend(prefer="threads")[0].supports_return_generator
+    parallel = Parallel(
+        n_jobs, prefer="threads", return_as="generator" if streams else "list"
+    )
+    try:
+        with _one_blas_thread():
+            calls = (delayed(_run)(task, *shared, item, stop) for item in items)
+            results = tqdm(
+                parallel(calls),
+                desc="Folds",
+                total=len(items),
+                delay=0 if progress else PATIENCE,
+                disable=None if progress is None else not progress,
+                leave=False,
+            )
+            return list(results)
+    finally:
+        stop.is_set = True
+
+
+def _run(task: Callable[..., T], *arguments: Any) -> T:
+    with _one_blas_thread():  # again, since this may be another process
+        return task(*arguments)
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """Limit the whole process, from the first thread's entry to the last one's exit."""
+    global _running
+    with _lock:
+        if not _running:
+            _limit.enter_context(_pools().limit(limits=1, user_api="blas"))
+        _running += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _running -= 1
+            if not _running:
+                _limit.close()
