@@ -1,0 +1,53 @@
+"""The duality gap: how far an objective can be above the minimum, at most."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import linalg
+
+from lassopath.inputs.arrays import Floats, Indices
+from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.tolerances import DEPENDENT, ROUNDING
+
+_MOST_PROJECTED = 2**24  # entries of the unpenalised columns
+
+
+def duality_gap(problem: ScaledProblem, b: Floats, lam: float) -> float:
+    """Return the gap between b and the best dual point made from its residual."""
+    residual, bounds, l2 = problem.residual(b), problem.bounds(lam), problem.options.l2
+    penalty = lam * problem.penalty(b) + float(l2 * b @ b) / 2
+    rounding = ROUNDING * problem.norms * problem.scale(b)
+
+    def gap(dual: Floats) -> float:
+        distance = float(np.sum((residual - dual) ** 2)) / 2
+        return distance + penalty - float(problem.fit(b) @ dual)
+
+    gaps = [gap(_make_feasible(problem, residual, bounds, rounding))]
+    if l2:  # a ridge term turns the dual's constraint into a price
+        excess = np.maximum(problem.reach(problem.correlate(residual)) - bounds, 0)
+        gaps.append(gap(residual) + float(excess @ excess) / (2 * l2))
+    return max(min(gaps), 0.0)
+
+
+def _make_feasible(
+    problem: ScaledProblem, dual: Floats, bounds: Floats, rounding: Floats
+) -> Floats:
+    """Move a residual into the null polytope."""
+    reach = problem.reach(problem.correlate(dual)) - rounding
+    free = np.flatnonzero(bounds == 0)
+    # Shrinking meets a bound of zero only at the origin, which is a poor dual point.
+    if (reach[free] > 0).any() and problem.n * len(free) <= _MOST_PROJECTED:
+        dual = _project_off(problem, free, dual)
+        reach = problem.reach(problem.correlate(dual)) - rounding
+    over = reach > bounds
+    return dual * float(np.min(bounds[over] / reach[over], initial=1))
+
+
+def _project_off(problem: ScaledProblem, free: Indices, dual: Floats) -> Floats:
+    columns = problem.columns(free) / problem.units[free]
+    if problem.options.positive:
+        from scipy.optimize import nnls
+
+        return np.asarray(dual - columns @ nnls(columns, dual)[0])
+    basis = linalg.orth(columns, rcond=DEPENDENT)
+    return np.asarray(dual - basis @ (basis.T @ dual))

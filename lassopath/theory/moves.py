@@ -1,0 +1,90 @@
+"""The ways to move from one solution to another.
+
+A move keeps the fit, so it is a null vector of the tied columns. It also keeps the
+penalty, and takes no zero coefficient to the side opposite its correlation.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lassopath.inputs.arrays import Floats, Indices
+from lassopath.theory.dependence import Relations, relate
+from lassopath.theory.programs import span_of_cone
+from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.tolerances import DEPENDENT, SOLVED, TIED
+
+
+class Moves(NamedTuple):
+    """A basis of moves, with one row for each of `columns`.
+
+    A row gives the change in signⱼ·‖zⱼ‖·bⱼ. Where `signed`, that must stay at or
+    above zero.
+    """
+
+    columns: Indices
+    signs: Floats
+    signed: NDArray[np.bool_]
+    directions: Floats
+
+    def allowed_at(self, b: Floats) -> Moves:
+        """Keep the span of the moves that the zeros of b allow."""
+        directions = self.directions
+        blocking = directions[self.signed & (b[self.columns] == 0)]
+        if (blocking < 0).any():  # otherwise every move is open
+            span = span_of_cone(blocking)
+            moved = directions @ span
+            directions = moved * (abs(moved) > SOLVED * (abs(directions) @ abs(span)))
+        rows = directions.any(axis=1)
+        return Moves(
+            self.columns[rows], self.signs[rows], self.signed[rows], directions[rows]
+        )
+
+
+def ties(problem: ScaledProblem, b: Floats, c: Floats, lam: float) -> NDArray[np.bool_]:
+    """Mark the columns whose correlation c is on its bound."""
+    norms = np.hypot(problem.norms, np.sqrt(problem.options.l2))
+    slack = TIED * norms * problem.scale(b)
+    return np.asarray((problem.reach(c) >= problem.bounds(lam) - slack) | (b != 0))
+
+
+def relate_to_support(
+    problem: ScaledProblem, support: Indices, left_out: Indices
+) -> Relations:
+    """Express tied columns by the support, which the path keeps independent."""
+    if not len(left_out) or problem.options.l2:
+        nothing = np.zeros((len(support), 0))
+        return Relations(support, left_out[:0], nothing, nothing)
+    columns = np.concatenate([support, left_out])
+    found = relate(problem.factor(columns) / problem.units[columns], len(support))
+    return found._replace(basis=columns[found.basis], others=columns[found.others])
+
+
+def find_moves(
+    problem: ScaledProblem, relations: Relations, sides: Floats, penalised: bool = True
+) -> Moves:
+    """Return the moves that keep the fit and the penalty.
+
+    `sides` has the sign of each tied column's correlation. At λ = 0 nothing is
+    `penalised`.
+    """
+    used = relations.coordinates.any(axis=1)
+    basis, others = relations.basis[used], relations.others
+    coordinates, noise = relations.coordinates[used], relations.noise[used]
+    columns = np.concatenate([basis, others])
+    prices = problem.weights[columns] / problem.units[columns] * penalised
+    signs = np.ones(len(columns))
+    if not problem.options.positive:
+        signs[: len(basis)] = np.where(sides[basis] < 0, -1, 1)
+        # A combination's correlation follows from the basis, however small λ is.
+        signs[len(basis) :][(signs * prices)[: len(basis)] @ coordinates < 0] = -1
+    directions = np.vstack([-coordinates, np.eye(len(others))])
+    directions *= np.outer(signs, signs[len(basis) :])
+    costs = prices @ directions
+    doubt = prices[: len(basis)] @ noise + DEPENDENT * prices[len(basis) :]
+    # No move can lower the penalty, so one that changes it was never quite tied.
+    directions = directions[:, abs(costs) <= doubt]
+    return Moves(columns, signs, (prices > 0) | problem.options.positive, directions)

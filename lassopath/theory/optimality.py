@@ -1,0 +1,182 @@
+"""`check_optimality`: a judge of any solver's answer, which uses no solver of ours."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lassopath.inputs.arrays import Floats, Indices, as_number
+from lassopath.theory.duality import duality_gap
+from lassopath.theory.result import Result, preview
+from lassopath.theory.scaled import ScaledProblem
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Optimality(Result):
+    """The verdict on one vector of coefficients; true if they are optimal.
+
+    Attributes
+    ----------
+    optimal : bool
+        Whether `violation` is at most `tol`.
+    violation : float
+        The largest of the next three. None of them has a unit.
+    bound_violation : float
+        Of |cⱼ| ≤ λwⱼ, which both forms of the conditions ask.
+    sign_violation : float
+        Of cⱼ = λwⱼ·sign(bⱼ) on the support: the first form.
+    alignment_violation : float
+        Of bᵀc = λ Σ wⱼ|bⱼ|: the second form.
+    objective, duality_gap : float
+        The objective, and a bound on how far it is above the minimum.
+    columns, names
+        The columns at fault, worst first.
+    correlations, bounds : arrays of shape (p,)
+        c and λw, on the scale that is penalised.
+    coef : array of shape (p,)
+    lam, tol : float
+    """
+
+    optimal: bool
+    violation: float
+    bound_violation: float
+    sign_violation: float
+    alignment_violation: float
+    objective: float
+    duality_gap: float
+    columns: Indices
+    names: tuple[str, ...]
+    correlations: Floats
+    bounds: Floats
+    coef: Floats
+    lam: float
+    tol: float
+
+    def __bool__(self) -> bool:
+        return self.optimal
+
+    def __repr__(self) -> str:
+        conditions = [
+            (name, "holds" if size <= self.tol else f"fails by {size:.1e}")
+            for name, size in (
+                ("|c| ≤ λ", self.bound_violation),
+                ("c = λ·sign(b) on the support", self.sign_violation),
+                ("bᵀc = λ‖b‖₁", self.alignment_violation),
+            )
+        ]
+        lines = [
+            f"{'Optimal' if self else 'Not optimal'} at λ = {self.lam:.6g}, "
+            f"with tolerance {self.tol:g}.",
+            preview(("condition", "verdict"), conditions, "ll"),
+            f"Objective {self.objective:.6g}, duality gap {self.duality_gap:.3g}.",
+        ]
+        figures = self.coef, self.correlations, self.bounds
+        if rows := [
+            (name, *(f"{figure[j]:.6g}" for figure in figures))
+            for j, name in zip(self.columns, self.names, strict=True)
+        ]:
+            lines.append(preview(("at fault", "b", "c", "bound"), rows, "lrrr"))
+        return "\n".join(lines)
+
+
+def check_optimality(
+    X: Any,
+    y: ArrayLike,
+    coef: ArrayLike,
+    lam: float,
+    *,
+    tol: float = 1e-9,
+    **options: Any,
+) -> Optimality:
+    """Judge whether `coef` solves the Lasso at `lam`, whichever solver gave it.
+
+    With c = Xᵀ(y − Xb), a solution has |c| ≤ λ, and c = λ·sign(b) on its support;
+    equivalently, |c| ≤ λ and bᵀc = λ‖b‖₁. Both forms are checked.
+
+    Parameters
+    ----------
+    X, y
+        As for `lasso_path`.
+    coef : array of shape (p,)
+        In the units of X. With `fit_intercept`, the best b₀ for them is assumed.
+    lam : float
+        For scikit-learn's `alpha`, pass n·alpha.
+    tol : float, default 1e-9
+        The violation allowed in cⱼ, relative to ‖xⱼ‖(‖y‖ + Σ‖xᵢ‖|bᵢ|).
+    **options
+        The problem options of `lasso_path`, and `feature_names`.
+
+    Returns
+    -------
+    Optimality
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> lp.check_optimality([[1, 0], [0, 1]], [1, 1], [0.9, 0.9], 0.1).optimal
+    True
+    >>> lp.check_optimality([[1, 0], [0, 1]], [1, 1], [1.9, 0.9], 0.1).names
+    ('x0',)
+    """
+    problem = ScaledProblem.of(X, y, **options)
+    b, lam, tol = problem.scaled(coef), as_number(lam, "lam"), as_number(tol, "tol")
+    if not abs(b).max() < 1e150 / max(problem.norms.max(), 1):
+        raise ValueError("coef is so large that the objective would overflow")
+    residual, c = problem.residual(b), problem.correlations(b)
+    outside, off_sign = violations(problem, b, c, lam)
+    misaligned = _misalignment(problem, b, c, lam)
+    alignment = abs(float(misaligned.sum()))
+    by_column = np.maximum(outside, off_sign)
+    if alignment > tol >= by_column.max():
+        by_column = misaligned * np.count_nonzero(b)
+    at_fault = np.argsort(-by_column, kind="stable")[: np.sum(by_column > tol)]
+    sizes = float(outside.max()), float(off_sign.max()), alignment
+    penalty = np.inf if _forbidden(problem, b).any() else lam * problem.penalty(b)
+    objective = float(residual @ residual + problem.options.l2 * b @ b) / 2 + penalty
+    return Optimality(
+        max(sizes) <= tol,
+        max(sizes),
+        *sizes,
+        objective,
+        duality_gap(problem, b, lam) if penalty < np.inf else np.inf,
+        at_fault,
+        problem.names_of(at_fault),
+        c,
+        problem.bounds(lam),
+        b / problem.scales,
+        lam,
+        tol,
+    )
+
+
+def violations(
+    problem: ScaledProblem, b: Floats, c: Floats, lam: float
+) -> tuple[Floats, Floats]:
+    """Measure by column how far |c| ≤ λw, and c = λw·sign(b), are from holding."""
+    bounds = problem.bounds(lam)
+    norms = np.hypot(problem.norms, np.sqrt(problem.options.l2))
+    scale = problem.response.norm + norms @ abs(b)
+    outside = _ratio(np.maximum(problem.reach(c) - bounds, 0), norms * scale)
+    off_sign = _ratio(abs(c - np.copysign(bounds, b)), norms * scale)
+    # A coefficient can also be put right by making it zero, if that is the less.
+    size = np.where(norms > 0, _ratio(norms * abs(b), scale), np.where(b, np.inf, 0))
+    return outside, np.where(_forbidden(problem, b), np.inf, np.minimum(off_sign, size))
+
+
+def _misalignment(problem: ScaledProblem, b: Floats, c: Floats, lam: float) -> Floats:
+    """Return each term of λ‖b‖₁ − bᵀc. Huge coefficients that cancel show up here."""
+    terms = np.where(b != 0, problem.bounds(lam), 0) * abs(b) - b * c
+    size = max(problem.response.norm, float(np.linalg.norm(problem.fit(b))))
+    return _ratio(terms, size * problem.scale(b))
+
+
+def _forbidden(problem: ScaledProblem, b: Floats) -> Any:
+    return (np.isinf(problem.weights) & (b != 0)) | (problem.options.positive & (b < 0))
+
+
+def _ratio(top: Floats, bottom: Any) -> Floats:
+    with np.errstate(all="ignore"):
+        return np.where(top != 0, top / bottom, 0.0)

@@ -1,0 +1,72 @@
+"""The path behind a verdict: the user's own once it is checked, or a new one."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lassopath.inputs.arrays import Floats
+from lassopath.inputs.options import Limits, Options
+from lassopath.path.lasso_path import LassoPath
+from lassopath.solve import solve
+from lassopath.theory.optimality import violations
+from lassopath.theory.scaled import ScaledProblem, read_problem
+from lassopath.theory.tolerances import TIED
+
+
+def problem_of(
+    X: Any, y: ArrayLike, path: LassoPath | None, options: dict[str, Any]
+) -> ScaledProblem:
+    """Reduce a problem. A given path supplies the options, and must fit the data."""
+    if path is None:
+        return ScaledProblem.of(X, y, **options)
+    if not isinstance(path, LassoPath):
+        raise TypeError(f"path must be a LassoPath, got {type(path).__name__}")
+    source = read_problem(X, y, {**path.options._asdict(), **options})
+    for name in Options._fields:
+        if not np.array_equal(
+            getattr(source.options, name), getattr(path.options, name)
+        ):
+            raise ValueError(f"path was computed with a different {name}")
+    if source.X.shape[1] != path.n_features:
+        raise ValueError(
+            f"path has {path.n_features} columns, but X has {source.X.shape[1]}"
+        )
+    problem = ScaledProblem(source._replace(names=source.names or path.names))
+    if not _belongs(path, problem):
+        raise ValueError("path was not computed from this X and y")
+    return problem
+
+
+def path_to(
+    problem: ScaledProblem, lam: float, path: LassoPath | None = None
+) -> LassoPath:
+    """Return a path that reaches `lam`: the given one, if it does."""
+    if path is not None and path.lambdas[-1] <= lam:
+        return path
+    return solve(problem.source, Limits(lambda_min=lam))
+
+
+def at_knot(problem: ScaledProblem, path: LassoPath, k: int) -> Floats:
+    """Return the scaled coefficients at knot k."""
+    columns, values = path.knots.at(k)
+    b = np.zeros(problem.p)
+    b[columns] = values
+    return b * problem.scales
+
+
+def _belongs(path: LassoPath, problem: ScaledProblem) -> bool:
+    """Compare the columns' norms, and judge the first, middle and last knots."""
+    kept = np.isfinite(problem.weights)
+    norms = problem.norms * problem.scales
+    if not np.allclose(path.column_norms[kept], norms[kept], rtol=1e-6, atol=0):
+        return False
+    last = len(path.lambdas) - 1
+    for k in {0, last // 2, last}:
+        b = at_knot(problem, path, k)
+        sizes = violations(problem, b, problem.correlations(b), path.lambdas[k])
+        if np.max(sizes) > TIED:
+            return False
+    return True

@@ -1,0 +1,124 @@
+"""A polytope of solutions: its extent, and its point nearest the origin."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import linalg, sparse
+
+from lassopath.inputs.arrays import Floats
+from lassopath.theory.dependence import linked_groups
+from lassopath.theory.moves import Moves
+from lassopath.theory.programs import maximise
+from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.tolerances import DEPENDENT
+
+
+class Survey(NamedTuple):
+    """Each coefficient's range, the solution of least ℓ2 norm, and a distant one."""
+
+    lower: Floats
+    upper: Floats
+    min_norm: Floats
+    other: Floats
+
+
+def survey(problem: ScaledProblem, b: Floats, moves: Moves) -> Survey:
+    """Explore the solutions around b. They are a product of independent polytopes."""
+    found = np.tile(b, (4, 1))
+    for rows, directions in (
+        linked_groups(moves.directions) if len(moves.columns) else ()
+    ):
+        columns = moves.columns[rows]
+        to_unit = moves.signs[rows] * problem.units[columns]
+        to_unit /= abs(b[columns] * to_unit).max() or problem.scale(b) or 1
+        block = moves.directions[np.ix_(rows, directions)]
+        block = block / abs(block).max(axis=0)
+        polytope = Polytope(b[columns] * to_unit, block, moves.signed[rows])
+        ranges = polytope.ranges()
+        found[:2, columns] = np.sort(ranges / to_unit, axis=0)
+        found[2, columns] = (
+            polytope.nearest(abs(to_unit).min() / abs(to_unit)) / to_unit
+        )
+        found[3, columns] = polytope.distant(ranges) / to_unit
+    return Survey(*found + 0.0)
+
+
+class Polytope:
+    """The points ``start + directions·t`` whose `signed` entries are at least zero."""
+
+    def __init__(
+        self, start: Floats, directions: Floats, signed: NDArray[np.bool_]
+    ) -> None:
+        self.start, self.directions, self.signed = start, directions, signed
+        self.walls = sparse.csr_array(directions[signed])
+
+    def ranges(self) -> Floats:
+        """Return each entry's least value in one row, and its greatest in another."""
+        if not self.signed.any():
+            return np.outer([-np.inf, np.inf], np.ones(len(self.start)))
+        lower, upper = self.start.copy(), self.start.copy()
+        for side, ends in (1, upper), (-1, lower):
+            for j, row in enumerate(self.directions):
+                if side < 0 and self.signed[j] and lower[j] == 0:
+                    continue
+                point = self._furthest(side * row)
+                if point is None:
+                    ends[j] = side * np.inf
+                else:
+                    np.minimum(lower, point, out=lower)
+                    np.maximum(upper, point, out=upper)
+        return np.array([lower, upper])
+
+    def distant(self, ranges: Floats) -> Floats:
+        """Return a point at the far end of the longest range, or well along it."""
+        reach = abs(ranges - self.start)
+        is_upper, j = np.unravel_index(reach.argmax(), reach.shape)
+        objective = self.directions[j] * (1 if is_upper else -1)
+        if reach.max() < np.inf:
+            point = self._furthest(objective)
+        else:
+            walls = sparse.vstack([self.walls, sparse.csr_array(-objective[None])])
+            slack = np.append(self.start[self.signed], 1)
+            point = self._at(maximise(objective, walls, slack))
+        assert point is not None
+        return point
+
+    def nearest(self, lengths: Floats) -> Floats:
+        """Return the point that minimises the norm of ``lengths·point``."""
+        from scipy.optimize import nnls
+
+        basis, triangle = linalg.qr(self.directions * lengths[:, None], mode="economic")
+        t = -linalg.solve_triangular(triangle, basis.T @ (self.start * lengths))
+        centre = (self.start + self.directions @ t)[self.signed]
+        if (centre < -DEPENDENT).any():
+            # Least-distance programming: the shortest step from the centre that meets
+            # the walls comes from the residual of non-negative least squares.
+            walls = linalg.solve_triangular(triangle, self.walls.toarray().T, trans="T")
+            size = linalg.norm(self.start * lengths)
+            system = np.vstack([walls, -centre / size])
+            system /= np.linalg.norm(system, axis=0)
+            target = np.append(np.zeros(len(t)), 1)
+            residual = system @ nnls(system, target)[0] - target
+            t -= linalg.solve_triangular(triangle, residual[:-1] / residual[-1]) * size
+        point = self._at(t)
+        assert point is not None
+        return point
+
+    def _furthest(self, objective: Floats) -> Floats | None:
+        slack = self.start[self.signed]
+        if len(objective) > 1:
+            return self._at(maximise(objective, self.walls, slack))
+        falls = -self.directions[self.signed, 0] * objective
+        steps = slack[falls > 0] / falls[falls > 0]
+        return self._at(steps.min() * objective) if len(steps) else None
+
+    def _at(self, t: Floats | None) -> Floats | None:
+        """Return the point at t, with exact zeros where it meets a wall."""
+        if t is None:
+            return None
+        point = self.start + self.directions @ t
+        rounding = DEPENDENT * (abs(self.start) + abs(self.directions) @ abs(t))
+        return np.where(np.where(self.signed, point, abs(point)) > rounding, point, 0)

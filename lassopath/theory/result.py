@@ -1,0 +1,40 @@
+"""What the results of this package have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lassopath.inputs.arrays import read_only
+from lassopath.text import align, printable
+
+_ROWS, _NAMES = 30, 8
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """A record whose arrays are read-only, also after pickling."""
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                read_only(value)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
+
+
+def list_names(names: Sequence[str]) -> str:
+    """Join the first few names."""
+    rest = f" and {len(names) - _NAMES:,} more" if len(names) > _NAMES else ""
+    return ", ".join(map(printable, names[:_NAMES])) + rest
+
+
+def preview(headings: Sequence[str], rows: Sequence[Sequence[str]], sides: str) -> str:
+    """Lay out the first rows of a table."""
+    rest = f"\n... and {len(rows) - _ROWS:,} more" if len(rows) > _ROWS else ""
+    return align([headings, *rows[:_ROWS]], sides) + rest

@@ -1,0 +1,192 @@
+"""The plain problem that X, y and the options stand for.
+
+It is ``min ½‖y − Zb‖² + λ Σ wⱼ|bⱼ| + ½·l2·‖b‖²``, where Z and y are centred and
+weighted, and Z is normalised, as the options ask. Here b is always a *scaled*
+coefficient: the user's times `scales`.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import linalg
+
+from lassopath._kernel.tolerances import LARGEST_NORM, SMALLEST_NORM
+from lassopath.designs.response import Response, out_of_range, prepare_response
+from lassopath.designs.sparse import _transform
+from lassopath.inputs.arrays import (
+    Floats,
+    Indices,
+    as_vector,
+    is_sparse,
+    not_finite,
+    place,
+)
+from lassopath.inputs.options import Options
+from lassopath.inputs.problem import Problem, as_problem
+from lassopath.inputs.sparse import as_csc
+
+_BLOCK = 2**21  # entries made dense at a time
+
+
+def read_problem(X: Any, y: ArrayLike | None, options: dict[str, Any]) -> Problem:
+    """Validate the data and the options. With no y, the response is zero."""
+    for name in options.keys() - {*Options._fields, "feature_names"}:
+        known = ", ".join(Options._fields)
+        raise TypeError(f"unknown option {name!r}; there are {known} and feature_names")
+    if y is None:
+        y = np.zeros(len(X) if hasattr(X, "columns") else _count_rows(X))
+    return as_problem(X, y, **options)
+
+
+class ScaledProblem:
+    """Z and y, with the products that theory needs. A sparse X stays sparse.
+
+    Attributes
+    ----------
+    source : Problem
+        The problem as the user gave it.
+    y : array of shape (n,)
+    scales, means, norms, weights : arrays of shape (p,)
+        What turns the user's coefficients into b; the means taken from X; ‖zⱼ‖; wⱼ.
+    """
+
+    def __init__(self, source: Problem) -> None:
+        self.source, self.options = source, source.options
+        self.n, self.p = source.X.shape
+        self.response = prepare_response(source.y, source.options)
+        self.y = self.response.y
+        # Z = (matrix − direction·offsetsᵀ)/scales; only a sparse X has offsets.
+        self._offsets, self._direction = np.zeros(self.p), np.zeros(self.n)
+        with np.errstate(all="ignore"):  # `_check` reports it
+            if is_sparse(source.X):
+                self._matrix, parts, means = _transform(as_csc(source.X), self.response)
+                self._offsets, self._direction = parts.offsets, parts.direction
+                squares = parts.squares
+            else:
+                self._matrix, means = _centre_and_weight(source.X, self.response)
+                squares = np.einsum("ij,ij->j", self._matrix, self._matrix)
+            lengths = np.sqrt(np.asarray(squares))
+        self._check(lengths)
+        self.means: Floats = np.zeros(self.p) if means is None else means
+        self.scales = np.where(self.options.normalize & (lengths > 0), lengths, 1.0)
+        self.norms: Floats = lengths / self.scales
+        self.units = np.where(lengths > 0, self.norms, 1.0)  # safe to divide by
+        given = self.options.penalty_weights
+        self.weights: Floats = np.ones(self.p) if given is None else given
+
+    @classmethod
+    def of(cls, X: Any, y: ArrayLike | None = None, **options: Any) -> ScaledProblem:
+        """Validate and reduce a problem, given the options of `lasso_path`."""
+        return cls(read_problem(X, y, options))
+
+    def names_of(self, columns: Any) -> tuple[str, ...]:
+        """Return the names of some columns."""
+        names = self.source.names
+        return tuple(names[j] if names else f"x{j}" for j in columns)
+
+    def scaled(self, coef: Any) -> Floats:
+        """Validate the user's coefficients, and return b."""
+        if hasattr(coef, "keys") and set(map(str, coef.keys())) == set(
+            names := self.names_of(range(self.p))
+        ):
+            labelled = {str(name): value for name, value in coef.items()}
+            coef = [labelled[name] for name in names]
+        return as_vector(coef, "coef", self.p, "column of X") * self.scales
+
+    def columns(self, which: Any, rows: slice = slice(None)) -> Floats:
+        """Return some columns of Z, dense."""
+        block = self._matrix[rows, which]
+        if is_sparse(block):
+            block = block.toarray()
+            block -= np.outer(self._direction[rows], self._offsets[which])
+        return np.asarray(block / self.scales[which])
+
+    def factor(self, which: Indices) -> Floats:
+        """Return a triangular R with the inner products of some columns of Z."""
+        height = max(_BLOCK // max(len(which), 1), 4 * len(which))
+        factor = np.zeros((0, len(which)))
+        for top in range(0, self.n, height):
+            block = np.vstack([factor, self.columns(which, slice(top, top + height))])
+            factor = linalg.qr(block, mode="raw", check_finite=False)[1]
+        return factor
+
+    def fit(self, b: Floats) -> Floats:
+        """Return Zb, for b of shape (p,) or (p, m)."""
+        coef = (b.T / self.scales).T
+        shift = np.multiply.outer(self._direction, self._offsets @ coef)
+        return np.asarray(self._matrix @ coef - shift)
+
+    def residual(self, b: Floats) -> Floats:
+        """Return y − Zb, for b of shape (p,) or (p, m)."""
+        return np.asarray(self.y - self.fit(b).T).T
+
+    def correlate(self, r: Floats) -> Floats:
+        """Return Zᵀr, for r of shape (n,) or (n, m)."""
+        shift = np.multiply.outer(self._offsets, self._direction @ r)
+        return np.asarray((self._matrix.T @ r - shift).T / self.scales).T
+
+    def correlations(self, b: Floats) -> Floats:
+        """Return Zᵀ(y − Zb) − l2·b, which optimality bounds by λw."""
+        return self.correlate(self.residual(b)) - self.options.l2 * b
+
+    def bounds(self, lam: float) -> Floats:
+        """Return λw. An excluded column has no bound, even at λ = 0."""
+        excluded = np.isinf(self.weights)
+        return np.where(excluded, np.inf, lam * np.where(excluded, 0, self.weights))
+
+    def reach(self, correlations: Floats) -> Floats:
+        """Return what must stay under the bounds: |c|, or c under `positive`."""
+        return correlations if self.options.positive else abs(correlations)
+
+    def penalty(self, b: Floats) -> float:
+        """Return Σ wⱼ|bⱼ|."""
+        return float(self.weights[b != 0] @ abs(b[b != 0]))
+
+    def scale(self, b: Floats) -> float:
+        """Return ‖y‖ + Σ‖zⱼ‖|bⱼ|, against which rounding is measured."""
+        return self.response.norm + float(self.norms @ abs(b))
+
+    def intercept(self, b: Floats) -> float:
+        """Return the b₀ that goes with b."""
+        return self.response.mean - float(self.means @ (b / self.scales))
+
+    def predict(self, b: Floats) -> Floats:
+        """Return b₀ + Xb in the user's units, for every row whatever its weight."""
+        if self.response.root_weight is None:
+            return self.fit(b) + self.response.mean
+        return np.asarray(self.source.X @ (b / self.scales) + self.intercept(b))
+
+    def _check(self, lengths: Floats) -> None:
+        for j in np.flatnonzero(~(lengths <= LARGEST_NORM))[:1]:
+            if not is_sparse(self.source.X):
+                column = np.asarray(self.source.X[:, j])
+                for i in np.flatnonzero(~np.isfinite(column))[:1]:
+                    raise not_finite("X", column[i], place((i, j)))
+            raise out_of_range(f"column {j} of X", "large")
+        if len(small := np.flatnonzero(lengths < SMALLEST_NORM)):
+            for j in small[np.asarray(abs(self._matrix[:, small]).sum(axis=0)) > 0]:
+                raise out_of_range(f"column {j} of X", "small")
+
+
+def _centre_and_weight(X: Any, response: Response) -> tuple[Any, Floats | None]:
+    """Transform a NumPy or Dask array as y was. With nothing to do, X is not copied."""
+    X, root, means = X.astype(np.float64, copy=False), response.root_weight, None
+    if response.reference is not None:
+        origin = np.asarray(X[response.reference])
+        X = X - origin  # makes a constant column exactly zero
+        weight = np.ones(len(X)) if root is None else root**2
+        mean = np.asarray(X.T @ weight) / weight.sum()
+        X -= mean
+        means = origin + mean
+    return X if root is None else X * root[:, None], means
+
+
+def _count_rows(X: Any) -> int:
+    """Count rows, and leave it to `as_problem` to refuse what is no matrix."""
+    shape = getattr(X, "shape", None)
+    if shape is None:
+        return len(X) if hasattr(X, "__len__") else 0
+    return int(shape[0]) if shape else 0

@@ -1,0 +1,191 @@
+"""`solution_set`: every solution at one λ."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lassopath.inputs.arrays import Floats, Indices, as_number
+from lassopath.path.lasso_path import LassoPath
+from lassopath.theory.moves import find_moves, relate_to_support, ties
+from lassopath.theory.paths import at_knot, path_to, problem_of
+from lassopath.theory.polytope import survey
+from lassopath.theory.result import Result, preview
+from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.tolerances import ROUNDING, TIED
+
+MOST_LEFT_OUT = 2000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SolutionSet(Result):
+    """The polytope of all solutions at one λ. Coefficients are in the units of X.
+
+    Attributes
+    ----------
+    lam : float
+    unique : bool
+    dimension : int
+    fitted : array of shape (n,)
+        b₀ + Xb, the same for every solution.
+    l1_norm : float
+        The penalty Σ wⱼ|bⱼ|, the same for every solution if λ > 0.
+    equicorrelation : array of int
+        The columns with |cⱼ| = λwⱼ. Every solution is zero elsewhere.
+    lower, upper : arrays of shape (p,)
+        Each coefficient's least and greatest value.
+    sparse : array of shape (p,)
+        The path's solution, whose nonzeros are on independent columns.
+    min_norm : array of shape (p,)
+        The solution of least ℓ2 norm, on the scale that is penalised.
+    other : array of shape (p,), or None if unique
+        A solution far from `sparse`.
+    columns, names
+        The columns whose coefficient varies.
+    fit_spread, l1_spread : float
+        How far the three solutions above differ in fit (relative to ‖y‖) and in
+        penalty (relative to `l1_norm`), as computed from the data.
+    """
+
+    lam: float
+    unique: bool
+    dimension: int
+    fitted: Floats
+    l1_norm: float
+    equicorrelation: Indices
+    lower: Floats
+    upper: Floats
+    sparse: Floats
+    min_norm: Floats
+    other: Floats | None
+    columns: Indices
+    names: tuple[str, ...]
+    fit_spread: float
+    l1_spread: float
+
+    def __repr__(self) -> str:
+        facts = (
+            f"Equicorrelated columns: {len(self.equicorrelation):,}. "
+            f"ℓ1 norm: {self.l1_norm:.6g}."
+        )
+        if self.other is None:
+            return f"The solution at λ = {self.lam:.6g} is unique.\n{facts}"
+        figures = self.lower, self.upper, self.sparse, self.min_norm, self.other
+        rows = [
+            (name, *(f"{figure[j]:.6g}" for figure in figures))
+            for j, name in zip(self.columns, self.names, strict=True)
+        ]
+        headings = "variable", "lower", "upper", "sparse", "min_norm", "other"
+        norm = f", and the ℓ1 norm (to {self.l1_spread:.0e})" if self.lam else ""
+        return (
+            f"The solutions at λ = {self.lam:.6g} are not unique: they form a set of "
+            f"dimension {self.dimension}.\n{facts}\n"
+            f"{preview(headings, rows, 'lrrrrr')}\n"
+            f"They share the fitted values (to {self.fit_spread:.0e}){norm}."
+        )
+
+
+def solution_set(
+    X: Any, y: ArrayLike, lam: float, *, path: LassoPath | None = None, **options: Any
+) -> SolutionSet:
+    """Describe every solution at one λ: whether it is unique, and if not, how far off.
+
+    Parameters
+    ----------
+    X, y
+        As for `lasso_path`.
+    lam : float
+        At 0 the problem is least squares, whose solutions may be unbounded.
+    path : LassoPath, optional
+        The path of X and y, to save computing it. It supplies the options.
+    **options
+        The problem options of `lasso_path`, and `feature_names`.
+
+    Returns
+    -------
+    SolutionSet
+
+    Raises
+    ------
+    ValueError
+        If more than 2,000 tied columns are outside the path's support.
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> found = lp.solution_set([[1, 0, 0.5], [0, 1, 0.5]], [2, 2], 1.0)
+    >>> found.unique, found.dimension
+    (False, 1)
+    >>> found.lower, found.upper
+    (array([0., 0., 0.]), array([1., 1., 2.]))
+    """
+    lam = as_number(lam, "lam")
+    problem = problem_of(X, y, path, options)
+    path = path_to(problem, lam, path)
+    b = path.coef(lam) * problem.scales
+    tied, equicorrelated, sides = _ties_at(problem, path, b, lam)
+    left_out = np.flatnonzero(tied & (b == 0))
+    if len(left_out) > MOST_LEFT_OUT and not problem.options.l2:
+        raise ValueError(
+            f"{len(left_out):,} tied columns are outside the support at lam = {lam:g} "
+            f"and solution_set takes at most {MOST_LEFT_OUT:,}. For the verdict alone, "
+            f"use {'uniqueness' if lam else 'basis_pursuit, the limit as λ → 0'}"
+        )
+    relations = relate_to_support(problem, np.flatnonzero(b), left_out)
+    moves = find_moves(problem, relations, sides, penalised=lam > 0)
+    moves = moves.allowed_at(_without_rounding(problem, path, b, lam))
+    found = survey(problem, b, moves)
+    members = found.min_norm, found.other
+    penalty, columns = problem.penalty(b), np.sort(moves.columns)
+    fit_spread = max(float(np.linalg.norm(problem.fit(m - b))) for m in members)
+    return SolutionSet(
+        lam=lam,
+        unique=not len(columns),
+        dimension=moves.directions.shape[1],
+        fitted=problem.predict(b),
+        l1_norm=penalty,
+        equicorrelation=np.flatnonzero(equicorrelated),
+        lower=found.lower / problem.scales,
+        upper=found.upper / problem.scales,
+        sparse=path.coef(lam),
+        min_norm=found.min_norm / problem.scales,
+        other=found.other / problem.scales if len(columns) else None,
+        columns=columns,
+        names=problem.names_of(columns),
+        fit_spread=fit_spread / (problem.response.norm or 1),
+        l1_spread=max(abs(problem.penalty(m) - penalty) for m in members)
+        / (penalty or 1),
+    )
+
+
+def _ties_at(
+    problem: ScaledProblem, path: LassoPath, b: Floats, lam: float
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_], Floats]:
+    """Return the columns that may move, the equicorrelated ones, and their sides."""
+    c = problem.correlations(b)
+    tied = equicorrelated = ties(problem, b, c, lam)
+    k = int(np.count_nonzero(path.lambdas > lam)) - 1
+    if lam and k >= 0:
+        # The solutions vary continuously, so only a column tied all along the segment
+        # can move. Its upper knot also shows ties that a tiny λ would drown.
+        above = at_knot(problem, path, k)
+        c = problem.correlations(above)
+        tied = tied & ties(problem, above, c, path.lambdas[k]) | (b != 0)
+        clear = problem.bounds(lam) > TIED**0.5 * problem.norms * problem.scale(b)
+        equicorrelated = np.where(clear, equicorrelated, tied)
+    return tied, equicorrelated, np.where(b != 0, b, c)
+
+
+def _without_rounding(
+    problem: ScaledProblem, path: LassoPath, b: Floats, lam: float
+) -> Floats:
+    """Return b, or the knot's if λ is that knot but for rounding, as 0.6 may be."""
+    k = int(abs(path.lambdas - lam).argmin())
+    if abs(path.lambdas[k] - lam) <= ROUNDING * lam:
+        b = at_knot(problem, path, k)
+    # A path stopped just short of a knot keeps a trace of a coefficient that leaves.
+    above = at_knot(problem, path, max(int(np.sum(path.lambdas > lam)) - 1, 0))
+    return np.where(abs(b) > ROUNDING * abs(above), b, 0)

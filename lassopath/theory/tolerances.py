@@ -1,0 +1,19 @@
+"""Every tolerance behind a verdict. None has a unit.
+
+Columns are taken at unit norm. A correlation or a coefficient is measured against
+``scale`` = ‖y‖ + Σ‖zⱼ‖|bⱼ|, the size of the terms whose rounding nobody can avoid.
+"""
+
+# A few roundings of a sum. A coefficient under ROUNDING·scale is a rounded zero.
+ROUNDING = 1e-14
+
+# A correlation within TIED·scale of its bound counts as tied. That is well above the
+# error of a certified path; a column let in wrongly is caught by the penalty it adds.
+TIED = 4e-12
+
+# A column within DEPENDENT of the span of others, per unit of its coordinates there,
+# is their combination.
+DEPENDENT = 1e-13
+
+# For quantities that have been through a linear solve, and may have lost digits to it.
+SOLVED = 1e-9
