@@ -25,12 +25,13 @@ class Noise(NamedTuple):
 def count_rows(path: LassoPath) -> tuple[int, float]:
     """Return the number of rows of positive weight, and the sample size.
 
-    A weight counts as that many rows. Weights that average under 1 cannot be counts,
-    and are taken as precisions.
+    Whole-number weights count rows. Others cannot, and are taken as precisions.
     """
     total, weight = path.total_weight, path.options.sample_weight
-    rows = int(total if weight is None else np.count_nonzero(weight))
-    return rows, max(total, rows)
+    if weight is None:
+        return int(total), total
+    rows = int(np.count_nonzero(weight))
+    return rows, rows if (weight % 1).any() else total
 
 
 def estimate_noise(path: LassoPath) -> Noise:
@@ -41,37 +42,43 @@ def estimate_noise(path: LassoPath) -> Noise:
             "the noise: pass noise_variance, or compute the whole path"
         )
     n, df = count_rows(path)[1], path.df + path.options.fit_intercept
-    k, source = len(df) - 1, "least squares"
-    if _interpolates(path):
-        k, source = _scaled_lasso_knot(path), "scaled Lasso"
+    end = len(df) - 1
+    k = _scaled_lasso_knot(path) if _may_interpolate(path) else end
+    source = "least squares" if k == end else "scaled Lasso"
     # A noiseless response leaves rounding at most. A floor keeps the criteria finite.
     floor = max(EPS**2 * path.rss[0] / n, np.finfo(float).tiny)
     return Noise(float(max(path.rss[k] / (n - df[k]), floor)), source)
 
 
-def _interpolates(path: LassoPath) -> bool:
-    """Tell whether the last fit is exact only because there are so many columns."""
+def _may_interpolate(path: LassoPath) -> bool:
+    """Tell whether the last fit could be exact only because of so many columns."""
     rows, intercept = count_rows(path)[0], path.options.fit_intercept
-    df = path.df[-1] + intercept
-    if df >= rows:
+    if path.df[-1] + intercept >= rows:
         return True
-    # Repeated rows lower the rank; an exact fit by far fewer columns is no accident.
+    # Repeated rows lower the rank. But a fit by fewer columns than an earlier knot's is
+    # below the rank, and no accident.
     is_wide = path.n_features + intercept >= rows
-    return bool(is_wide and 2 * df > rows and path.rss[-1] <= _EXACT_FIT * path.rss[0])
+    is_exact = path.rss[-1] <= _EXACT_FIT * path.rss[0]
+    return bool(is_wide and is_exact and path.df[-1] == path.df.max())
 
 
 def _scaled_lasso_knot(path: LassoPath) -> int:
     """Return the first knot whose λ is down to the noise that its residual implies."""
-    rows, n = count_rows(path)
-    spare = np.flatnonzero(path.df[:-1] + path.options.fit_intercept < rows)
-    if not len(spare):
+    (rows, n), df = count_rows(path), path.df + path.options.fit_intercept
+    if df[0] >= rows:
         raise ValueError(
-            "the unpenalised terms fit every row, which leaves nothing to estimate the "
-            "noise from: pass noise_variance"
+            f"the unpenalised terms alone fit all {rows} sample(s), which leaves "
+            "nothing to estimate the noise from: pass noise_variance"
         )
+    spare = np.flatnonzero(df[:-1] < rows)
+    if not len(spare):
+        return 0
     deviations = np.sqrt(path.rss[spare] / n)
     reached = path.lambdas[spare] <= _noise_level(_spreads(path)) * deviations
-    return int(spare[reached.argmax() if reached.any() else -1])
+    if reached.any():
+        return int(spare[reached.argmax()])
+    # The residual never looks like noise; with rows to spare, there is none.
+    return len(df) - 1 if 2 * df[-1] <= rows else int(spare[-1])
 
 
 def _spreads(path: LassoPath) -> Floats:

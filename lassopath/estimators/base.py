@@ -1,0 +1,101 @@
+"""What the three estimators share: validation, fitted attributes and prediction."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from lassopath.estimators.steps import Steps
+from lassopath.inputs.arrays import Floats, as_real, check_finite, is_sparse
+from lassopath.inputs.sparse import as_csc
+
+# NaN is left to our own checks, which name its row and column.
+_X_CHECKS = {"accept_sparse": ["csc", "csr"], "ensure_all_finite": False}
+
+
+class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
+    """A linear model read off one path for each target."""
+
+    _steps: list[Steps]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    # These two are built on first use: a dense path can dwarf X, and a fit inside a
+    # grid search never needs it.
+    @property
+    def coef_path_(self) -> Any:
+        """The coefficients at `alphas_`, with shape (p, steps + 1)."""
+        return self._built("coef_path_", Steps.coefs)
+
+    @property
+    def active_(self) -> Any:
+        """The columns that are nonzero at the end of the path, in order of entry."""
+        return self._built("active_", Steps.active)
+
+    def predict(self, X: Any) -> Floats:
+        """Return the predictions for some rows.
+
+        Parameters
+        ----------
+        X : array or sparse array of shape (rows, p)
+
+        Returns
+        -------
+        array of shape (rows,) or (rows, targets)
+        """
+        check_is_fitted(self, "coef_")
+        X = validate_data(self, X, reset=False, **_X_CHECKS)
+        if is_sparse(X):
+            X = as_csc(X)
+        else:
+            check_finite(X, "X")
+        fitted: Floats = X @ self.coef_.T + self.intercept_
+        return fitted
+
+    def _validate(self, X: Any, y: Any, multi_output: bool = False) -> tuple[Any, Any]:
+        X, y = validate_data(
+            self, X, y, y_numeric=True, multi_output=multi_output, **_X_CHECKS
+        )
+        return X, as_real(y, "y")
+
+    def _options(self, sample_weight: Any, n: int) -> dict[str, Any]:
+        if sample_weight is not None:
+            sample_weight = as_real(sample_weight, "sample_weight")
+            if sample_weight.ndim == 0:
+                sample_weight = np.full(n, sample_weight)
+        return {
+            "fit_intercept": self.fit_intercept,
+            "positive": self.positive,
+            "sample_weight": sample_weight,
+        }
+
+    def _adopt(self, steps: list[Steps], chosen: float | None = None) -> None:
+        """Set the fitted attributes, with coefficients from each end or at `chosen`."""
+        ends = [(s.path, s.lam if chosen is None else chosen) for s in steps]
+        coefs = np.array([path.coef(lam) for path, lam in ends])
+        intercepts = np.array([path.intercept(lam) for path, lam in ends])
+        self.coef_, self.intercept_ = per_target(coefs), per_target(intercepts)
+        alphas = [each.alphas() for each in steps]
+        self.alphas_ = per_target(alphas)
+        self.n_iter_ = per_target([len(each) - 1 for each in alphas])
+        self._steps = steps
+        self._cache: dict[str, Any] = {}
+
+    def _built(self, name: str, build: Callable[[Steps], Any]) -> Any:
+        if not getattr(self, "_steps", None):
+            raise AttributeError(f"{name} needs a fit that keeps its path")
+        if name not in self._cache:
+            self._cache[name] = per_target([build(each) for each in self._steps])
+        return self._cache[name]
+
+
+def per_target(values: Any) -> Any:
+    """Return the targets' values, or the value itself for a single target."""
+    return values[0] if len(values) == 1 else values

@@ -1,0 +1,132 @@
+"""The Lasso at the alpha that cross-validation chooses."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn import get_config
+from sklearn.model_selection import check_cv
+from sklearn.utils.metadata_routing import (
+    MetadataRouter,
+    MethodMapping,
+    process_routing,
+)
+
+from lassopath.estimators.base import PathRegressor
+from lassopath.estimators.steps import EPS, Steps, knots_for
+from lassopath.inputs.arrays import as_count
+from lassopath.selection.cross_validation import cross_validate
+
+
+class LassoLarsCV(PathRegressor):
+    """The Lasso at the exact minimum of the cross-validation error.
+
+    Parameters
+    ----------
+    fit_intercept : bool, default True
+    verbose : bool or int, default False
+        Show progress bars.
+    max_iter : int, optional
+        Search only the alphas that the full path reaches in this many steps.
+    precompute
+        No effect: Gram matrices are formed whenever that is faster.
+    cv : int, splitter or iterable, optional
+        As in scikit-learn: by default five folds of consecutive rows, not shuffled.
+    max_n_alphas : int, default 1000
+        Thins `cv_alphas_` to about this many. It has no effect on `alpha_`.
+    n_jobs : int, optional
+        Folds to run at once.
+    eps, copy_X
+        No effect: there is no tolerance to tune, and X is never modified.
+    positive : bool, default False
+
+    Attributes
+    ----------
+    alpha_ : float
+    coef_ : array of shape (p,)
+    intercept_ : float
+    cv_alphas_ : array of shape (m,)
+        The folds' knots and `alpha_`, increasing.
+    mse_path_ : array of shape (m, folds)
+    alphas_, coef_path_, active_, n_iter_
+        As `lars_path` returns them, down to `alpha_`.
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> from lassopath.estimators import LassoLarsCV
+    >>> X, y, _ = lp.load_diabetes()
+    >>> round(LassoLarsCV().fit(X, y).score(X, y), 2)
+    0.52
+    """
+
+    def __init__(
+        self,
+        *,
+        fit_intercept: bool = True,
+        verbose: bool | int = False,
+        max_iter: int | None = None,
+        precompute: Any = "auto",
+        cv: Any = None,
+        max_n_alphas: int = 1000,
+        n_jobs: int | None = None,
+        eps: float = EPS,
+        copy_X: bool = True,
+        positive: bool = False,
+    ) -> None:
+        self.fit_intercept = fit_intercept
+        self.verbose = verbose
+        self.max_iter = max_iter
+        self.precompute = precompute
+        self.cv = cv
+        self.max_n_alphas = max_n_alphas
+        self.n_jobs = n_jobs
+        self.eps = eps
+        self.copy_X = copy_X
+        self.positive = positive
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, **params: Any) -> Self:
+        """Choose alpha, and fit the model on all the rows.
+
+        Parameters
+        ----------
+        X : array or sparse array of shape (n, p)
+        y : array of shape (n,)
+        sample_weight : float or array of shape (n,), optional
+            Weights both the fits and each fold's mean squared error.
+        **params
+            For the splitter, such as `groups`.
+
+        Returns
+        -------
+        self
+        """
+        most = as_count(self.max_n_alphas, "max_n_alphas", 1)
+        if get_config()["enable_metadata_routing"]:
+            params = process_routing(self, "fit", **params).splitter.split
+        X, y = self._validate(X, y)
+        result = cross_validate(
+            X,
+            y,
+            check_cv(self.cv).split(X, y, **params),
+            n_jobs=self.n_jobs,
+            max_knots=knots_for(self.max_iter),
+            memory_limit=None,
+            progress=bool(self.verbose),
+            **self._options(sample_weight, len(y)),
+        )
+        steps = Steps.of(result.path, result.lambda_best)
+        knots = result.lambdas[:: -max(len(result.lambdas) // most, 1)]
+        lambdas = np.union1d(knots, steps.lam)
+        self.alpha_ = steps.alpha
+        self.cv_alphas_ = lambdas / result.path.total_weight
+        self.mse_path_ = result.fold_errors(lambdas).T
+        self._adopt([steps])
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        """Return how scikit-learn routes metadata to `fit` and to the splitter."""
+        mapping = MethodMapping().add(caller="fit", callee="split")
+        router = MetadataRouter(owner=type(self).__name__).add_self_request(self)
+        return router.add(splitter=check_cv(self.cv), method_mapping=mapping)

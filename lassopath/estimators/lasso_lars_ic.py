@@ -1,0 +1,122 @@
+"""The Lasso at the alpha that AIC or BIC chooses."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+
+from lassopath.estimators.base import PathRegressor
+from lassopath.estimators.steps import EPS, Steps
+from lassopath.inputs.problem import Problem, as_problem
+from lassopath.selection.criteria import information_criterion
+from lassopath.selection.noise import count_rows, estimate_noise
+
+
+class LassoLarsIC(PathRegressor):
+    """The Lasso at the knot with the least AIC or BIC.
+
+    Parameters
+    ----------
+    criterion : {"aic", "bic"}, default "aic"
+    fit_intercept : bool, default True
+    verbose : bool or int, default False
+        Show a progress bar.
+    precompute
+        No effect: a Gram matrix is formed whenever that is faster.
+    max_iter : int, optional
+        Search only this many steps of the path.
+    eps, copy_X
+        No effect: there is no tolerance to tune, and X is never modified.
+    positive : bool, default False
+    noise_variance : float, optional
+        By default estimated as in `lassopath.information_criterion`, even if p ≥ n.
+
+    Attributes
+    ----------
+    alpha_, noise_variance_ : float
+    coef_ : array of shape (p,)
+    intercept_ : float
+    alphas_, criterion_ : array of shape (steps + 1,)
+        The knots, and the criterion at each.
+    n_iter_ : int
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> from lassopath.estimators import LassoLarsIC
+    >>> X, y, _ = lp.load_diabetes()
+    >>> round(LassoLarsIC("bic").fit(X, y).noise_variance_)
+    2933
+    """
+
+    def __init__(
+        self,
+        criterion: str = "aic",
+        *,
+        fit_intercept: bool = True,
+        verbose: bool | int = False,
+        precompute: Any = "auto",
+        max_iter: int | None = None,
+        eps: float = EPS,
+        copy_X: bool = True,
+        positive: bool = False,
+        noise_variance: float | None = None,
+    ) -> None:
+        self.criterion = criterion
+        self.fit_intercept = fit_intercept
+        self.verbose = verbose
+        self.precompute = precompute
+        self.max_iter = max_iter
+        self.eps = eps
+        self.copy_X = copy_X
+        self.positive = positive
+        self.noise_variance = noise_variance
+
+    def fit(
+        self, X: Any, y: Any, copy_X: bool | None = None, sample_weight: Any = None
+    ) -> Self:
+        """Choose alpha, and keep the model there.
+
+        Parameters
+        ----------
+        X : array or sparse array of shape (n, p)
+        y : array of shape (n,)
+        copy_X
+            No effect.
+        sample_weight : float or array of shape (n,), optional
+            Whole numbers count as repeated rows, and other weights as precisions.
+
+        Returns
+        -------
+        self
+        """
+        if self.criterion not in ("aic", "bic"):
+            raise ValueError(
+                f"criterion must be 'aic' or 'bic', got {self.criterion!r}"
+            )
+        X, y = self._validate(X, y)
+        problem = as_problem(X, y, **self._options(sample_weight, len(y)))
+        steps = Steps.solve(problem, 0.0, self.max_iter, self.verbose)
+        path, variance = steps.path, self.noise_variance
+        if variance is None:
+            variance = self._special_variance(problem, steps)
+        result = information_criterion(path, self.criterion, variance)
+        # scikit-learn leaves the intercept out of the degrees of freedom.
+        cost = 2 if self.criterion == "aic" else np.log(count_rows(path)[1])
+        self.criterion_ = result.values - cost * path.options.fit_intercept
+        self.noise_variance_ = result.noise_variance
+        self.alpha_ = result.lambda_best / path.total_weight
+        self._adopt([steps], result.lambda_best)
+        return self
+
+    def _special_variance(self, problem: Problem, steps: Steps) -> float | None:
+        """Estimate the noise where scikit-learn's way is not the path's own."""
+        path = steps.path
+        if steps.lam:  # the estimate does not depend on max_iter
+            path = Steps.solve(problem, 0.0, None, self.verbose).path
+        rows, n = count_rows(path)
+        columns = path.n_features + path.options.fit_intercept
+        if self.positive and columns < rows and path.rss[-1]:
+            return float(path.rss[-1] / (n - columns))  # those held at zero count too
+        return estimate_noise(path).variance if steps.lam else None
