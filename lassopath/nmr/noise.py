@@ -1,0 +1,142 @@
+"""The noise of a spectrum, estimated from a fit's residuals, and a check on them.
+
+The noise is a stationary autoregressive series, times a standard deviation whose
+square grows linearly with the signal.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import fft, linalg, optimize
+from scipy.ndimage import uniform_filter1d
+from scipy.special import ndtri, stdtrit
+
+from lassopath.inputs.arrays import Floats
+from lassopath.nmr.library import LAGS
+from lassopath.selection.active_set.null import Flags
+
+_LARGEST_ORDER = 32
+_FLATTEST = 1e-7
+_BLOCK = 512
+_WINDOWS = (1, 4, 16, 64)
+_FALSE_ALARMS = 0.01
+_MAD_EFFICIENCY = 0.37
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """An autoregressive model, and the spectral density that it implies."""
+
+    order: int
+    variance: float
+    density: Floats
+
+    @classmethod
+    def fitted_to(cls, values: Floats, count: int) -> Series:
+        """Solve the Yule–Walker equations, at the order that BIC prefers.
+
+        `values` is zero except at `count` points.
+        """
+        lags = range(min(_LARGEST_ORDER, count // 10) + 1)
+        moments = np.array([values[k:] @ values[: len(values) - k] for k in lags])
+        moments /= count
+        # Row k of this inverse is the prediction filter of order k, scaled so that
+        # its errors have unit variance.
+        filters = linalg.inv(linalg.cholesky(linalg.toeplitz(moments), lower=True))
+        bic = -2 * count * np.log(np.diag(filters)) + np.log(count) * np.array(lags)
+        order = int(bic.argmin())
+        length = 2 * fft.next_fast_len(len(values) // 2 + 2 * LAGS, real=True)
+        response = fft.rfft(filters[order, : order + 1], length)
+        return cls(order, float(moments[0]), np.abs(response) ** -2)
+
+    @property
+    def memory(self) -> float:
+        """How many points it takes to average as well as one independent point."""
+        return max(float(self.density[0]) / self.variance, 1.0)
+
+    @cached_property
+    def autocovariance(self) -> Floats:
+        """The covariances at the first `LAGS` lags."""
+        return np.asarray(fft.irfft(self.density)[:LAGS])
+
+    def colour(self, white: Floats) -> Floats:
+        """Turn white noise of unit variance into a draw of this series."""
+        waves = fft.rfft(white, 2 * (len(self.density) - 1)) * np.sqrt(self.density)
+        return np.asarray(fft.irfft(waves)[: len(white)])
+
+
+class Noise(NamedTuple):
+    """Inverse variances, zero where masked, and the residuals scaled by them."""
+
+    weights: Floats
+    standardised: Floats
+    series: Series
+
+
+def estimate_noise(
+    residual: Floats, signal: Floats, usable: Flags, steepest: float
+) -> Noise:
+    """Model residuals, which are zero wherever they are not usable."""
+    # Peaks that the fit has left out raise the noise as fitted ones do.
+    smooth = uniform_filter1d(residual, 5)[usable]
+    left_out = np.maximum(smooth - 5 * _spread(smooth), 0.0)
+    level = np.maximum(signal[usable], 0.0) + left_out
+    weights = np.zeros(len(usable))
+    weights[usable] = 1 / _variances(residual[usable] ** 2, level, steepest)
+    standardised = residual * np.sqrt(weights)
+    return Noise(weights, standardised, Series.fitted_to(standardised, len(level)))
+
+
+def quiet_series(noise: Noise) -> Series:
+    """Model the quieter half of the spectrum, where there is noise but no misfit."""
+    values = noise.standardised[noise.weights > 0]
+    count = len(values) // _BLOCK
+    if count < 4:
+        return noise.series
+    blocks = values[: count * _BLOCK].reshape(count, _BLOCK)
+    quiet = blocks[np.sort(np.argsort(blocks.var(axis=1))[: count // 2])]
+    quiet -= quiet.mean(axis=1, keepdims=True)
+    return Series.fitted_to(quiet.ravel(), quiet.size)
+
+
+def misfit(noise: Noise) -> Floats:
+    """Return at each point how far the residuals stray; noise alone stays below 1.
+
+    Local means over several widths are compared with their own spread along the
+    whole spectrum. That spread is a median, so neither autocorrelation nor the
+    peaks that are being looked for can distort it.
+    """
+    usable = noise.weights > 0
+    count = int(usable.sum())
+    worst = np.zeros(len(usable))
+    for width in _WINDOWS:
+        means = uniform_filter1d(noise.standardised, width)
+        df = max(_MAD_EFFICIENCY * count / max(width, noise.series.memory), 1.0)
+        limit = -stdtrit(df, _FALSE_ALARMS / (2 * count * len(_WINDOWS)))
+        worst = np.maximum(worst, np.abs(means) / (limit * _spread(means[usable])))
+    return worst * usable
+
+
+def _spread(values: Floats) -> float:
+    """Estimate the standard deviation of mostly normal values of mean zero."""
+    return float(np.median(np.abs(values)) / ndtri(0.75))
+
+
+def _variances(squares: Floats, level: Floats, steepest: float) -> Floats:
+    """Fit a·(1 + b·level/mean level), b ≤ `steepest`, by maximum likelihood."""
+    if not (steepest and level.any()):
+        return np.full(len(squares), squares.mean())
+    level = level / level.mean()
+
+    def deviance(log_slope: float) -> float:
+        shape = 1 + np.exp(log_slope) * level
+        return float(np.log(np.mean(squares / shape)) + np.log(shape).mean())
+
+    bounds = np.log([_FLATTEST, steepest])
+    best = optimize.minimize_scalar(deviance, bounds=bounds, options={"xatol": 0.02})
+    shape = 1 + np.exp(best.x) * level
+    return np.asarray(shape * np.mean(squares / shape))

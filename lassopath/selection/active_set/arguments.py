@@ -1,0 +1,61 @@
+"""Checks on the arguments of a rule."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from lassopath.inputs.arrays import Floats, as_matrix, as_number, as_real, check_finite
+
+
+def as_chance(value: Any, name: str) -> float:
+    """Return an error probability. From ½ on, a threshold could be negative."""
+    chance = as_number(value, name)
+    if not 0 < chance < 0.5:
+        raise ValueError(f"{name} must lie strictly between 0 and 0.5, got {chance:g}")
+    return chance
+
+
+def check_choice(value: Any, name: str, choices: Sequence[str]) -> None:
+    """Refuse a value that is not one of the choices."""
+    if not isinstance(value, str) or value not in choices:
+        listed = ", ".join(map(repr, choices))
+        raise ValueError(f"{name} must be one of {listed}, got {value!r}")
+
+
+def as_generator(rng: Any) -> np.random.Generator:
+    """Return NumPy's generator for a seed, a generator or None."""
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"rng must be a seed or a Generator, got {rng!r}") from None
+
+
+def as_columns(values: Any, name: str, rows: int, per: str) -> tuple[Floats, bool]:
+    """Return a finite matrix, and whether it was given as a single vector."""
+    array = as_real(values, name)
+    if array.ndim not in (1, 2) or len(array) != rows:
+        raise ValueError(
+            f"{name} must have one row per {per}, that is shape ({rows},) or "
+            f"({rows}, m), but has shape {array.shape}"
+        )
+    if array.ndim == 2:
+        return as_matrix(array, name), False
+    check_finite(array, name)
+    return array.astype(float)[:, None], True
+
+
+def as_covariance(noise_cov: Any, rows: int) -> Floats:
+    """Return a variance, a vector of them, or a square matrix."""
+    array = as_real(noise_cov, "noise_cov")
+    if array.dtype == bool:
+        raise TypeError("noise_cov must hold variances, not True or False")
+    if array.shape not in ((), (rows,), (rows, rows)):
+        raise ValueError(
+            f"noise_cov must be a number, or have shape ({rows},) or "
+            f"({rows}, {rows}), but has shape {array.shape}"
+        )
+    check_finite(array, "noise_cov")
+    return array.astype(float, copy=False)
