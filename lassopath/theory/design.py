@@ -1,0 +1,143 @@
+"""`always_unique`: whether a design has one solution for every y and λ."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lassopath.errors import CertificationError
+from lassopath.inputs.arrays import Floats, as_number
+from lassopath.theory.candidates import candidates
+from lassopath.theory.optimality import check_optimality
+from lassopath.theory.polytope import survey
+from lassopath.theory.pursuit import limit_for_signs
+from lassopath.theory.result import Result, list_names
+from lassopath.theory.scaled import ScaledProblem
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Witness(Result):
+    """A response and a λ with two solutions, which differ in the columns `names`."""
+
+    y: Floats
+    lam: float
+    first: Floats
+    second: Floats
+    names: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        vectors = [
+            f"{name:6} = {np.array2string(getattr(self, name), threshold=12)}"
+            for name in ("y", "first", "second")
+        ]
+        head = (
+            f"At λ = {self.lam:.6g}, two solutions differ in {list_names(self.names)}:"
+        )
+        return "\n".join([head, *vectors])
+
+
+@dataclass(frozen=True, repr=False)
+class DesignVerdict:
+    """The verdict on a design; true if every solution is unique.
+
+    Attributes
+    ----------
+    unique : bool
+    witness : Witness, or None if unique
+        Has `y`, `lam`, and two solutions, `first` and `second`.
+    """
+
+    unique: bool
+    witness: Witness | None
+
+    def __bool__(self) -> bool:
+        return self.unique
+
+    def __repr__(self) -> str:
+        if self.unique:
+            return "The solution is unique for every y and every λ > 0."
+        return f"The solution is not always unique. {self.witness!r}"
+
+
+def always_unique(X: Any, *, time_limit: float = 20.0, **options: Any) -> DesignVerdict:
+    """Decide whether the solution is unique for every y and every λ > 0.
+
+    It is not, exactly when some z has ‖Xᵀz‖∞ ≤ 1 with more than rank X entries at ±1.
+    Independent or repeated columns are settled at once; in general the question is
+    combinatorial.
+
+    Parameters
+    ----------
+    X
+        As for `lasso_path`.
+    time_limit : float, default 20
+        The seconds allowed for the combinatorial search.
+    **options
+        The problem options of `lasso_path`, and `feature_names`.
+
+    Returns
+    -------
+    DesignVerdict
+
+    Raises
+    ------
+    ValueError
+        If no quick search finds a witness, and X is too large for the full one: over
+        64 columns that depend on one another, or min(n, p)·p over 2²⁵.
+    TimeoutError
+        If the search outlasts `time_limit`.
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> lp.always_unique([[1, 0, 2 / 3], [0, 1, 2 / 3]]).unique
+    True
+    >>> X = [[1, 0, 1 / 2], [0, 1, 1 / 2]]
+    >>> found = lp.always_unique(X).witness
+    >>> lp.check_optimality(X, found.y, found.second, found.lam).optimal
+    True
+    """
+    deadline = time.monotonic() + as_number(time_limit, "time_limit", finite=False)
+    problem = ScaledProblem.of(X, **options)
+    try:
+        for signs in () if problem.options.l2 else candidates(problem, deadline):
+            if witness := _witness(problem, signs):
+                return DesignVerdict(False, witness)
+    except TimeoutError as error:
+        raise TimeoutError(
+            f"always_unique could not decide within time_limit = {time_limit:g} s. "
+            "Allow more time, or use uniqueness(X, y), which decides for one y"
+        ) from error
+    return DesignVerdict(True, None)
+
+
+def _witness(problem: ScaledProblem, signs: Floats) -> Witness | None:
+    """Build two solutions with the fit of these signs, if there are two.
+
+    If b solves basis pursuit with the dual v, it solves the Lasso for y = Xb + λv.
+    """
+    limit = limit_for_signs(problem, signs)
+    moves = limit.moves(problem)
+    if not len(moves.columns):
+        return None
+    size, length = problem.scale(limit.b), float(np.linalg.norm(limit.dual))
+    lam = float(2 ** np.round(np.log2(size / length))) if size and length else 1.0
+    dual, root = limit.dual, problem.response.root_weight
+    if root is not None:
+        dual = dual / np.where(root > 0, root, np.inf)
+    y = problem.predict(limit.b) + lam * dual
+    first = limit.b / problem.scales
+    second = survey(problem, limit.b, moves).other / problem.scales
+    for coef in first, second:
+        if not check_optimality(
+            problem.source.X, y, coef, lam, **problem.options._asdict()
+        ):
+            raise CertificationError(
+                "always_unique cannot decide: the columns are too nearly dependent for "
+                "double precision"
+            )
+    names = problem.names_of(np.flatnonzero(first != second))
+    return Witness(y, lam, first, second, names)

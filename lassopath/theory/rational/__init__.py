@@ -1,0 +1,1 @@
+"""The path in exact fractions: the kernel proposes its signs, and they are proved."""

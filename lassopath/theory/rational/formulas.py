@@ -1,0 +1,70 @@
+"""Each segment's formula, as text and as LaTeX."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+
+from lassopath.text import escape_latex, printable
+from lassopath.theory.rational.proof import Segment
+
+
+def as_text(segments: Sequence[Segment], names: Sequence[str]) -> str:
+    """List the nonzero coefficients under each range of λ."""
+    lines = []
+    for segment in segments:
+        lower, upper = segment.lower, segment.upper
+        lines.append(f"λ ≥ {lower}:" if upper is None else f"{lower} ≤ λ ≤ {upper}:")
+        lines += [
+            f"    {printable(name)} = {_affine(a, d, _text_term).replace('-', '−')}"
+            for name, a, d in _nonzero(segment, names)
+        ] or ["    all zero"]
+    return "\n".join(lines)
+
+
+def as_latex(segments: Sequence[Segment], names: Sequence[str]) -> str:
+    """Return an ``array``, for a mathematical display."""
+    rows = []
+    for segment in segments:
+        lower = _latex_term(segment.lower, False)
+        span = rf"\lambda \ge {lower}"
+        if segment.upper is not None:
+            span = rf"{lower} \le \lambda \le {_latex_term(segment.upper, False)}"
+        formulas = [
+            rf"b_\text{{{escape_latex(name)}}} = {_affine(a, d, _latex_term)}"
+            for name, a, d in _nonzero(segment, names)
+        ] or ["b = 0"]
+        rows.append(f"{span} & " + " \\\\\n & ".join(formulas))
+    return "\\begin{array}{ll}\n" + " \\\\ \\hline\n".join(rows) + "\n\\end{array}"
+
+
+def _nonzero(
+    segment: Segment, names: Sequence[str]
+) -> Iterator[tuple[str, Fraction, Fraction]]:
+    rows = zip(names, segment.constant, segment.slope, strict=True)
+    return (row for row in rows if row[1] or row[2])
+
+
+def _affine(
+    constant: Fraction, slope: Fraction, term: Callable[[Fraction, bool], str]
+) -> str:
+    first = "-" * (constant < 0) + term(abs(constant), False)
+    if not slope:
+        return first
+    if not constant:
+        return "-" * (slope < 0) + term(abs(slope), True)
+    return f"{first} {'-' if slope < 0 else '+'} {term(abs(slope), True)}"
+
+
+def _text_term(size: Fraction, with_lambda: bool) -> str:
+    top = _numerator(size, "λ" * with_lambda)
+    return top if size.denominator == 1 else f"{top}/{size.denominator}"
+
+
+def _latex_term(size: Fraction, with_lambda: bool) -> str:
+    top = _numerator(size, r"\lambda" * with_lambda)
+    return top if size.denominator == 1 else rf"\frac{{{top}}}{{{size.denominator}}}"
+
+
+def _numerator(size: Fraction, symbol: str) -> str:
+    return symbol if symbol and size.numerator == 1 else f"{size.numerator}{symbol}"

@@ -1,0 +1,136 @@
+"""`rational_path` and its result."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from lassopath.inputs.arrays import as_vector
+from lassopath.inputs.options import Limits
+from lassopath.solve import solve
+from lassopath.theory.rational import formulas
+from lassopath.theory.rational.numbers import as_fraction, as_fractions
+from lassopath.theory.rational.problem import read_exactly
+from lassopath.theory.rational.proof import ExactProblem, Segment, Vector, prove
+
+MOST_KNOTS = 2000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RationalPath:
+    """The path in `Fraction`s, proved optimal with no tolerance.
+
+    Attributes
+    ----------
+    segments : tuple of Segment
+        From the one above λmax down. Between its `lower` and `upper` λ, each has
+        b = `constant` + λ·`slope`.
+    feature_names : tuple of str
+    """
+
+    segments: tuple[Segment, ...]
+    feature_names: tuple[str, ...]
+    _problem: ExactProblem
+    _means: Vector  # of each column, and last of y
+
+    @property
+    def lambdas(self) -> Vector:
+        """The knots, strictly decreasing from λmax to 0."""
+        return tuple(segment.lower for segment in self.segments)
+
+    def coef(self, lam: Any) -> Vector:
+        """Return the coefficients at a λ, which is read like the data."""
+        lam = _as_lambda(lam)
+        return next(s for s in self.segments if s.lower <= lam).coef(lam)
+
+    def intercept(self, lam: Any) -> Fraction:
+        """Return b₀ at a λ."""
+        *means, y_mean = self._means
+        return y_mean - sum(m * b for m, b in zip(means, self.coef(lam), strict=True))
+
+    def is_optimal(self, lam: Any, coef: Any = None) -> bool:
+        """Check exactly that `coef`, by default the path's, is a solution at `lam`."""
+        b = as_fractions(self.coef(lam) if coef is None else coef, "coef")
+        as_vector(b, "coef", len(self.feature_names), "column of X")
+        return self._problem.is_optimal(b.ravel(), _as_lambda(lam))
+
+    def to_latex(self) -> str:
+        """Return the formulas as a LaTeX ``array``, for a display with amsmath."""
+        return formulas.as_latex(self.segments, self.feature_names)
+
+    def __repr__(self) -> str:
+        text = formulas.as_text(self.segments, self.feature_names)
+        return f"{text}\nOptimal for every λ, checked in exact arithmetic."
+
+    def _repr_latex_(self) -> str | None:
+        # MathJax does not read LaTeX's escapes, so other names are shown as plain text.
+        plain = all(name.replace(" ", "").isalnum() for name in self.feature_names)
+        return f"$${self.to_latex()}$$" if plain else None
+
+
+def rational_path(
+    X: Any,
+    y: Any,
+    *,
+    fit_intercept: bool = False,
+    penalty_weights: Any = None,
+    sample_weight: Any = None,
+    positive: bool = False,
+    l2: Any = 0,
+    feature_names: Sequence[str] | None = None,
+) -> RationalPath:
+    """Compute a small path in exact fractions, with each segment's formula.
+
+    Numbers may be integers, `Fraction`s, text such as "2/3", or decimals, which are
+    read as typed: 0.6 is 3/5. There is no `normalize`, since norms are irrational.
+
+    Parameters
+    ----------
+    X : array, nested lists or data frame of shape (n, p)
+        At most 40 columns and 20,000 entries.
+    y : array or list of shape (n,)
+    fit_intercept, penalty_weights, sample_weight, positive, l2, feature_names
+        As for `lasso_path`, but weights must be finite.
+
+    Returns
+    -------
+    RationalPath
+
+    Raises
+    ------
+    CertificationError
+        If the signs that floating point proposes are not exactly optimal.
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> path = lp.rational_path([[1, 0, "2/3"], [0, 1, "2/3"]], [2, 2])
+    >>> path
+    λ ≥ 8/3:
+        all zero
+    0 ≤ λ ≤ 8/3:
+        x2 = 3 − 9λ/8
+    Optimal for every λ, checked in exact arithmetic.
+    >>> path.coef(1)
+    (Fraction(0, 1), Fraction(0, 1), Fraction(15, 8))
+    """
+    rounded, exact, means = read_exactly(
+        X, y, feature_names, fit_intercept, penalty_weights, sample_weight, positive, l2
+    )
+    path = solve(rounded, Limits(max_knots=MOST_KNOTS), False)
+    if path.lambdas[-1]:
+        raise ValueError(f"rational_path takes paths of at most {MOST_KNOTS:,} knots")
+    knots = path.coefs.T
+    below = np.where(knots[:-1] != 0, knots[:-1], knots[1:])
+    segments = prove(exact, np.sign(np.vstack([knots[:1], below])))
+    return RationalPath(tuple(segments), path.feature_names, exact, means)
+
+
+def _as_lambda(lam: Any) -> Fraction:
+    if (exact := as_fraction(lam, "lam")) < 0:
+        raise ValueError(f"lam is negative ({exact}); it must be at least 0")
+    return exact
