@@ -260,6 +260,11 @@ def test_rows_without_a_target_are_counted(either):
     assert problem.encoding.names == ("area", "town=Zürich", "change", "sold")
 
 
+def test_a_row_of_missing_numbers_is_not_an_empty_row(either):
+    problem = load(either([["x", "price"], [1, 2], ["NA", "NA"], [], [3, 5]]))
+    assert problem.dropped_rows == {"with no target": 1}
+
+
 def test_the_choices_for_missing_predictors(either):
     rows = with_cell(5, "area", "")
     rows[1][2] = ""

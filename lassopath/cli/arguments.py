@@ -124,7 +124,7 @@ def _fit(parser: argparse.ArgumentParser) -> None:
 
     group = parser.add_argument_group(
         "choosing the model",
-        "By default by BIC, or by --cv 10 if the noise cannot be estimated.",
+        "By default by BIC, or by --cv 10 with --l2 or an early stop.",
     )
     add = group.add_mutually_exclusive_group().add_argument
     add("--cv", type=int, metavar="FOLDS", help="by cross-validation")
@@ -177,6 +177,28 @@ def _predict(parser: argparse.ArgumentParser) -> None:
 
 
 def _nmr(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("spectra", type=Path, metavar="SPECTRA", help="ppm, and a column per mixture")
+    add("library", type=Path, metavar="LIBRARY", help="ppm, and a column per compound")
+    add("--ppm", default="ppm", metavar="COLUMN", help="the axis (default: ppm)")
+    add("--protons", **_FILE, help="a table of compounds, with a column named protons")
+    add("--alpha", type=float, help="the chance of any false compound")
+    add("--eta", type=float, help="the chance of missing any above its limit")
+    add("--max-shift", type=float, metavar="PPM", help="0 turns alignment off")
+    add(
+        "--mask",
+        action="append",
+        nargs=2,
+        type=float,
+        metavar=("FROM", "TO"),
+        help="ppm to ignore, in place of water and urea; may be repeated",
+    )
+    add("--no-mask", dest="mask", action="store_const", const=[], help="ignore no ppm")
+    add("--no-baseline", dest="baseline", action="store_false", help="fit no baseline")
+    add("--seed", dest="rng", type=int, metavar="SEED", help="for the simulations")
+    add("--json", action="store_true", help="print one JSON object, not the report")
+    add("--plot", **_FILE, help="draw the first six spectra with their fits")
+    add("--output", **_FILE, help="write every compound in every spectrum as CSV")
     _file_options(parser)
 
 

@@ -27,5 +27,5 @@ def run(args: Namespace) -> None:
         from lassopath.cli.figures import path_figure
 
         write_figure(path_figure(path), args.plot)
-        parts.append(f"Wrote {args.plot}")
+        parts.append(report.written([args.plot]))
     print(*parts, sep="\n\n")

@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from matplotlib.figure import Figure
 
 from lassopath.path.lasso_path import LassoPath
 
 
-def path_figure(path: LassoPath) -> Figure:
-    """Draw the path."""
-    figure = Figure(figsize=(8, 5), layout="constrained")
-    path.plot(ax=figure.subplots())
+def path_figure(path: LassoPath, lam: float | None = None, curve: Any = None) -> Figure:
+    """Draw the path and, below it, the curve on which `lam` was chosen."""
+    heights = [5] if curve is None else [5, 3]
+    figure = Figure(figsize=(8, sum(heights)), layout="constrained")
+    axes = figure.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0]
+    path.plot(ax=axes[0], lam=lam)
+    if curve is not None:
+        curve.plot(ax=axes[1])
+    return figure
+
+
+def spectra_figure(result: Any, count: int) -> Figure:
+    """Draw the first spectra of an NMR result, each with its fit."""
+    figure = Figure(figsize=(10, 3.5 * count), layout="constrained")
+    for k, panel in enumerate(figure.subfigures(count, squeeze=False)[:, 0]):
+        panel.suptitle(result.samples[k], parse_math=False)
+        result.plot(ax=panel.subplots(), sample=k)
     return figure

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable
+from pathlib import Path
 
 from lassopath.path.lasso_path import LassoPath
+from lassopath.path.table import PathTable
 from lassopath.text import printable
 
 _WIDTH = 88
@@ -42,6 +44,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def written(files: Iterable[Path | None]) -> str:
+    """Name the files that were written, if any."""
+    return "\n".join(printable(f"Wrote {file}") for file in files if file)
+
+
 def convention(path: LassoPath) -> str:
     """Say which problem λ belongs to."""
     options = path.options
@@ -68,7 +75,9 @@ def events(path: LassoPath) -> str:
     title = f"Path: {counted(len(path.lambdas), 'knot')}, λmax = {path.lambdas[0]:.6g}"
     if path.stop_reason != "complete":
         title += f", stopped by --{path.stop_reason.replace('_', '-')}"
-    return section(title, path.table().to_text(_TABLE_ROWS))
+    # The table's doubts about uniqueness are settled in a section of their own.
+    rows = tuple(row._replace(may_not_be_unique=False) for row in path.table().rows)
+    return section(title, PathTable(rows).to_text(_TABLE_ROWS))
 
 
 def certificate(path: LassoPath) -> str:

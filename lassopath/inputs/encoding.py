@@ -155,11 +155,13 @@ class Encoding:
         return f"<Encoding of {len(self.names)} predictors ({counts})>"
 
 
-def check_finite(name: str, values: Values, source: Source) -> None:
+def check_finite(
+    name: str, values: Values, source: Source, remedy: str = "missing"
+) -> None:
     """Name the first value of a column that is missing or infinite."""
     finite = np.isfinite(values)
     if not finite.all():
         row = int(np.argmin(finite))
         if np.isnan(values[row]):
-            raise source.error(name, row, "the value is missing (NaN)", "missing")
+            raise source.error(name, row, "the value is missing (NaN)", remedy)
         raise source.error(name, row, f"the value {values[row]} is not finite")

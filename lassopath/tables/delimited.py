@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -13,10 +14,10 @@ import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from lassopath.tables.layout import (
     HEAD_ROWS,
-    Layout,
     decimal_mark,
     describe,
     find_header,
@@ -62,21 +63,22 @@ def _read(
     layout = describe(list(_split(head, separator)), header, separator)
     decimal = options.decimal or decimal_mark(layout, separator)
     options = replace(options, separator=separator, decimal=decimal)
-    data, notes = None, list(layout.notes)
+    parsed, notes = None, list(layout.notes)
     # pyarrow skips lines, not rows, and takes no spaces before an opening quote.
     simple = separator != " " and not any(f'{separator} "' in line for line in head)
     if simple and all(line.count('"') % 2 == 0 for line in head[: layout.skipped]):
-        data = _parse_if_regular(file, layout, options, text)
-    if data is None:
+        with suppress(pa.ArrowInvalid):  # the rows differ in length
+            parsed = parse(file, layout, options, text)
+    if parsed is None:
         with _open(file, options) as lines:
             rows = islice(_split(lines, separator), layout.skipped, None)
-            data, more = parse_rows(rows, layout, options, text)
+            parsed, more = parse_rows(rows, layout, options, text)
         notes += more
-    _check_quotes(data, layout.skipped, separator)
+    _check_quotes(*parsed, separator)
     between = _SEPARATORS.get(separator, "spaces" if separator == " " else separator)
     form = f"{options.encoding} text, separated by {between}"
     form += ", decimal commas" * (decimal == ",") + f", header in row {header + 1}"
-    return Table.tidied(data, layout.skipped, form, options, notes)
+    return Table.tidied(*parsed, form, options, notes)
 
 
 def _open(file: Path, options: FileOptions) -> io.TextIOWrapper:
@@ -121,19 +123,7 @@ def _find_separator(
     raise ValueError(no_such_column(anchors[0], names) + hint)
 
 
-def _parse_if_regular(
-    file: Path, layout: Layout, options: FileOptions, text: Sequence[str]
-) -> pa.Table | None:
-    """Parse at full speed, unless rows differ in length or the text is invalid."""
-    try:
-        with pa.input_stream(file) as stream:
-            data = parse(stream, layout, options, text)
-    except pa.ArrowInvalid:
-        return None
-    return None if pa.binary() in data.schema.types else data
-
-
-def _check_quotes(data: pa.Table, skipped: int, separator: str) -> None:
+def _check_quotes(data: pa.Table, rows: NDArray[np.intp], separator: str) -> None:
     """Refuse a cell that has swallowed whole rows through an unclosed quote."""
     field = rf"[^\r\n]*\x{{{ord(separator):x}}}"
     row = rf"[\r\n]({field}){{{min(data.num_columns - 1, 50)}}}"
@@ -142,7 +132,7 @@ def _check_quotes(data: pa.Table, skipped: int, separator: str) -> None:
             found = np.flatnonzero(pc.match_substring_regex(column, row).to_numpy())
             if found.size:
                 raise ValueError(
-                    f"column {name!r}, row {found[0] + skipped + 1}: the cell runs on "
+                    f"column {name!r}, row {rows[found[0]]}: the cell runs on "
                     "into the rows below; look for a quote that is not closed"
                 )
 

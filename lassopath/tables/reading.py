@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
 from lassopath.inputs.cells import label_of
@@ -54,4 +55,10 @@ def _read_parquet(file: Path, options: FileOptions) -> Table:
     saved = (data.schema.pandas_metadata or {}).get("index_columns", [])
     index = [name for name in saved if isinstance(name, str)]
     data = data.rename_columns([label_of(name) for name in data.column_names])
-    return Table.tidied(data, 0, "Parquet", options, row_names=map(label_of, index))
+    return Table.tidied(
+        data,
+        np.arange(data.num_rows) + 1,
+        "Parquet",
+        options,
+        row_names=map(label_of, index),
+    )

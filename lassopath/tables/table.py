@@ -79,17 +79,19 @@ class Table:
     def tidied(
         cls,
         data: pa.Table,
-        skipped: int,
+        rows: NDArray[np.intp],
         form: str,
         options: FileOptions,
         notes: Iterable[str] = (),
         row_names: Iterable[str] = (),
     ) -> Table:
-        """Make a table without empty rows, in which each column has its own name."""
+        """Make a table in which each column has its own name."""
+        if not data.num_rows:
+            raise ValueError("there are no rows below the header")
         names = {
             index: name
             for index, name in enumerate(data.column_names)
-            if name or not _is_blank(data.column(index)).all()
+            if name or not is_blank(data.column(index)).all()
         }
         index = [*row_names, *filter(is_row_names, filter(None, names.values()))]
         for rank, position in enumerate(names):
@@ -100,11 +102,7 @@ class Table:
         if repeated := [name for name, count in counts.items() if count > 1]:
             raise ValueError(f"several columns are named {listing(repeated)}")
         data = data.select(list(names)).rename_columns(list(names.values()))
-        blank = _blank_rows(data)
-        if blank.all():
-            raise ValueError("there are no rows below the header")
-        rows = np.arange(data.num_rows) + skipped + 1
-        return cls(data, rows, form, options, tuple(notes), tuple(index)).keep(~blank)
+        return cls(data, rows, form, options, tuple(notes), tuple(index))
 
     @cached_property
     def names(self) -> list[str]:
@@ -162,21 +160,12 @@ class Table:
         return replace(self, data=self.data.filter(mask), rows=self.rows[mask])
 
 
-def _is_blank(column: pa.ChunkedArray) -> NDArray[np.bool_]:
+def is_blank(column: pa.ChunkedArray) -> NDArray[np.bool_]:
+    """Tell which cells are null, or hold nothing but spaces."""
     blank = column.is_null()
     if column.type == pa.string():
         blank = pc.or_kleene(blank, pc.match_substring_regex(column, r"^[\s\pZ]*$"))
     return np.asarray(blank, dtype=bool)
-
-
-def _blank_rows(data: pa.Table) -> NDArray[np.bool_]:
-    if any(c.type != pa.string() and not c.null_count for c in data.itercolumns()):
-        return np.zeros(data.num_rows, dtype=bool)
-    blank = np.ones(data.num_rows, dtype=bool)
-    for column in data.itercolumns():
-        if blank.any():
-            blank &= _is_blank(column)
-    return blank
 
 
 def no_such_column(name: str, names: Sequence[str]) -> str:

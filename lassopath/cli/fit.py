@@ -1,0 +1,92 @@
+"""``lassopath fit``: from a table to a labelled path and a chosen model."""
+
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lassopath.cli import fit_report, report
+from lassopath.cli.choice import Choice, choose
+from lassopath.cli.inputs import blaming, file_options
+from lassopath.cli.output import check_outputs, write_csv, write_figure
+from lassopath.cli.selection import select
+from lassopath.cli.summary import summarise
+from lassopath.inputs.encoding import Encoding
+from lassopath.tables.reading import read_table
+from lassopath.tables.regression import Regression, Roles, build_regression
+
+
+def run(args: Namespace) -> None:
+    """Fit, write the files asked for, and print the report."""
+    _check_combination(args)
+    outputs = [args.plot, args.explore, args.coefficients, args.save]
+    check_outputs(outputs, [args.table])
+    data = _read(args)
+    choice = choose(data, args)
+    found = summarise(data, choice)
+    if args.select is not None:
+        found["selection"] = select(data, choice.path, args)
+    _write_files(data, choice, args)
+    if args.json:
+        print(json.dumps(found, allow_nan=False))
+        return
+    parts = [
+        fit_report.reading(args.table, data),
+        report.convention(choice.path),
+        report.events(choice.path),
+        fit_report.model(found),
+        fit_report.uniqueness(found["uniqueness"]),
+        fit_report.selection(found["selection"]) if "selection" in found else "",
+        report.certificate(choice.path),
+        report.written(outputs),
+    ]
+    print(*filter(None, parts), sep="\n\n")
+
+
+def _check_combination(args: Namespace) -> None:
+    if args.one_se and args.cv is None:
+        raise ValueError("--one-se needs --cv")
+    if args.criterion and args.l2:
+        raise ValueError("--criterion cannot be used with --l2; choose with --cv")
+    if args.select is not None and args.sample_weight is not None:
+        raise ValueError("--select cannot be used with --sample-weight")
+
+
+def _read(args: Namespace) -> Regression:
+    declared = args.drop, args.categorical, args.numeric
+    roles = Roles(args.target, args.sample_weight, *declared, args.missing)
+    with blaming(args.table):
+        table = read_table(
+            args.table, [args.target], file_options(args), args.categorical
+        )
+        return build_regression(table, roles)
+
+
+def _write_files(data: Regression, choice: Choice, args: Namespace) -> None:
+    if args.plot:
+        from lassopath.cli.figures import path_figure
+
+        write_figure(path_figure(choice.path, choice.lam, choice.curve), args.plot)
+    if args.explore:
+        choice.path.explore(data.X, data.y).save(args.explore)
+    if args.coefficients:
+        write_csv(_coefficient_rows(choice), args.coefficients)
+    if args.save:
+        missing = None if args.na is None else tuple(args.na)
+        encoding = Encoding(
+            data.encoding.columns, data.target.name, choice.lam, missing
+        )
+        replace(choice.path, encoding=encoding).save(args.save)
+
+
+def _coefficient_rows(choice: Choice) -> Iterator[list[object]]:
+    """Yield a row per variable: the chosen model, then its value at each knot."""
+    path, lam = choice.path, choice.lam
+    yield ["variable", "chosen", *(f"knot {k}" for k in range(len(path.lambdas)))]
+    yield ["(lambda)", lam, *path.lambdas.tolist()]
+    yield ["(intercept)", float(path.intercept(lam)), *path.intercepts.tolist()]
+    by_variable, chosen = path.sparse_coefs.tocsr(), path.coef(lam).tolist()
+    for j, name in enumerate(path.feature_names):
+        yield [name, chosen[j], *by_variable[j : j + 1].toarray()[0].tolist()]

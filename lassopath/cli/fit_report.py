@@ -1,0 +1,128 @@
+"""The parts of a report that describe a table, and the model chosen for it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lassopath.cli.report import counted, paragraph, section, some
+from lassopath.inputs.encoding import Column
+from lassopath.tables.regression import Regression
+from lassopath.text import align
+
+_NAMES, _LEVELS, _INTERVALS, _COEFFICIENTS = 100, 8, 5, 100
+
+
+def reading(file: Path, data: Regression) -> str:
+    """Account for every row and column."""
+    dropped = "".join(f"; {n:,} {why} dropped" for why, n in data.dropped_rows.items())
+    columns = data.encoding.columns
+    lines = {
+        "Rows": [f"{len(data.y):,} used{dropped}"],
+        "Target": [_with_unit(data.target)],
+        "Numbers": [_with_unit(c) for c in columns if c.kind == "number"],
+        "Dates, as days since 1970-01-01": [
+            c.name for c in columns if c.kind == "date"
+        ],
+        "Factors": [_with_levels(c) for c in columns if c.kind == "factor"],
+        "Left out": [
+            *(f"{n} ({why})" for n, why in data.left_out.items()),
+            *data.notes,
+        ],
+        "Missing values, filled with the mean or made a level": [
+            f"{name} ({count:,})" for name, count in data.filled.items()
+        ],
+        "Used, though they only count the rows (see --drop)": _row_counters(data),
+        "Predictors": [f"{len(data.encoding.names):,}"],
+    }
+    texts = (
+        f"{label}: {some(items, _NAMES)}" for label, items in lines.items() if items
+    )
+    return section(f"Read {file} ({data.form})", *(paragraph(t, "  ") for t in texts))
+
+
+def model(found: dict[str, Any]) -> str:
+    """Show the chosen model in the original units."""
+    chosen, varying = found["model"], set(found["uniqueness"]["varying"])
+    coefs = chosen["coefficients"]
+    facts = f"{len(coefs):,} of {counted(len(found['feature_names']), 'predictor')}"
+    facts += ", in the original units."
+    if "cv_error" in chosen:
+        facts += (
+            " Mean squared error {cv_error:.6g} ± {cv_standard_error:.6g}. It is least"
+            " at λ = {lambda_best:.6g}, and within one standard error up to λ = "
+            "{lambda_1se:.6g}."
+        ).format_map(chosen)
+    if "noise_variance" in chosen:
+        facts += f" Noise variance {chosen['noise_variance']:.6g}."
+    rows = [("variable", "coefficient", "")]
+    if found["fit_intercept"]:
+        rows.append(("(intercept)", f"{chosen['intercept']:.6g}", ""))
+    rows += [
+        (name, f"{value:.6g}", "not unique" * (name in varying))
+        for name, value in list(coefs.items())[:_COEFFICIENTS]
+    ]
+    more = len(coefs) - _COEFFICIENTS
+    return section(
+        f"Model at λ = {chosen['lambda']:.6g}, chosen by {chosen['chosen_by']}",
+        paragraph(facts),
+        align(rows, "lrl") if len(rows) > 1 else "",
+        f"and {more:,} more; --coefficients writes them all" * (more > 0),
+    )
+
+
+def uniqueness(verdict: dict[str, Any]) -> str:
+    """Say whether the chosen model is the only solution, and where others exist."""
+    here = "The chosen model is the only solution at its λ."
+    if not verdict["unique"]:
+        varying = some(verdict["varying"], _LEVELS) or "their coefficients"
+        here = (
+            "The chosen model is not unique: other solutions have the same fitted "
+            f"values, and differ in {varying}."
+        )
+    intervals = verdict["not_unique_on"]
+    lines = [
+        f"Not unique for λ in {i['label']}: {some(i['varying'], _LEVELS)}"
+        for i in intervals[:_INTERVALS]
+    ]
+    if len(intervals) > _INTERVALS:
+        lines.append(f"and in {len(intervals) - _INTERVALS:,} more; --json lists all")
+    lines = lines or ["The solution is unique at every λ > 0 on the path."]
+    return section("Uniqueness", paragraph(here), *(paragraph(a, "  ") for a in lines))
+
+
+def selection(found: dict[str, Any]) -> str:
+    """Show the variables selected with error control."""
+    facts = (
+        f"{len(found['selected'])} of {found['n_tested']} selected. If the model is "
+        "linear with independent Gaussian noise of one variance, the chance of any "
+        f"false selection is at most {found['alpha']:g}."
+    )
+    if references := found["reference_levels"]:
+        facts += f" Levels are compared with the commonest: {some(references, _NAMES)}."
+    rows = [
+        (row["name"], f"{row['estimate']:.6g}", f"{row['threshold']:.6g}")
+        for row in found["selected"]
+    ]
+    table = align([("variable", "least squares", "threshold"), *rows], "lrr")
+    return section("Selection with error control", paragraph(facts), table * bool(rows))
+
+
+def _with_unit(column: Column) -> str:
+    unit = {"%": "% read as fractions", "true/false": "true 1, false 0"}
+    return column.name + f" ({unit.get(column.unit, column.unit)})" * bool(column.unit)
+
+
+def _with_levels(column: Column) -> str:
+    if len(column.levels) == 2:
+        return f"{column.names[0]} (against {column.levels[0]})"
+    return f"{column.name} ({counted(len(column.levels), 'level')})"
+
+
+def _row_counters(data: Regression) -> list[str]:
+    X = data.X
+    ends = np.isin(X[0], (0, 1)) & (X[-1] - X[0] == len(X) - 1) & (len(X) > 2)
+    counters = (j for j in np.flatnonzero(ends) if (np.diff(X[:, j]) == 1).all())
+    return [data.encoding.names[j] for j in counters]

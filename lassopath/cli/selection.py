@@ -1,0 +1,59 @@
+"""``--select``: the variables that are relevant, with the error rate controlled."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from typing import Any
+
+import numpy as np
+
+import lassopath as lp
+from lassopath.path.lasso_path import LassoPath
+from lassopath.tables.regression import Regression
+
+
+def select(data: Regression, path: LassoPath, args: Namespace) -> dict[str, Any]:
+    """Apply the active-set rule to the predictors that the path could use."""
+    references = _reference_levels(data) if args.fit_intercept else []
+    tested = path.column_norms > 0
+    if path.options.penalty_weights is not None:
+        tested &= np.isfinite(path.options.penalty_weights)
+    tested[references] = False
+    names = np.array(path.feature_names, dtype=object)
+    try:
+        rule = lp.active_set_rule(
+            data.X[:, tested],
+            args.noise_variance,
+            alpha=args.select,
+            alternative="greater" if args.positive else "two-sided",
+            rng=args.seed,
+            fit_intercept=args.fit_intercept,
+            feature_names=names[tested].tolist(),
+        )
+        found = rule.select(data.y, step_down=True)
+    except ValueError as error:
+        raise ValueError(f"--select: {error}") from error
+    figures = names[tested], found.estimates.tolist(), found.thresholds.tolist()
+    return {
+        "alpha": args.select,
+        "n_tested": int(tested.sum()),
+        "reference_levels": names[references].tolist(),
+        "selected": [
+            {"name": name, "estimate": estimate, "threshold": threshold}
+            for chosen, name, estimate, threshold in zip(
+                found.selected, *figures, strict=True
+            )
+            if chosen
+        ],
+    }
+
+
+def _reference_levels(data: Regression) -> list[int]:
+    """Pick each factor's commonest level: the rule needs independent columns."""
+    references, start = [], 0
+    for column in data.encoding.columns:
+        stop = start + len(column.names)
+        if len(column.levels) > 2:
+            references.append(start + int(data.X[:, start:stop].sum(axis=0).argmax()))
+        start = stop
+    return references

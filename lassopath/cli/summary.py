@@ -1,0 +1,81 @@
+"""What ``lassopath fit`` found, as plain data: its JSON, and its report's source."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+import lassopath as lp
+from lassopath.cli.choice import Choice
+from lassopath.path.lasso_path import LassoPath
+from lassopath.tables.regression import Regression
+from lassopath.theory.intervals import Interval
+
+
+def summarise(data: Regression, choice: Choice) -> dict[str, Any]:
+    """Collect the figures of a fit."""
+    path = choice.path
+    return {
+        "n_samples": len(data.y),
+        "feature_names": path.feature_names,
+        "lambdas": path.lambdas.tolist(),
+        "target": data.target.name,
+        "reading": {
+            "form": data.form,
+            "notes": data.notes,
+            "dropped_rows": data.dropped_rows,
+            "left_out": data.left_out,
+            "filled": data.filled,
+            "columns": [column._asdict() for column in data.encoding.columns],
+        },
+        "fit_intercept": path.options.fit_intercept,
+        "normalize": path.options.normalize,
+        "events": [event._asdict() for event in path.events],
+        "stop_reason": path.stop_reason,
+        "backward_error": path.backward_error,
+        "model": _model(choice),
+        "uniqueness": _uniqueness(data, path, choice.lam),
+    }
+
+
+def _model(choice: Choice) -> dict[str, Any]:
+    path, lam = choice.path, choice.lam
+    coef = path.coef(lam)
+    return {
+        "lambda": lam,
+        "chosen_by": choice.method,
+        **choice.figures,
+        "intercept": float(path.intercept(lam)),
+        "coefficients": {path.name_of(j): float(coef[j]) for j in path.support(lam)},
+    }
+
+
+def _uniqueness(data: Regression, path: LassoPath, lam: float) -> dict[str, Any]:
+    # Active columns are independent: if all are active at once, nothing can vary.
+    if path.options.l2 or path.df.max() == path.n_features:
+        return {"unique": True, "varying": [], "not_unique_on": []}
+    verdicts = lp.uniqueness(data.X, data.y, path=path)
+    here = verdicts.at(lam) if lam else _least_squares_verdict(data, path)
+    doubtful = [interval for interval in verdicts.intervals if not interval.unique]
+    return {
+        "unique": here.unique,
+        "varying": list(here.names),
+        "not_unique_on": [
+            {
+                "lower": interval.lower,
+                "upper": interval.upper if np.isfinite(interval.upper) else None,
+                "label": interval.label,
+                "varying": list(interval.names),
+            }
+            for interval in doubtful
+        ],
+    }
+
+
+def _least_squares_verdict(data: Regression, path: LassoPath) -> Any:
+    weights = path.options.penalty_weights
+    free = path.n_features if weights is None else np.isfinite(weights).sum()
+    if free > len(data.y) and not path.options.positive:  # too many to go through
+        return Interval(0.0, 0.0, True, True, unique=False)
+    return lp.solution_set(data.X, data.y, 0.0, path=path)
