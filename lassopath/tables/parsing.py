@@ -71,7 +71,8 @@ def parse_rows(
         raise ValueError("there are no rows below the header")
     plain = replace(options, separator=",", encoding=None)
     regular = pa.py_buffer(buffer.getvalue())
-    return parse(regular, replace(layout, skipped=0), plain, text), notes
+    data, positions = parse(regular, replace(layout, skipped=0), plain, text)
+    return Parsed(data, positions + layout.skipped), notes
 
 
 def _read_csv(
