@@ -1,1 +1,12 @@
+from .curves import criterion as criterion
+from .curves import cross_validation as cross_validation
+from .envelope import correlations as correlations
+from .explorer.page import explore as explore
+from .geometry.ball import l1_ball as l1_ball
+from .geometry.cube import row_space as row_space
+from .geometry.projection import null_polytope as null_polytope
+from .geometry.proximal import soft_threshold as soft_threshold
+from .geometry.regions import sign_regions as sign_regions
 from .paths import coefficients as coefficients
+from .summaries import fitted as fitted
+from .summaries import l1_norm as l1_norm

@@ -24,6 +24,13 @@ _TITLES = {
 }
 
 
+def as_path(path: Any) -> LassoPath:
+    """Refuse what is not a path."""
+    if not isinstance(path, LassoPath):
+        raise TypeError(f"path must be a LassoPath, got {type(path).__name__}")
+    return path
+
+
 class Abscissa:
     """Where each λ is drawn. On every kind of axis the path runs from left to right.
 
@@ -33,7 +40,7 @@ class Abscissa:
     def __init__(self, path: LassoPath, kind: str, lam: float | None = None) -> None:
         if kind not in tuple(_TITLES):
             raise ValueError(f"x must be one of {', '.join(_TITLES)}; got {kind!r}")
-        self.path = path
+        self.path = as_path(path)
         self.lam = None if lam is None else as_number(lam, "lam")
         if self.lam is not None:
             lookup.locate(path.lambdas, self.lam)  # refuses a λ below the path
@@ -105,10 +112,11 @@ class Abscissa:
         ax.axvline(at, color=ink(0.8), linewidth=1, linestyle="--", gid="chosen")
         ax.annotate(
             rf"$\lambda$ = {lam:.4g}",
-            (at, 1),
+            (at, 0),
             xycoords=ax.get_xaxis_transform(),
-            xytext=(0, 3),
+            xytext=(0, 6),
             textcoords="offset points",
             horizontalalignment="center",
             fontsize="small",
+            bbox={"facecolor": ink(0), "linewidth": 0, "pad": 1.5},
         )

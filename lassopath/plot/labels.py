@@ -16,6 +16,7 @@ from scipy.optimize import isotonic_regression
 from lassopath.inputs.arrays import Floats
 from lassopath.plot.style import write
 
+LEFT, RIGHT = 0, 1
 _SIZE = "small"
 _PITCH = 1.35  # from one name to the next, in font sizes
 _GAP = 16  # from the axes to the names, in points
@@ -39,43 +40,56 @@ def spread(wanted: Floats, pitch: float, low: float, high: float) -> Floats:
     return heights
 
 
-def name_ends(ax: Axes, lines: Sequence[Line2D]) -> None:
-    """Write each line's label to the right of the axes, tied to the line's end."""
+def name_ends(ax: Axes, lines: Sequence[Line2D], side: int = RIGHT) -> None:
+    """Write each line's label beside the axes, tied to the line's end on that side."""
     names: list[Any] = []
     for index, line in enumerate(lines):
-        leader = {"arrowstyle": "-", "color": line.get_color(), "linewidth": 0.9}
-        leader["linestyle"] = line.get_linestyle()
+        leader = {
+            "arrowstyle": "-",
+            "color": line.get_color(),
+            "linestyle": line.get_linestyle(),
+            "linewidth": 0.9,
+            "relpos": (1 - side, 0.5),
+            "patchA": None,
+            "shrinkB": 1,
+        }
         name = write(
             ax,
             str(line.get_label()),
-            (1, np.asarray(line.get_ydata())[-1]),
+            (side, 0),
             xycoords=("axes fraction", "data"),
             xytext=(0, 0),
-            textcoords=partial(_place, ax, lines, names, index),
-            arrowprops={**leader, "relpos": (0, 0.5), "patchA": None, "shrinkB": 1},
+            textcoords=partial(_place, ax, lines, names, side, index),
+            arrowprops=leader,
             color=line.get_color(),
             fontsize=_SIZE,
+            horizontalalignment="left" if side == RIGHT else "right",
             verticalalignment="center",
             annotation_clip=False,
         )
         names.append(name)
     if names and ax.figure.get_layout_engine() is None:
-        _give_up_width(ax, names)
+        _give_up_width(ax, names, side)
 
 
 def _place(
-    ax: Axes, lines: Sequence[Line2D], names: list[Any], index: int, renderer: Any
+    ax: Axes,
+    lines: Sequence[Line2D],
+    names: list[Any],
+    side: int,
+    index: int,
+    renderer: Any,
 ) -> Affine2D:
     """Find where a name goes; matplotlib asks at each drawing, so zooming works."""
     point = renderer.points_to_pixels(1)
-    edge, box = ax.get_xlim()[1], ax.bbox
-    ends = [(edge, _height_at(line, edge)) for line in lines]
-    low, high = sorted(ax.get_ylim())
-    names[index].xy = 1, np.clip(ends[index][1], low, high)
+    edge, box, (low, high) = ax.get_xlim()[side], ax.bbox, sorted(ax.get_ylim())
+    ends = [(edge, min(max(_height_at(line, edge), low), high)) for line in lines]
+    names[index].xy = side, ends[index][1]
     pitch = _PITCH * point * max(name.get_fontsize() for name in names)
-    wanted = np.clip(ax.transData.transform(ends)[:, 1], box.y0, box.y1)
+    wanted = ax.transData.transform(ends)[:, 1]
     heights = spread(wanted, pitch, box.y0 + pitch / 2, box.y1 - pitch / 2)
-    return Affine2D().translate(box.x1 + _GAP * point, heights[index])
+    x = box.x1 + _GAP * point if side == RIGHT else box.x0 - _GAP * point
+    return Affine2D().translate(x, heights[index])
 
 
 def _height_at(line: Line2D, x: float) -> float:
@@ -84,10 +98,10 @@ def _height_at(line: Line2D, x: float) -> float:
     return float(np.interp(x, xs[::step], ys[::step]))
 
 
-def _give_up_width(ax: Axes, names: list[Any]) -> None:
+def _give_up_width(ax: Axes, names: list[Any], side: int) -> None:
     """Narrow the axes, as a colour bar does, where no layout engine makes room."""
-    overhang = max(name.get_window_extent().x1 for name in names) - ax.bbox.x1
+    overhang = max(name.get_window_extent().width for name in names)
     left, bottom, width, height = ax.get_position().bounds
-    kept = max(1 - overhang / ax.bbox.width, 0.4)
-    ax.set_position((left, bottom, kept * width, height))
+    lost = width * min(overhang / ax.bbox.width, 0.6)
+    ax.set_position((left + lost * (side == LEFT), bottom, width - lost, height))
     ax.set_in_layout(True)

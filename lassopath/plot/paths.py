@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from lassopath.inputs.arrays import Floats
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.abscissa import Abscissa
+from lassopath.plot.bands import draw_bands, find_bands
 from lassopath.plot.labels import name_ends, room_for_names
 from lassopath.plot.lines import draw_grey, draw_named, draw_zero
 from lassopath.plot.style import get_axes
@@ -26,6 +27,7 @@ def coefficients(
     highlight: int | Sequence[str | int] | None = None,
     scale: str = "comparable",
     knots: bool | None = None,
+    ranges: tuple[Any, Any] | None = None,
 ) -> Axes:
     """Draw each coefficient along the path, with the leading variables named.
 
@@ -46,6 +48,9 @@ def coefficients(
         or by its norm if there is no intercept.
     knots : bool, optional
         Whether to mark the knots. By default, if there are at most 40.
+    ranges : (X, y), optional
+        The path's data. Where there are many solutions, a band then shows the range
+        of each coefficient.
 
     Returns
     -------
@@ -61,8 +66,11 @@ def coefficients(
     """
     axis = Abscissa(path, x, lam)
     factors, title = coefficient_scale(path, scale)
+    bands = {} if ranges is None else find_bands(axis, factors, ranges)
+    named = highlighted(path, highlight, also=list(bands))
     ax = get_axes(ax)
-    named = highlighted(path, highlight, room_for_names(ax))
+    if highlight is None:
+        named = named[: room_for_names(ax)]
     curves = axis.sample(scaled_coefs(path, factors)).tocsr()
     others = np.setdiff1d(np.flatnonzero(np.diff(curves.indptr)), named)
 
@@ -71,7 +79,9 @@ def coefficients(
     draw_zero(ax)
     draw_grey(ax, list(_while_active(axis.positions, curves[others])))
     names = [path.name_of(j) for j in named]
-    name_ends(ax, draw_named(ax, axis.positions, curves[named].toarray(), names))
+    lines = draw_named(ax, axis.positions, curves[named].toarray(), names)
+    draw_bands(ax, axis, bands, dict(zip(named, lines, strict=True)))
+    name_ends(ax, lines)
     return ax
 
 

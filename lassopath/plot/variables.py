@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -50,12 +51,15 @@ def leading(path: LassoPath, count: int) -> list[int]:
     return list(dict.fromkeys(entered[np.append(first, turns)].tolist()))[:count]
 
 
-def highlighted(path: LassoPath, highlight: Any, room: int = _ALL_NAMED) -> list[int]:
-    """Resolve `highlight`: None, a count, or a list of names and indices."""
+def highlighted(path: LassoPath, highlight: Any, also: Sequence[int] = ()) -> list[int]:
+    """Resolve `highlight`: a count, a list of names and indices, or None.
+
+    None gives the leading variables, and then any of `also` that fit.
+    """
     if highlight is None:
-        ranked = leading(path, _ALL_NAMED + 1)
+        ranked = list(dict.fromkeys([*leading(path, _ALL_NAMED + 1), *also]))
         count = _ALL_NAMED if len(ranked) <= _ALL_NAMED else len(PALETTE)
-        return ranked[: min(count, room)]
+        return ranked[:count]
     if not np.iterable(highlight):
         return leading(path, as_count(highlight, "highlight"))
     wanted = [highlight] if isinstance(highlight, str) else highlight

@@ -1,0 +1,1 @@
+"""The interactive page: a script interpolates between the values at the knots."""

@@ -1,0 +1,94 @@
+"""The numbers that the page holds. Each is affine between knots."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lassopath.path.lasso_path import LassoPath
+from lassopath.plot import envelope
+from lassopath.plot.abscissa import Abscissa, as_path
+from lassopath.plot.style import PALETTE
+from lassopath.plot.variables import coefficient_scale, highlighted
+from lassopath.text import printable
+from lassopath.theory.paths import problem_of
+from lassopath.theory.scaled import ScaledProblem
+
+MOST_NONZEROS = 5_000_000
+_CORRELATIONS = 160_000  # over all columns and knots: under 1 MB of the page
+
+
+def describe(path: LassoPath, X: Any, y: ArrayLike) -> dict[str, Any]:
+    """Return what the page's script needs, ready for JSON."""
+    if (size := len(as_path(path).knots.values)) > MOST_NONZEROS:
+        raise ValueError(
+            f"path has {size:,} nonzero coefficients over its knots, and a page takes "
+            f"at most {MOST_NONZEROS:,}; shorten it with max_active or lambda_min"
+        )
+    problem = problem_of(X, y, path, {})
+    most = np.clip(_CORRELATIONS // len(path.lambdas), 10, envelope.MOST_COLUMNS)
+    watched = envelope.columns_to_show(problem, path, int(most))
+    # In order of entry, and then those that never enter.
+    columns = list(dict.fromkeys(np.append(path.knots.features, watched).tolist()))
+    place = {j: k for k, j in enumerate(columns)}
+    factors, title = coefficient_scale(path, "comparable")
+    unit = path.lambdas[0] or 1.0  # keeps single precision in range
+    log = Abscissa(path, "log")
+    return {
+        "lambdas": _pack(path.lambdas),
+        "logGrid": _pack(log.lambdas) if log.kind == "log" else None,
+        "norms": _pack(path.l1_norms),
+        "intercepts": _pack(path.intercepts) if path.options.fit_intercept else None,
+        "p": path.n_features,
+        "names": [printable(path.name_of(j)) for j in columns],
+        "factors": _pack(factors[columns]),
+        "coefficientTitle": title,
+        "leading": [place[j] for j in highlighted(path, None)],
+        "palette": PALETTE,
+        "runs": _runs(path.sparse_coefs.tocsr()[np.array(columns, dtype=np.intp)]),
+        "watched": [place[j] for j in watched],
+        "correlations": _pack(envelope.at_knots(problem, path, watched) / unit, "<f4"),
+        "correlationTitle": envelope.correlation_title(problem, len(watched)),
+        "positive": path.options.positive,
+        "plane": _plane(problem, path),
+    }
+
+
+def _runs(coefs: Any) -> dict[str, Any]:
+    """Store each stretch of consecutive nonzeros by its row and first knot alone."""
+    rows = np.repeat(np.arange(coefs.shape[0]), np.diff(coefs.indptr))
+    breaks = (np.diff(coefs.indices, prepend=-2) != 1) | (
+        np.diff(rows, prepend=-1) != 0
+    )
+    starts = np.flatnonzero(breaks)
+    return {
+        "rows": rows[starts].tolist(),
+        "knots": coefs.indices[starts].tolist(),
+        "starts": [*starts.tolist(), coefs.nnz],
+        "values": _pack(coefs.data),
+    }
+
+
+def _plane(problem: ScaledProblem, path: LassoPath) -> dict[str, Any] | None:
+    """Describe the null polytope, if it lies in a plane and y projects on it."""
+    if problem.n != 2 or path.options.l2:
+        return None
+    kept = np.flatnonzero(np.isfinite(problem.weights) & (problem.norms > 0))
+    entered = np.unique(path.knots.features)
+    coefs = path.sparse_coefs[entered].toarray() * problem.scales[entered, None]
+    options = path.options
+    return {
+        "y": problem.y.tolist(),
+        "columns": problem.columns(kept).T.tolist(),
+        "weights": problem.weights[kept].tolist(),
+        "names": list(map(printable, problem.names_of(kept))),
+        "residuals": (problem.y[:, None] - problem.columns(entered) @ coefs).tolist(),
+        "transformed": options.fit_intercept or options.sample_weight is not None,
+    }
+
+
+def _pack(values: Any, dtype: str = "<f8") -> str:
+    return b64encode(np.ascontiguousarray(values, dtype=dtype).tobytes()).decode()

@@ -1,0 +1,1 @@
+"""Pictures of problems small enough to see whole."""

@@ -1,0 +1,154 @@
+"""What all the solutions at a λ share: their ℓ1 norm, and their fitted values."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from lassopath.inputs.arrays import as_vector
+from lassopath.path.lasso_path import LassoPath
+from lassopath.path.predict import as_rows
+from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
+from lassopath.plot.labels import name_ends, room_for_names
+from lassopath.plot.lines import draw_grey, draw_named
+from lassopath.plot.style import colour, get_axes
+
+MOST_ROWS = 200
+_NAMED_ROWS = 6
+_EXACT_FIT = 1e-14  # of the total sum of squares
+
+
+def l1_norm(
+    path: LassoPath,
+    ax: Axes | None = None,
+    *,
+    x: str = "lambda",
+    lam: float | None = None,
+) -> Axes:
+    """Draw the ℓ1 norm rising to its limit: for an exact fit, the basis pursuit value.
+
+    Parameters
+    ----------
+    path : LassoPath
+    ax : matplotlib Axes, optional
+    x, lam
+        As for `coefficients`.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> lp.plot.l1_norm(lp.lasso_path([[2, 1]], [1])).texts[0].get_text()
+    'basis pursuit value, 0.5'
+    """
+    axis = Abscissa(path, x, lam)
+    ax = get_axes(ax)
+    axis.draw(ax, knots=False)
+    few = len(path.lambdas) <= FEW_KNOTS
+    ax.plot(
+        axis.positions,
+        path.l1_norm(axis.lambdas),
+        color=colour(0),
+        marker="o",
+        markersize=4,
+        markevery=list(few & np.isin(axis.lambdas, path.lambdas)),
+        gid="norm",
+    )
+    if path.lambdas[-1] == 0:
+        _draw_limit(ax, path)
+    weighted = "weighted " if path.options.penalty_weights is not None else ""
+    scaled = "normalised " if path.options.normalize else ""
+    ax.set_ylabel(rf"{weighted}$\ell_1$ norm of the {scaled}coefficients")
+    return ax
+
+
+def fitted(
+    path: LassoPath,
+    X: Any,
+    y: ArrayLike | None = None,
+    ax: Axes | None = None,
+    *,
+    x: str = "lambda",
+    lam: float | None = None,
+) -> Axes:
+    """Draw each row's fitted value along the path, with a few rows named.
+
+    Parameters
+    ----------
+    path : LassoPath
+    X
+        Any rows that `path.predict` takes. Of more than 200, an even sample is drawn.
+    y : array of shape (rows,), optional
+        The observed values. Those of the named rows are marked at the right.
+    ax : matplotlib Axes, optional
+    x, lam
+        As for `coefficients`.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> lp.plot.fitted(lp.lasso_path([[2, 1]], [1]), [[2, 1]]).lines[0].get_ydata()
+    array([0., 1.])
+    """
+    axis, X = Abscissa(path, x, lam), as_rows(path, X)
+    n = X.shape[0]
+    observed = None if y is None else as_vector(y, "y", n)
+    rows = _evenly(n, MOST_ROWS)
+    curves = np.asarray(path.predict(X[rows], axis.lambdas))
+    ax = get_axes(ax)
+    named = np.argsort(curves[:, -1])[
+        _evenly(len(rows), min(_NAMED_ROWS, room_for_names(ax)))
+    ]
+
+    axis.draw(ax)
+    ax.set_ylabel(
+        "fitted value" + (f" ({len(rows)} of {n:,} rows)" if len(rows) < n else "")
+    )
+    draw_grey(
+        ax, [np.column_stack([axis.positions, c]) for c in np.delete(curves, named, 0)]
+    )
+    lines = draw_named(
+        ax, axis.positions, curves[named], [f"row {i}" for i in rows[named]]
+    )
+    if observed is not None:
+        ends, shades = (
+            np.full(len(named), axis.positions[-1]),
+            [line.get_color() for line in lines],
+        )
+        dots = ax.scatter(
+            ends, observed[rows[named]], 25, shades, clip_on=False, zorder=4, gid="y"
+        )
+        ax.legend([dots], ["observed y"], loc="upper left", fontsize="small")
+    name_ends(ax, lines)
+    return ax
+
+
+def _evenly(size: int, most: int) -> Any:
+    return np.linspace(0, size - 1, min(size, most)).round().astype(np.intp)
+
+
+def _draw_limit(ax: Axes, path: LassoPath) -> None:
+    limit, name = path.l1_norms[-1], r"limit at $\lambda$ = 0"
+    if path.total_ss is not None and not path.options.l2:
+        exact = path.rss[-1] <= _EXACT_FIT * path.total_ss
+        name = "basis pursuit value" if exact else "least-squares limit"
+    ax.axhline(limit, color=colour(1), linestyle="--", linewidth=1, gid="limit")
+    ax.annotate(
+        f"{name}, {limit:.5g}",
+        (0.02, limit),
+        xycoords=("axes fraction", "data"),
+        xytext=(0, -4),
+        textcoords="offset points",
+        verticalalignment="top",
+        color=colour(1),
+    )
