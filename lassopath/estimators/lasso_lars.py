@@ -112,6 +112,8 @@ class LassoLars(PathRegressor):
                 stacklevel=2,
             )
         self._adopt(steps)
+        if self.fit_intercept:  # an array even for a single column of targets
+            self.intercept_: Any = np.reshape(self.intercept_, y.shape[1:])[()]
         if not keeps_path:
             self.alphas_ = per_target([each.alphas()[-1:] for each in steps])
             self._steps = []

@@ -33,8 +33,9 @@ def training_means(problem: Problem, weight: Floats, path: LassoPath) -> Means |
         origin[far], rest[far] = rest[far], 0
         for rows, block in _blocks(problem.X, np.flatnonzero(weight), far, origin):
             rest[far] += block.T @ share[rows]
-    y_rest = blas.ddot(share, problem.y - path.y_mean)
-    return Means(np.append(origin, path.y_mean), np.append(rest, y_rest))
+    y_origin = problem.y[weight.argmax()]
+    y_rest = blas.ddot(share, problem.y - y_origin)
+    return Means(np.append(origin, y_origin), np.append(rest, y_rest))
 
 
 def error_curve(
@@ -51,7 +52,7 @@ def error_curve(
         share = (np.ones(len(rows)) if weight is None else weight[rows]) / total
         for first, columns, coefs in _batches(knots, used, p):
             check()
-            misses = _product(block[:, columns], coefs)
+            misses = _product(block, columns, coefs)
             misses -= np.einsum("j,jk", rest[used[columns]], coefs)
             misses -= y[:, None]
             misses *= np.sqrt(share)[:, None]
@@ -75,17 +76,24 @@ def _blocks(
     X: Any, rows: Indices, columns: Indices, origin: Floats
 ) -> Iterator[tuple[Indices, Any]]:
     """Yield some rows at a time, and their entries in `columns` less `origin`."""
-    origin = origin[columns]
-    height = _BLOCK // (_KNOTS if is_sparse(X) else max(len(columns), _KNOTS)) + 1
+    origin, width = origin[columns], max(len(columns), _KNOTS)
+    if is_sparse(X):
+        X, width = X[:, columns], _KNOTS
+    height = _BLOCK // width + 1
     for top in range(0, len(rows), height):
         some = rows[top : top + height]
         if is_sparse(X):
-            ones = sparse.csc_array(np.ones((len(some), 1)))
-            yield some, X[:, columns][some] - ones @ sparse.csc_array(origin[None])
-        elif isinstance(X, np.ndarray):
-            yield some, np.subtract(X[np.ix_(some, columns)], origin, order="F")
+            block = X[some]
+            if origin.any():
+                ones = sparse.csc_array(np.ones((len(some), 1)))
+                block -= ones @ sparse.csc_array(origin[None])
+        elif not isinstance(X, np.ndarray):
+            block = np.asarray(X[some][:, columns]) - origin
+        elif len(columns) == X.shape[1]:  # whole rows are much quicker to gather
+            block = X[some] - origin
         else:
-            yield some, np.asarray(X[some][:, columns]) - origin
+            block = X[np.ix_(some, columns)] - origin
+        yield some, block
 
 
 def _batches(knots: Knots, used: Indices, p: int) -> Iterator[tuple[int, Any, Floats]]:
@@ -105,7 +113,9 @@ def _batches(knots: Knots, used: Indices, p: int) -> Iterator[tuple[int, Any, Fl
         yield first, used.searchsorted(columns), coefs.toarray(order="F")
 
 
-def _product(block: Any, coefs: Floats) -> Any:
-    if is_sparse(block) or not len(coefs):
-        return block @ coefs
-    return blas.dgemm(1.0, block, coefs)  # the kernel's BLAS; NumPy has another
+def _product(block: Any, columns: Indices, coefs: Floats) -> Any:
+    if is_sparse(block) or not len(columns):
+        return block[:, columns] @ coefs
+    if len(columns) < block.shape[1]:
+        block = block.take(columns, axis=1)
+    return blas.dgemm(1.0, block.T, coefs, trans_a=True)  # NumPy has another BLAS

@@ -42,43 +42,39 @@ def estimate_noise(path: LassoPath) -> Noise:
             "the noise: pass noise_variance, or compute the whole path"
         )
     n, df = count_rows(path)[1], path.df + path.options.fit_intercept
-    end = len(df) - 1
-    k = _scaled_lasso_knot(path) if _may_interpolate(path) else end
-    source = "least squares" if k == end else "scaled Lasso"
+    k, source = len(df) - 1, "least squares"
+    if _interpolates(path):
+        k, source = _scaled_lasso_knot(path), "scaled Lasso"
     # A noiseless response leaves rounding at most. A floor keeps the criteria finite.
     floor = max(EPS**2 * path.rss[0] / n, np.finfo(float).tiny)
     return Noise(float(max(path.rss[k] / (n - df[k]), floor)), source)
 
 
-def _may_interpolate(path: LassoPath) -> bool:
-    """Tell whether the last fit could be exact only because of so many columns."""
-    rows, intercept = count_rows(path)[0], path.options.fit_intercept
-    if path.df[-1] + intercept >= rows:
+def _interpolates(path: LassoPath) -> bool:
+    """Tell whether the last fit is exact only because there are so many columns."""
+    (rows, n), p, k = count_rows(path), path.n_features, path.df[-1]
+    if k + path.options.fit_intercept >= rows:
         return True
-    # Repeated rows lower the rank. But a fit by fewer columns than an earlier knot's is
-    # below the rank, and no accident.
-    is_wide = path.n_features + intercept >= rows
-    is_exact = path.rss[-1] <= _EXACT_FIT * path.rss[0]
-    return bool(is_wide and is_exact and path.df[-1] == path.df.max())
+    if p + path.options.fit_intercept < rows or path.rss[-1] > _EXACT_FIT * path.rss[0]:
+        return False
+    # Either repeated rows lower the rank, or y is sparse and noiseless. Then false
+    # columns vanish at the end, or y is so sparse that none ever enters.
+    return bool(k == path.df.max() and 2 * k * np.log(p) > n)
 
 
 def _scaled_lasso_knot(path: LassoPath) -> int:
     """Return the first knot whose λ is down to the noise that its residual implies."""
-    (rows, n), df = count_rows(path), path.df + path.options.fit_intercept
+    rows, df = count_rows(path)[0], path.df + path.options.fit_intercept
     if df[0] >= rows:
         raise ValueError(
             f"the unpenalised terms alone fit all {rows} sample(s), which leaves "
             "nothing to estimate the noise from: pass noise_variance"
         )
-    spare = np.flatnonzero(df[:-1] < rows)
-    if not len(spare):
-        return 0
-    deviations = np.sqrt(path.rss[spare] / n)
+    rank = min(df[-1], rows)  # the number of rows, with repeats counted once
+    spare = np.flatnonzero(df < rank)
+    deviations = np.sqrt(path.rss[spare] / (rank - df[spare]))
     reached = path.lambdas[spare] <= _noise_level(_spreads(path)) * deviations
-    if reached.any():
-        return int(spare[reached.argmax()])
-    # The residual never looks like noise; with rows to spare, there is none.
-    return len(df) - 1 if 2 * df[-1] <= rows else int(spare[-1])
+    return int(spare[reached.argmax() if reached.any() else -1])
 
 
 def _spreads(path: LassoPath) -> Floats:

@@ -8,11 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lassopath._kernel.pulse import Pulse
+from lassopath._kernel.tolerances import NEAR
 from lassopath.inputs.arrays import Floats, Indices, as_number, is_sparse
+from lassopath.inputs.frames import check_aligned
 from lassopath.inputs.options import Limits
 from lassopath.inputs.problem import Problem, as_problem
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
+from lassopath.path.predict import as_rows
+from lassopath.selection.bare_path import follow_knots, plan_knots
 from lassopath.selection.result import Result
 from lassopath.solve import solve
 
@@ -37,6 +42,7 @@ class Refit(Result):
     lam: float
     relax: float
     _path: LassoPath
+    _end: float
 
     def __repr__(self) -> str:
         kind = f"relaxed Lasso ({self.relax:g})" if self.relax else "least squares"
@@ -47,11 +53,17 @@ class Refit(Result):
 
     def predict(self, X: Any) -> Any:
         """Return b₀ + Xb, for any X that `LassoPath.predict` takes."""
-        return self._path.predict(X, self._path.lambdas[-1])
+        return self._path.predict(X, self._end)
 
 
 def refit(
-    X: Any, y: ArrayLike, lam: float, relax: float = 0.0, **options: Any
+    X: Any,
+    y: ArrayLike,
+    lam: float,
+    relax: float = 0.0,
+    *,
+    path: LassoPath | None = None,
+    **options: Any,
 ) -> Refit:
     """Choose columns by the Lasso at `lam`, and fit them again with less shrinkage.
 
@@ -63,6 +75,9 @@ def refit(
     relax : float from 0 to 1, default 0
         The share of the penalty that the second fit keeps: 0 is least squares, 1 is
         the Lasso itself, and anything between is Meinshausen's relaxed Lasso.
+    path : LassoPath, optional
+        The path of this X and y, if it is at hand. It supplies the columns and the
+        options, and saves the first fit.
     **options
         `fit_intercept`, `normalize`, `penalty_weights`, `sample_weight`, `positive`,
         `l2` and `feature_names`, as for `lasso_path`. Both fits use them, and
@@ -82,20 +97,49 @@ def refit(
     >>> lp.refit(X, y, 2, relax=0.25).coef
     array([2.5, 0. ])
     """
-    problem = as_problem(X, y, **options)
     if isinstance(relax, bool | np.bool_):  # True would mean no relaxation at all
         raise TypeError("relax must be a number: 0 for least squares, 1 for the Lasso")
     lam, relax = as_number(lam, "lam"), as_number(relax, "relax")
     if relax > 1:
         raise ValueError(f"relax must be at most 1, got {relax}")
-    path = solve(problem, Limits(lam))
-    support = path.support(lam)
+    if path is None:
+        problem = as_problem(X, y, **options)
+        path = _path_to(problem, lam)
+    else:
+        problem = _problem_of(path, X, y, options)
+    support, end = path.support(lam), lam
     if len(support) and relax < 1:
-        second = solve(_restricted(problem, support, relax), Limits(relax * lam))
-        features = support[second.knots.features].astype(np.int32)
-        path = replace(path, knots=second.knots._replace(features=features).frozen())
-    end = path.lambdas[-1]
-    return Refit(path.coef(end), float(path.intercept(end)), support, lam, relax, path)
+        end = relax * lam
+        second = solve(_restricted(problem, support, relax), Limits(end))
+        path = _widened(second, support, path)
+    coef, intercept = path.coef(end), float(path.intercept(end))
+    return Refit(coef, intercept, support, lam, relax, path, end)
+
+
+def _path_to(problem: Problem, lam: float) -> LassoPath:
+    """Compute the path to just past `lam`, with the support that the whole path has."""
+    path = solve(problem, Limits(lam * (1 - NEAR)))
+    if not lam or not (abs(path.lambdas[:-1] - lam) < NEAR * lam).any():
+        return path
+    # At a knot, such as a criterion's choice, the last bit decides whether a column is
+    # in. A path that stops early may be planned, and so rounded, in another way.
+    plan = plan_knots(problem, Limits(), Pulse(None))
+    same = follow_knots(plan, Limits(lam * (1 - NEAR)), problem.options)
+    return replace(path, knots=same.knots)
+
+
+def _problem_of(path: object, X: Any, y: Any, options: dict[str, Any]) -> Problem:
+    if not isinstance(path, LassoPath):
+        raise TypeError(f"path must be a LassoPath, not {type(path).__name__}")
+    if options:
+        raise TypeError(
+            f"path supplies the options, so do not pass {', '.join(options)}"
+        )
+    check_aligned(X=X, y=y)
+    problem = as_problem(as_rows(path, X), y)
+    if path.n_samples not in (None, len(problem.y)):
+        raise ValueError(f"X has {len(problem.y)} rows, but path had {path.n_samples}")
+    return problem._replace(options=path.options)
 
 
 def _restricted(problem: Problem, support: Indices, relax: float) -> Problem:
@@ -105,3 +149,13 @@ def _restricted(problem: Problem, support: Indices, relax: float) -> Problem:
         l2=relax * problem.options.l2,
     )
     return Problem((as_csc(X) if is_sparse(X) else X)[:, support], problem.y, options)
+
+
+def _widened(narrow: LassoPath, support: Indices, full: LassoPath) -> LassoPath:
+    """Put a path on some columns in the place of `full`, so that it predicts from X."""
+    features, means = support[narrow.knots.features].astype(np.int32), None
+    if narrow.column_means is not None:
+        means = np.zeros(full.n_features)
+        means[support] = narrow.column_means
+    knots = narrow.knots._replace(features=features).frozen()
+    return replace(full, knots=knots, column_means=means, y_mean=narrow.y_mean)

@@ -56,6 +56,13 @@ def as_splits(cv: Any, problem: Problem, groups: Any, rng: Any) -> list[Split]:
     return splits
 
 
+def is_partition(splits: list[Split], problem: Problem) -> bool:
+    """Tell whether each row is tested in one fold, and trained on in all the others."""
+    tested = np.sort(np.concatenate([split.test for split in splits]))
+    rows = np.flatnonzero(row_weights(problem))
+    return all(s.train is None for s in splits) and np.array_equal(tested, rows)
+
+
 def _deal(cv: Any, rows: Indices, groups: Any, rng: Any) -> list[Split]:
     """Share out the rows, or whole groups of them, evenly and at random."""
     units = np.arange(len(rows)) if groups is None else _number(groups, rows)
@@ -77,14 +84,11 @@ def _number(groups: Any, rows: Indices) -> Indices:
     """Number the groups of some rows in order of appearance."""
     labels = np.asarray(groups, dtype=object)
     # NaN differs from itself, and pandas' NA does not even say whether it does.
-    missing = np.array([g is None or (g == g) not in _TRUE for g in labels])
+    missing = np.array([g is None or (g == g) not in {True} for g in labels])
     if missing.any():
         raise ValueError(f"groups has a missing label{first_place(missing)}")
     numbers: dict[Any, int] = {}
     return np.array([numbers.setdefault(g, len(numbers)) for g in labels[rows]])
-
-
-_TRUE = frozenset([True])
 
 
 def _as_split(pair: Any, weight: Floats, name: str) -> Split:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
@@ -12,7 +13,6 @@ from typing import Any, TypeVar
 from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
 from threadpoolctl import ThreadpoolController
-from tqdm import tqdm
 
 from lassopath.progress import PATIENCE
 
@@ -52,17 +52,23 @@ def run_all(
     try:
         with _one_blas_thread():
             calls = (delayed(_run)(task, *shared, item, stop) for item in items)
-            results = tqdm(
-                parallel(calls),
-                desc="Folds",
-                total=len(items),
-                delay=0 if progress else PATIENCE,
-                disable=None if progress is None else not progress,
-                leave=False,
-            )
-            return list(results)
+            return _collect(iter(parallel(calls)), len(items), progress)
     finally:
         stop.is_set = True
+
+
+def _collect(results: Iterator[T], count: int, progress: bool | None) -> list[T]:
+    """List the results, with a progress bar once it is due."""
+    done, due = [], time.monotonic() + (PATIENCE if progress is None else 0)
+    for result in results:
+        done.append(result)
+        if (progress or progress is None) and time.monotonic() >= due:
+            from tqdm import tqdm
+
+            hide = False if progress else None  # None: unless it is a terminal
+            look = {"desc": "Folds", "leave": False, "disable": hide}
+            return [*done, *tqdm(results, total=count, initial=len(done), **look)]
+    return done
 
 
 def _run(task: Callable[..., T], *arguments: Any) -> T:

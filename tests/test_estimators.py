@@ -1,0 +1,206 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import sklearn
+from numpy.testing import assert_allclose
+from scipy import sparse
+from sklearn import linear_model
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import GridSearchCV, GroupKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils import estimator_checks
+
+from lassopath import estimators
+from lassopath.estimators import LassoLars, LassoLarsCV, LassoLarsIC, lars_path
+from tests.selection.problems import regression
+
+ALL = LassoLars, LassoLarsCV, LassoLarsIC
+
+
+def assert_same(ours, theirs, *names):
+    for name in names:
+        mine, expected = getattr(ours, name), getattr(theirs, name)
+        assert np.shape(mine) == np.shape(expected), name
+        assert_allclose(mine, expected, rtol=1e-8, atol=1e-10, err_msg=name)
+
+
+def assert_same_active(ours, theirs):
+    # scikit-learn omits a column that is nonzero now but leaves at the next knot.
+    assert sorted(ours.active_) == np.flatnonzero(abs(theirs.coef_) > 1e-12).tolist()
+    assert [j for j in ours.active_ if j in theirs.active_] == theirs.active_
+
+
+def both(name, X, y, **parameters):
+    modules = estimators, linear_model
+    return [getattr(module, name)(**parameters).fit(X, y) for module in modules]
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("kind", ALL)
+def test_check_estimator(kind):
+    results = estimator_checks.check_estimator(kind(), on_skip=None)
+    passed = {each["check_name"] for each in results if each["status"] == "passed"}
+    assert "check_sample_weight_equivalence_on_sparse_data" in passed
+    estimator_checks.check_dataframe_column_names_consistency(kind.__name__, kind())
+
+
+@pytest.mark.parametrize("kind", ALL)
+def test_defaults_are_scikit_learns_but_for_max_iter(kind):
+    theirs = getattr(linear_model, kind.__name__)().get_params()
+    assert kind().get_params() == theirs | {"max_iter": None}
+
+
+@pytest.mark.parametrize("shape", [(60, 10), (25, 60)])
+@pytest.mark.parametrize("alpha", [0.02, 1.0, 1e3])
+@pytest.mark.parametrize("options", [{}, {"fit_intercept": False}, {"positive": True}])
+def test_lasso_lars_agrees(shape, alpha, options):
+    X, y = regression(*shape)
+    ours, theirs = both("LassoLars", X, y, alpha=alpha, **options)
+    assert_same(ours, theirs, "coef_", "intercept_", "alphas_", "coef_path_")
+    assert ours.n_iter_ == theirs.n_iter_
+    assert_same_active(ours, theirs)
+    assert_allclose(ours.predict(X), theirs.predict(X), rtol=1e-8, atol=1e-10)
+
+
+@pytest.mark.parametrize("fit_path", [True, False])
+def test_several_targets(fit_path):
+    X, y = regression(40, 6)
+    ours, theirs = both("LassoLars", X, np.c_[y, -(y**2)], alpha=0.1, fit_path=fit_path)
+    assert_same(ours, theirs, "coef_", "intercept_", "n_iter_")
+    assert_allclose(ours.alphas_[1], theirs.alphas_[1])
+    assert hasattr(ours, "coef_path_") == hasattr(theirs, "coef_path_") == fit_path
+
+
+def test_one_target_as_a_column():
+    X, y = regression(40, 6)
+    ours, theirs = both("LassoLars", X, y[:, None], alpha=0.1)
+    assert_same(ours, theirs, "coef_", "intercept_", "alphas_")
+    assert ours.predict(X).shape == theirs.predict(X).shape
+
+
+def test_path_is_followed_no_further_than_alpha():
+    model = LassoLars(1.0).fit(*regression(50, 500))
+    assert len(model._steps[0].path.lambdas) == len(model.alphas_) < 15
+
+
+def test_max_iter_truncates_with_a_warning():
+    with pytest.warns(ConvergenceWarning, match="max_iter=3"):
+        ours, theirs = both("LassoLars", *regression(40, 9), alpha=0, max_iter=3)
+    assert_same(ours, theirs, "coef_", "alphas_", "n_iter_", "active_")
+
+
+@pytest.mark.parametrize("criterion", ["aic", "bic"])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"fit_intercept": False}, {"noise_variance": 3.0}, {"max_iter": 4}],
+)
+def test_lasso_lars_ic_agrees(criterion, options):
+    ours, theirs = both(
+        "LassoLarsIC", *regression(60, 9), criterion=criterion, **options
+    )
+    names = "alpha_", "alphas_", "criterion_", "noise_variance_", "coef_", "intercept_"
+    assert_same(ours, theirs, *names, "n_iter_")
+
+
+def test_positive_noise_variance_agrees():
+    ours, theirs = both("LassoLarsIC", *regression(60, 9), positive=True)
+    assert_same(ours, theirs, "noise_variance_")
+
+
+@pytest.mark.parametrize("shape", [(60, 9), (30, 50)])
+def test_lasso_lars_cv_finds_a_lower_point_of_the_same_curve(shape):
+    X, y = regression(*shape)
+    ours, theirs = both("LassoLarsCV", X, y)
+    nearest = abs(ours.cv_alphas_[:, None] - theirs.cv_alphas_).argmin(axis=0)
+    assert_allclose(ours.mse_path_[nearest], theirs.mse_path_, rtol=1e-7)
+    errors = ours.mse_path_.mean(axis=1)
+    assert ours.cv_alphas_[errors.argmin()] == ours.alpha_
+    assert errors.min() <= theirs.mse_path_.mean(axis=1).min() * (1 + 1e-12)
+    at_ours = linear_model.LassoLars(ours.alpha_).fit(X, y)
+    assert_same(ours, at_ours, "coef_", "intercept_", "alphas_", "coef_path_")
+    assert_same_active(ours, at_ours)
+
+
+def test_max_n_alphas_only_thins_the_report():
+    X, y = regression(30, 50)
+    thin, full = LassoLarsCV(max_n_alphas=10).fit(X, y), LassoLarsCV().fit(X, y)
+    assert thin.alpha_ == full.alpha_ and len(thin.cv_alphas_) < 15 < len(
+        full.mse_path_
+    )
+
+
+def test_groups_and_weights_with_and_without_routing():
+    X, y = regression(40, 5)
+    groups, weight, cv = np.arange(40) % 4, np.linspace(1, 2, 40), GroupKFold(4)
+    expected = LassoLarsCV(cv=list(cv.split(X, y, groups))).fit(X, y, weight).alpha_
+    assert LassoLarsCV(cv=cv).fit(X, y, weight, groups=groups).alpha_ == expected
+    with sklearn.config_context(enable_metadata_routing=True):
+        model = LassoLarsCV(cv=cv).set_fit_request(sample_weight=True)
+        make_pipeline(model).fit(X, y, groups=groups, sample_weight=weight)
+    assert model.alpha_ == expected
+
+
+def test_weights_mean_what_they_do_in_coordinate_descent():
+    X, y = regression(40, 8)
+    weight = np.linspace(0, 5, 40)
+    theirs = linear_model.Lasso(0.1, tol=1e-14).fit(X, y, weight)
+    ours = LassoLars(0.1).fit(sparse.csr_array(X), y, sample_weight=weight)
+    assert_same(ours, theirs, "coef_", "intercept_")
+
+
+def test_pipeline_and_grid_search():
+    X, y = regression(60, 9)
+    searches = [
+        GridSearchCV(
+            make_pipeline(StandardScaler(), module.LassoLars()),
+            {"lassolars__alpha": [0.01, 0.1, 1]},
+        ).fit(X, y)
+        for module in (estimators, linear_model)
+    ]
+    assert_allclose(*(each.cv_results_["mean_test_score"] for each in searches))
+    for kind in LassoLarsCV, LassoLarsIC:
+        pipeline = make_pipeline(StandardScaler(), kind())
+        grid = {f"{kind.__name__.lower()}__fit_intercept": [False, True]}
+        assert GridSearchCV(pipeline, grid).fit(X, y + 50).best_index_ == 1
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"max_iter": 2}, {"max_iter": 0}, {"alpha_min": 0.3}, {"return_path": False}],
+)
+def test_lars_path_agrees(options):
+    X, y = regression(40, 8)
+    options = {"method": "lasso", "return_n_iter": True, **options}
+    results = lars_path(X, y, **options), linear_model.lars_path(X, y, **options)
+    for ours, theirs in zip(*results, strict=True):
+        assert np.shape(ours) == np.shape(theirs)
+        assert_allclose(ours, theirs, atol=1e-10)
+
+
+def test_small_units_do_not_end_the_path():
+    X, y = regression(40, 8)
+    coef = LassoLars(1e-11).fit(X, y * 1e-10).coef_
+    assert_allclose(coef * 1e10, LassoLars(0.1).fit(X, y).coef_, rtol=1e-9)
+
+
+def test_bad_arguments():
+    X, y = regression(20, 3)
+    with pytest.raises(ValueError, match="method='lasso'"):
+        lars_path(X, y)
+    for model, name in [
+        (LassoLars(-1), "alpha"),
+        (LassoLars(max_iter=1.5), "max_iter"),
+        (LassoLarsCV(positive="no"), "positive"),
+        (LassoLarsIC("cp"), "criterion"),
+    ]:
+        with pytest.raises((TypeError, ValueError), match=name):
+            model.fit(X, y)
+
+
+def test_missing_extra_is_named():
+    code = "import sys; sys.modules['sklearn'] = None; import lassopath.estimators"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert "'sklearn' extra" in run.stderr
