@@ -14,11 +14,11 @@ from .selection.criteria import information_criterion as information_criterion
 from .selection.cross_validation import cross_validate as cross_validate
 from .selection.relaxed import refit as refit
 from .theory.design import always_unique as always_unique
+from .theory.identifiable import is_identifiable as is_identifiable
 from .theory.intervals import uniqueness as uniqueness
 from .theory.optimality import check_optimality as check_optimality
 from .theory.projection import project_null_polytope as project_null_polytope
 from .theory.projection import soft_threshold as soft_threshold
 from .theory.pursuit import basis_pursuit as basis_pursuit
-from .theory.pursuit import is_identifiable as is_identifiable
 from .theory.rational.path import rational_path as rational_path
 from .theory.solutions import solution_set as solution_set

@@ -9,7 +9,7 @@ from lassopath.inputs.arrays import Floats, Indices
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import DEPENDENT, ROUNDING
 
-_MOST_PROJECTED = 2**24  # entries of the unpenalised columns
+MOST_PROJECTED = 2**24  # entries of the unpenalised columns
 
 
 def duality_gap(problem: ScaledProblem, b: Floats, lam: float) -> float:
@@ -36,14 +36,15 @@ def _make_feasible(
     reach = problem.reach(problem.correlate(dual)) - rounding
     free = np.flatnonzero(bounds == 0)
     # Shrinking meets a bound of zero only at the origin, which is a poor dual point.
-    if (reach[free] > 0).any() and problem.n * len(free) <= _MOST_PROJECTED:
-        dual = _project_off(problem, free, dual)
+    if (reach[free] > 0).any() and problem.n * len(free) <= MOST_PROJECTED:
+        dual = project_off(problem, free, dual)
         reach = problem.reach(problem.correlate(dual)) - rounding
     over = reach > bounds
     return dual * float(np.min(bounds[over] / reach[over], initial=1))
 
 
-def _project_off(problem: ScaledProblem, free: Indices, dual: Floats) -> Floats:
+def project_off(problem: ScaledProblem, free: Indices, dual: Floats) -> Floats:
+    """Return what is left of a vector after least squares on the `free` columns."""
     columns = problem.columns(free) / problem.units[free]
     if problem.options.positive:
         from scipy.optimize import nnls

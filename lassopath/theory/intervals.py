@@ -18,6 +18,7 @@ from lassopath.theory.paths import problem_of
 from lassopath.theory.result import list_names, preview
 from lassopath.theory.scaled import ScaledProblem, read_problem
 from lassopath.theory.segments import Piece, doubtful_segments, judge_pieces
+from lassopath.theory.tolerances import SAME_KNOT
 
 
 class Interval(NamedTuple):
@@ -72,8 +73,11 @@ class Uniqueness:
         return tuple(dict.fromkeys(n for i in self.intervals for n in i.names))
 
     def at(self, lam: float) -> Interval:
-        """Return the interval that holds `lam`."""
+        """Return the interval that holds `lam`; within rounding, a knot's."""
         lam = as_number(lam, "lam")
+        knot = min((i.lower for i in self.intervals), key=lambda end: abs(end - lam))
+        if abs(knot - lam) <= SAME_KNOT * lam:
+            lam = knot
         for interval in self.intervals:
             if interval.covers(lam):
                 return interval

@@ -77,9 +77,7 @@ def project_null_polytope(
     array([0.2, 0.8])
     """
     lam = as_number(lam, "lam")
-    problem = problem_of(X, y, path, options)
-    if problem.options.l2:
-        raise ValueError("l2 must be 0: with it, the residual is not a projection")
+    problem = problem_of(X, y, path, options).without_ridge()
     b = path_to(problem, lam, path).coef(lam) * problem.scales
     if problem.options.sample_weight is None:
         return problem.residual(b)

@@ -82,6 +82,12 @@ class ScaledProblem:
         """Validate and reduce a problem, given the options of `lasso_path`."""
         return cls(read_problem(X, y, options))
 
+    def without_ridge(self) -> ScaledProblem:
+        """Return the problem, for a question that a ridge term would make void."""
+        if self.options.l2:
+            raise ValueError("l2 must be 0: this is defined for the Lasso alone")
+        return self
+
     def names_of(self, columns: Any) -> tuple[str, ...]:
         """Return the names of some columns."""
         names = self.source.names

@@ -15,7 +15,7 @@ from lassopath.theory.paths import at_knot, path_to, problem_of
 from lassopath.theory.polytope import survey
 from lassopath.theory.result import Result, preview
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.theory.tolerances import ROUNDING, TIED
+from lassopath.theory.tolerances import SAME_KNOT, TIED
 
 MOST_LEFT_OUT = 2000
 
@@ -125,8 +125,9 @@ def solution_set(
     lam = as_number(lam, "lam")
     problem = problem_of(X, y, path, options)
     path = path_to(problem, lam, path)
-    b = path.coef(lam) * problem.scales
-    tied, equicorrelated, sides = _ties_at(problem, path, b, lam)
+    coef, at = _solution_at(problem, path, lam)
+    b = coef * problem.scales
+    tied, equicorrelated, sides = _ties_at(problem, path, b, at)
     left_out = np.flatnonzero(tied & (b == 0))
     if len(left_out) > MOST_LEFT_OUT and not problem.options.l2:
         raise ValueError(
@@ -135,10 +136,10 @@ def solution_set(
             f"use {'uniqueness' if lam else 'basis_pursuit, the limit as λ → 0'}"
         )
     relations = relate_to_support(problem, np.flatnonzero(b), left_out)
-    moves = find_moves(problem, relations, sides, penalised=lam > 0)
-    moves = moves.allowed_at(_without_rounding(problem, path, b, lam))
+    moves = find_moves(problem, relations, sides, penalised=lam > 0).allowed_at(b)
     found = survey(problem, b, moves)
     members = found.min_norm, found.other
+    lower, upper, min_norm, other = np.where(found == b, coef, found / problem.scales)
     penalty, columns = problem.penalty(b), np.sort(moves.columns)
     fit_spread = max(float(np.linalg.norm(problem.fit(m - b))) for m in members)
     return SolutionSet(
@@ -148,11 +149,11 @@ def solution_set(
         fitted=problem.predict(b),
         l1_norm=penalty,
         equicorrelation=np.flatnonzero(equicorrelated),
-        lower=found.lower / problem.scales,
-        upper=found.upper / problem.scales,
-        sparse=path.coef(lam),
-        min_norm=found.min_norm / problem.scales,
-        other=found.other / problem.scales if len(columns) else None,
+        lower=lower,
+        upper=upper,
+        sparse=coef,
+        min_norm=min_norm,
+        other=other if len(columns) else None,
         columns=columns,
         names=problem.names_of(columns),
         fit_spread=fit_spread / (problem.response.norm or 1),
@@ -179,13 +180,18 @@ def _ties_at(
     return tied, equicorrelated, np.where(b != 0, b, c)
 
 
-def _without_rounding(
-    problem: ScaledProblem, path: LassoPath, b: Floats, lam: float
-) -> Floats:
-    """Return b, or the knot's if λ is that knot but for rounding, as 0.6 may be."""
-    k = int(abs(path.lambdas - lam).argmin())
-    if abs(path.lambdas[k] - lam) <= ROUNDING * lam:
-        b = at_knot(problem, path, k)
-    # A path stopped just short of a knot keeps a trace of a coefficient that leaves.
-    above = at_knot(problem, path, max(int(np.sum(path.lambdas > lam)) - 1, 0))
-    return np.where(abs(b) > ROUNDING * abs(above), b, 0)
+def _solution_at(
+    problem: ScaledProblem, path: LassoPath, lam: float
+) -> tuple[Floats, float]:
+    """Return the coefficients and λ, which is a knot's if only rounding differs."""
+    lambdas = path.lambdas
+    knots = lambdas[:-1] if path.stop_reason == "lambda_min" else lambdas
+    if len(knots) and abs(knots - lam).min() <= SAME_KNOT * lam:
+        lam = float(knots[abs(knots - lam).argmin()])
+    coef, k = path.coef(lam), int(np.count_nonzero(lambdas > lam)) - 1
+    if k >= 0 and lam not in knots:
+        # Just short of a knot that the path never reached, a leaver still has a trace.
+        above = at_knot(problem, path, k) / problem.scales
+        rates = abs(above - coef) * (lam / (lambdas[k] - lam))
+        coef[abs(coef) <= SAME_KNOT * rates] = 0
+    return coef, lam

@@ -15,5 +15,12 @@ TIED = 4e-12
 # is their combination.
 DEPENDENT = 1e-13
 
+# A λ within a relative SAME_KNOT of a knot is that knot, as 0.6 is 0.6000000000000001.
+SAME_KNOT = 1e-13
+
+# A path's limit may miss y by up to UNSEEN·scale: between nearly equal columns, the
+# correlation that would lead it further is the square of that, and lost in rounding.
+UNSEEN = 1e-6
+
 # For quantities that have been through a linear solve, and may have lost digits to it.
 SOLVED = 1e-9

@@ -1,0 +1,80 @@
+"""`is_identifiable`: whether basis pursuit could return these coefficients."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import linalg
+
+from lassopath.inputs.arrays import Floats, Indices
+from lassopath.theory.dependence import relate
+from lassopath.theory.limit import limit_for_signs
+from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.tolerances import DEPENDENT, UNSEEN
+
+
+def is_identifiable(X: Any, coef: ArrayLike, **options: Any) -> bool:
+    """Tell whether no vector with the fit of `coef` has a smaller ℓ1 norm.
+
+    Others may have an equal one. The answer depends on the signs of `coef` alone, so
+    even a tiny nonzero counts.
+
+    Parameters
+    ----------
+    X
+        As for `lasso_path`.
+    coef : array of shape (p,)
+    **options
+        The problem options of `lasso_path` except `l2`, and `feature_names`.
+
+    Returns
+    -------
+    bool
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> lp.is_identifiable([[2, 1]], [0.5, 0]), lp.is_identifiable([[2, 1]], [0, 1])
+    (True, False)
+    """
+    problem = ScaledProblem.of(X, **options).without_ridge()
+    signs = np.sign(problem.scaled(coef))
+    if problem.options.positive and (signs < 0).any():
+        raise ValueError(
+            f"coef is negative at position {signs.argmin()}, despite positive=True"
+        )
+    if np.isinf(problem.weights[signs != 0]).any():
+        return False
+    if _is_certified(problem, signs):
+        return True
+    kept = np.flatnonzero(np.isfinite(problem.weights))
+    if _hides_part_of_fit(problem, np.flatnonzero(signs)):
+        return _is_certified(_in_own_basis(problem, kept), signs[kept])
+    return False
+
+
+def _is_certified(problem: ScaledProblem, signs: Floats) -> bool:
+    """Use complementary slackness: a minimiser ties, on its own side, with any dual."""
+    limit = limit_for_signs(problem, signs)
+    agrees = limit.tied & ((limit.sides == signs) | (problem.weights == 0))
+    return bool(agrees[signs != 0].all())
+
+
+def _hides_part_of_fit(problem: ScaledProblem, support: Indices) -> bool:
+    """Tell whether the support is so nearly dependent that a path may overlook it."""
+    least = linalg.svdvals(problem.factor(support) / problem.units[support])[-1]
+    return bool(DEPENDENT < least < UNSEEN**0.5)
+
+
+def _in_own_basis(problem: ScaledProblem, kept: Indices) -> ScaledProblem:
+    """Write the columns in a basis of themselves: same kernel, well conditioned."""
+    basis, others, coordinates, _ = relate(problem.factor(kept) / problem.units[kept])
+    X = np.zeros((len(basis), len(kept)))
+    X[:, basis], X[:, others] = np.eye(len(basis)), coordinates
+    return ScaledProblem.of(
+        X * problem.units[kept],
+        penalty_weights=problem.weights[kept],
+        positive=problem.options.positive,
+    )

@@ -1,0 +1,61 @@
+"""The end of a path at λ = 0, with its dual certificate."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import linalg
+
+from lassopath.inputs.arrays import Floats, Indices
+from lassopath.inputs.options import Limits
+from lassopath.path.lasso_path import LassoPath
+from lassopath.solve import solve
+from lassopath.theory.moves import Moves, find_moves, relate_to_support
+from lassopath.theory.paths import at_knot
+from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.tolerances import SOLVED, TIED, UNSEEN
+
+
+class Limit(NamedTuple):
+    """The end of a path: b at λ = 0, and the constant residual/λ on the way there."""
+
+    b: Floats
+    dual: Floats
+    support: Indices  # that of the last segment
+    sides: Floats
+    tied: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, problem: ScaledProblem, path: LassoPath, y: Floats) -> Limit:
+        """Read the limit off the complete path for a (scaled) response y."""
+        last = len(path.lambdas) - 1
+        b = at_knot(problem, path, last)
+        inside = b + at_knot(problem, path, max(last - 1, 0))
+        support, dual = np.flatnonzero(inside), np.zeros(problem.n)
+        # Dividing the residual by a small λ would lose digits; solve Zᵀv = w·sign(b).
+        units = problem.units[support]
+        target = np.copysign(problem.weights[support], inside[support]) / units
+        basis, triangle = linalg.qr(problem.columns(support) / units, mode="economic")
+        dual += basis @ linalg.solve_triangular(triangle, target, trans="T")
+        c = problem.correlate(dual)
+        # Ties are no sharper than the fit is exact.
+        misfit = linalg.norm(y - problem.fit(b)) / (problem.scale(b) or 1)
+        slack = (TIED + 16 * min(misfit, UNSEEN)) * problem.norms * linalg.norm(dual)
+        tied = problem.reach(c) >= problem.weights * (1 - SOLVED) - slack
+        tied[support] = True
+        return cls(b, dual, support, np.sign(np.where(inside != 0, inside, c)), tied)
+
+    def moves(self, problem: ScaledProblem) -> Moves:
+        """Return the moves from b to the other solutions of basis pursuit."""
+        left_out = np.setdiff1d(np.flatnonzero(self.tied), self.support)
+        relations = relate_to_support(problem, self.support, left_out)
+        return find_moves(problem, relations, self.sides).allowed_at(self.b)
+
+
+def limit_for_signs(problem: ScaledProblem, signs: Floats) -> Limit:
+    """Solve basis pursuit for the fit of unit coefficients with these signs."""
+    b = signs / problem.units
+    source = problem.source._replace(y=problem.predict(b) - problem.response.mean)
+    return Limit.of(problem, solve(source, Limits(), False), problem.fit(b))
