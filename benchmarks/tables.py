@@ -33,11 +33,12 @@ def write_sample(file, rows):
     """Write 20 numeric columns, a factor and a target; return the same X and y."""
     rng = np.random.default_rng(0)
     numbers = rng.normal(size=(20, rows)).round(6)
-    group = rng.choice(["east", "west"], rows)
+    levels = np.array(["east", "north", "west"])
+    group = rng.choice(levels, rows)
     y = (numbers[:5].sum(axis=0) + rng.normal(size=rows)).round(6)
     columns = {f"x{j}": column for j, column in enumerate(numbers)}
     pyarrow.csv.write_csv(pa.table(columns | {"group": group, "y": y}), file)
-    return np.vstack([numbers, group == "west"]).T, y
+    return np.vstack([numbers, group == levels[:, None]]).T, y
 
 
 def best(job, repeats):

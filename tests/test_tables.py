@@ -208,6 +208,7 @@ def test_faults_are_located(either, rows, message):
         ("x,price\n5,1,5\n3,2,5\n4,3,5\n", "a.csv", "row 2 has 3 fields"),
         (CLEAN.replace("Birch", '"Birch').replace("Elm", 'Elm"'), "a.csv", "quote"),
         (CLEAN.replace("Cedar", '"Cedar'), "a.csv", "row 4.*quote"),
+        ('price,x\n1,a\n2,"b\n3,a"\n4,b\n', "a.csv", "row 3: the cell runs on"),
         (CLEAN, "a.xlsx", "not a readable workbook"),
         (CLEAN, "a.parquet", "not a readable Parquet file"),
     ],
@@ -247,6 +248,17 @@ def test_a_stray_word_far_down_is_found(saved):
     rows = [["x", "price"], *([n + 0.5, n] for n in range(3000)), ["broken", 1]]
     with pytest.raises(ValueError, match="row 3002: 'broken' is not a number"):
         load(saved(rows))
+
+
+def test_late_line_breaks_in_cells_lose_no_row(saved):
+    notes = ["plain"] * 600 + ["a,b\n" * 400] * 1400
+    problem = load(saved([["price", "note"], *enumerate(notes)]), categorical=["note"])
+    assert_array_equal(problem.y, range(2000))
+
+
+def test_units_row_above_a_row_without_a_target(either):
+    rows = [["x", "z", "price"], ["-", "-", "$"], [1, 2, ""], [2, 1, 3], [5, 5, 4]]
+    assert load(either(rows)).notes == ("row 2 holds units, not data",)
 
 
 def test_a_level_named_like_a_summary_is_data(saved):

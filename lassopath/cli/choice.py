@@ -37,7 +37,6 @@ def choose(data: Regression, args: Namespace) -> Choice:
         )
     path = lp.lasso_path(data.X, data.y, **options)
     if args.lam is not None:
-        path.intercept(args.lam)  # refuses a λ that the path does not cover
         return Choice(path, args.lam, "--lambda", {})
     name = args.criterion or "bic"
     found = lp.information_criterion(path, name, args.noise_variance)

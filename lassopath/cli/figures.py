@@ -17,6 +17,8 @@ def path_figure(path: LassoPath, lam: float | None = None, curve: Any = None) ->
     path.plot(ax=axes[0], lam=lam)
     if curve is not None:
         curve.plot(ax=axes[1])
+        if axes[1].get_xscale() == axes[0].get_xscale():
+            axes[1].set_xlim(axes[0].get_xlim())
     return figure
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
@@ -46,6 +47,8 @@ def run(args: Namespace) -> None:
 
 
 def _check_combination(args: Namespace) -> None:
+    if args.lam is not None and not 0 <= args.lam < math.inf:
+        raise ValueError(f"--lambda must be finite and at least 0, not {args.lam}")
     if args.one_se and args.cv is None:
         raise ValueError("--one-se needs --cv")
     if args.criterion and args.l2:

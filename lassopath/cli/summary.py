@@ -11,6 +11,7 @@ from lassopath.cli.choice import Choice
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tables.regression import Regression
 from lassopath.theory.intervals import Interval
+from lassopath.theory.segments import doubtful_segments
 
 
 def summarise(data: Regression, choice: Choice) -> dict[str, Any]:
@@ -52,8 +53,10 @@ def _model(choice: Choice) -> dict[str, Any]:
 
 
 def _uniqueness(data: Regression, path: LassoPath, lam: float) -> dict[str, Any]:
-    # Active columns are independent: if all are active at once, nothing can vary.
-    if path.options.l2 or path.df.max() == path.n_features:
+    # The path alone often settles it, with no pass over X. At λ = 0, a model that
+    # has every column shows that they are independent.
+    in_doubt = doubtful_segments(path, path.lambdas[-1]).any()
+    if not in_doubt and (lam or path.options.l2 or path.df[-1] == path.n_features):
         return {"unique": True, "varying": [], "not_unique_on": []}
     verdicts = lp.uniqueness(data.X, data.y, path=path)
     here = verdicts.at(lam) if lam else _least_squares_verdict(data, path)

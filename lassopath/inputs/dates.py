@@ -24,6 +24,15 @@ _DATE = re.compile(
 _SECONDS_PER_DAY = 86_400
 
 
+class _Calendar(parser.parserinfo):  # type: ignore[misc]
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        """Read a year of two digits as 1930 to 2029, whatever today's date is."""
+        return year if year >= 100 or century_specified else 1930 + (year - 30) % 100
+
+
+_PARSER = parser.parser(_Calendar())
+
+
 def looks_like_date(label: str) -> bool:
     """Tell whether a cell has a year, a month and a day."""
     return _DATE.fullmatch(label) is not None
@@ -63,8 +72,10 @@ def _days(match: re.Match[str], day_first: bool) -> float:
     moment = None
     with suppress(ValueError):  # far quicker than the general parser
         moment = datetime.fromisoformat(match[0])
-    moment = moment or parser.parse(
-        match[0], dayfirst=day_first and bool(match["mark"])
+    moment = moment or _PARSER.parse(
+        match[0],
+        dayfirst=day_first and bool(match["mark"]),
+        tzinfos=lambda _name, offset: offset,  # never the machine's own zone
     )
     # The general parser swaps day and month when the order asked for is impossible.
     if match["mark"] and moment.day != int(match["first" if day_first else "second"]):

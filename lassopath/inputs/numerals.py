@@ -13,7 +13,11 @@ from lassopath.inputs.cells import Cells
 
 TRUTH_UNIT = "true/false"  # as a unit, it keeps a stray TRUE from passing for 1
 
-_CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CHF|JPY"
+_ASCII = str.maketrans("０１２３４５６７８９．，－−–", "0123456789.,---")
+_CURRENCY = (
+    r"[A-Z]{0,2}[$€£¥₹₩₽]|Rs\.?|kr\.?|"
+    r"AUD|BRL|CAD|CHF|CNY|DKK|EUR|GBP|INR|JPY|NOK|NZD|PLN|SEK|USD|ZAR"
+)
 _NUMERAL = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<currency>{_CURRENCY})? ?(?P<inner_sign>[-+]?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,]|[ '’][0-9])*+)(?P<exponent>[eE][-+]?[0-9]+)?"
@@ -42,7 +46,7 @@ def parse_numeral(label: str) -> Numeral | None:
     if label.lower() in ("true", "false"):
         value = float(label.lower() == "true")
         return Numeral({".": value, ",": value}, TRUTH_UNIT)
-    text = label.removeprefix("'").replace("−", "-").replace("–", "-")
+    text = label.removeprefix("'").translate(_ASCII)
     bracketed = text.startswith("(") and text.endswith(")")  # accountants' minus
     match = _NUMERAL.fullmatch(text[1:-1] if bracketed else text)
     if match is None:
@@ -91,6 +95,8 @@ def _decimal_mark(cells: Cells, numerals: list[Numeral]) -> str:
         a for a, n in zip(cells.labels, numerals, strict=True) if len(n.values) == 1
     )
     shown = set(".,").intersection("".join(sure))
+    if cells.source.trusts_point and not votes:
+        shown.add(".")
     for index in doubtful:
         if shown.isdisjoint(cells.labels[index]):
             low, high = sorted(numerals[index].values.values(), key=abs)

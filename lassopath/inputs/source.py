@@ -39,6 +39,8 @@ class Source:
         Names the row at a position, as its owner would look it up.
     remedies : mapping
         The advice that ends an error message, by kind of fault.
+    trusts_point : bool
+        Whether ``1.234`` has a decimal point when nothing says otherwise.
     """
 
     decimal: str | None = None
@@ -46,6 +48,7 @@ class Source:
     missing: frozenset[str] = frozenset()
     place: Callable[[int], str] = "row {}".format
     remedies: Mapping[str, str] = field(default_factory=_FRAME_REMEDIES.copy)
+    trusts_point: bool = True
 
     @cached_property
     def codes(self) -> list[float]:

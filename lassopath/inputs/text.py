@@ -12,9 +12,9 @@ from lassopath.inputs.numerals import parse_numeral
 PADDED_CODE = re.compile(r"0[0-9]+|0x[0-9a-fA-F]+")
 
 _FEW_LEVELS = 20
-# Quantities in a form that is not read, such as <0.5, ="12", 3/4 or 12:30.
-_BOUND = re.compile(r"[<>≤≥~≈=]=? ?\"?[-+]?[\d.,]+\D*")
-_FIGURES = re.compile(r"\W*\d[\d\W]*")
+# Quantities in a form that is not read: <0.5, ="12" or pH 7.2; 12:30 or 5 ft 3 in.
+_QUALIFIED = re.compile(r"[<>≤≥~≈=]=? ?\"?[-+]?[\d.,]+\D*|\D+ [-+]?\d+[.,]\d+")
+_FIGURES = re.compile(r"\W*\d.*")
 
 
 def kind_of_text(cells: Cells) -> Kind:
@@ -59,4 +59,6 @@ def _is_numeric(cells: Cells) -> bool:
     if len(units) <= min(_FEW_LEVELS, len(cells.codes) / 2):
         return cells.mostly([u is not None and not u[:1].isalpha() for u in units])
     pairs = zip(units, cells.labels, strict=True)
-    return cells.mostly([u is not None or bool(_BOUND.fullmatch(a)) for u, a in pairs])
+    return cells.mostly(
+        [u is not None or bool(_QUALIFIED.fullmatch(a)) for u, a in pairs]
+    )

@@ -66,9 +66,13 @@ def _read(
     parsed, notes = None, list(layout.notes)
     # pyarrow skips lines, not rows, and takes no spaces before an opening quote.
     simple = separator != " " and not any(f'{separator} "' in line for line in head)
-    if simple and all(line.count('"') % 2 == 0 for line in head[: layout.skipped]):
-        with suppress(pa.ArrowInvalid):  # the rows differ in length
-            parsed = parse(file, layout, options, text)
+    unclosed = [line.count('"') % 2 for line in head]
+    if simple and not any(unclosed[: layout.skipped]):
+        # It fails on rows of unequal length, or if a late line break surprises it.
+        with suppress(pa.ArrowInvalid):
+            parsed = parse(
+                file, replace(layout, multiline=any(unclosed)), options, text
+            )
     if parsed is None:
         with _open(file, options) as lines:
             rows = islice(_split(lines, separator), layout.skipped, None)
@@ -125,14 +129,19 @@ def _find_separator(
 
 def _check_quotes(data: pa.Table, rows: NDArray[np.intp], separator: str) -> None:
     """Refuse a cell that has swallowed whole rows through an unclosed quote."""
-    field = rf"[^\r\n]*\x{{{ord(separator):x}}}"
-    row = rf"[\r\n]({field}){{{min(data.num_columns - 1, 50)}}}"
+    ends = rf"[\r\n\x{{{ord(separator):x}}}]"
+    number_field = rf"(^|{ends}) *-?[0-9][0-9.,]*({ends}|$)"
     for name, column in zip(data.column_names, data.columns, strict=True):
         if column.type == pa.string() and any(map(_has_line_break, column.chunks)):
-            found = np.flatnonzero(pc.match_substring_regex(column, row).to_numpy())
-            if found.size:
+            # Prose can have lines and commas too, but seldom a field that is a number.
+            row_like = (
+                pc.count_substring(column, separator).to_numpy() >= data.num_columns - 1
+            )
+            for pattern in r"[\r\n]", number_field:
+                row_like &= pc.match_substring_regex(column, pattern).to_numpy()
+            if row_like.any():
                 raise ValueError(
-                    f"column {name!r}, row {rows[found[0]]}: the cell runs on "
+                    f"column {name!r}, row {rows[row_like.argmax()]}: the cell runs on "
                     "into the rows below; look for a quote that is not closed"
                 )
 

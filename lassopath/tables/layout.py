@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from lassopath.inputs.cells import PLACEHOLDERS, label_of
 from lassopath.inputs.numerals import parse_numeral
@@ -25,6 +25,7 @@ class Layout:
     skipped: int
     sample: list[list[str]]
     notes: tuple[str, ...]
+    multiline: bool = True  # whether to expect line breaks inside cells
 
     @property
     def padded(self) -> list[int]:
@@ -57,7 +58,7 @@ def describe(rows: Rows, header: int, separator: str | None) -> Layout:
     """Work out the layout of the table whose header is ``rows[header]``."""
     names = [label_of(cell) for cell in rows[header]]
     skipped, notes = header + 1, []
-    if len(rows) > skipped + 1 and _is_units_row(rows[skipped], rows[skipped + 1]):
+    if len(rows) > skipped + 1 and _is_units_row(*rows[skipped : skipped + 20]):
         skipped += 1
         notes.append(f"row {skipped} holds units, not data")
     below = [row for row in rows[skipped:] if len(row) > 1]
@@ -96,11 +97,14 @@ def _is_word(cell: object) -> bool:
     return bool(label_of(cell)) and not is_number(cell)
 
 
-def _is_units_row(row: Sequence[object], following: Sequence[object]) -> bool:
-    """Tell whether a row has no number, and words where the next has numbers."""
-    above = [a for a, b in zip(row, following, strict=False) if is_number(b)]
+def _is_units_row(row: Sequence[object], *following: Sequence[object]) -> bool:
+    """Tell whether a row has no number, and words where the next rows have numbers."""
+    if any(map(is_number, row)):
+        return False
+    columns = zip_longest(row, *following, fillvalue="")
+    above = [cell for cell, *below in columns if any(map(is_number, below))]
     words = [c for c in above if _is_word(c) and name_key(c) not in PLACEHOLDERS]
-    return len(above) > 1 and bool(words) and not any(map(is_number, row))
+    return len(above) > 1 and bool(words)
 
 
 def _has_bare_row_names(names: list[str], rows: Rows, separator: str | None) -> bool:

@@ -20,7 +20,7 @@ from lassopath.tables.table import FileOptions, is_blank, name_key
 
 # A mark that no number has: every decimal then reaches the reader of single cells.
 _UNDECIDED_MARK = "\x01"
-_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN = 2**22, 2**12
+_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN = 2**20, 2**12
 
 
 class Parsed(NamedTuple):
@@ -88,7 +88,7 @@ def _read_csv(
     )
     parsing = pyarrow.csv.ParseOptions(
         delimiter=options.separator or ",",
-        newlines_in_values=True,
+        newlines_in_values=layout.multiline,
         ignore_empty_lines=False,  # so that rows keep their numbers
     )
     converting = pyarrow.csv.ConvertOptions(

@@ -119,6 +119,7 @@ class Table:
             frozenset(options.missing),
             lambda position: f"row {rows[position]}",
             _REMEDIES,
+            trusts_point=False,  # `layout.decimal_mark` has weighed that
         )
 
     @cached_property

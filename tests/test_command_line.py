@@ -1,0 +1,289 @@
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import lassopath as lp
+from lassopath.cli import main
+
+DEFAULTS = {"fit_intercept": True, "normalize": True}
+FIT = "fit", "trial.csv", "--target", "response"
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        try:
+            code = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            code = stop.code
+        out, run.stderr = capsys.readouterr()
+        assert code == status, run.stderr
+        if status:
+            assert out == ""
+            assert run.stderr.count("\n") == 1
+            return run.stderr
+        return json.loads(out) if "--json" in arguments else out
+
+    return run
+
+
+@pytest.fixture
+def trial(tmp_path):
+    """Write trial.csv, and return its X and y."""
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(60, 3)), columns=["dose", "age", "mass"])
+    X["site"] = rng.choice(["north", "south", "west"], 60, p=[0.2, 0.5, 0.3])
+    y = 3 * X["dose"] - 4 * (X["site"] == "west") + rng.normal(size=60)
+    patients = [f"P{number}" for number in range(60)]
+    X.assign(patient=patients, response=y).to_csv(tmp_path / "trial.csv")
+    return X, y
+
+
+def rows_of(file):
+    return list(csv.reader(Path(file).read_text("utf-8").splitlines()))
+
+
+def test_help_loads_no_numerical_library():
+    line = [sys.executable, "-X", "importtime", "-m", "lassopath", "fit", "--help"]
+    done = subprocess.run(line, capture_output=True, text=True, check=True)
+    assert "lassopath fit Hitters.csv --target Salary" in done.stdout
+    assert "lassopath.cli" in done.stderr
+    assert "numpy" not in done.stderr
+
+
+def test_demo(run):
+    report = run("demo", "--plot", "path.png")
+    assert "λmax = 949.435" in report
+    assert "2.18227  leaves      s3" in report
+    assert "Optimal for every λ ≥ 0" in report
+    assert Path("path.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_report_accounts_for_everything(run, trial):
+    report = " ".join(run(*FIT).split())
+    for part in [
+        "Rows: 60 used",
+        "Numbers: dose, age, mass",
+        "Factors: site (3 levels)",
+        "Left out: column 1 (row names), patient (identifies rows)",
+        "Intercept on; normalize on",
+        "enters (+) dose",
+        "chosen by BIC",
+        "The chosen model is the only solution",
+        "backward error",
+    ]:
+        assert part in report
+
+
+@pytest.mark.parametrize(
+    ("flags", "options"),
+    [
+        ("", {}),
+        ("--no-intercept", {"fit_intercept": False}),
+        ("--no-normalize --positive", {"normalize": False, "positive": True}),
+        ("--l2 0.5", {"l2": 0.5}),
+        ("--lambda-min 2", {"lambda_min": 2}),
+        ("--max-active 2", {"max_active": 2}),
+        ("--max-knots 3", {"max_knots": 3}),
+        (
+            "--penalty-weights AGE=0 site=inf site=west=2",
+            {"penalty_weights": [1, 0, 1, np.inf, np.inf, 2]},
+        ),
+    ],
+)
+def test_options_reach_the_path(run, trial, flags, options):
+    found = run(*FIT, "--json", *flags.split())
+    path = lp.lasso_path(*trial, **DEFAULTS | options)
+    assert found["n_samples"] == 60
+    assert tuple(found["feature_names"]) == path.feature_names
+    assert_allclose(found["lambdas"], path.lambdas, rtol=1e-10)
+    model = found["model"]
+    coef = [model["coefficients"].get(name, 0) for name in path.feature_names]
+    assert_allclose(coef, path.coef(model["lambda"] * (1 + 1e-12)), atol=1e-8)
+
+
+def test_weights_equal_repeated_rows(run):
+    Path("a.csv").write_text("x,z,n,y\n1,0,2,1\n2,5,1,4\n4,1,1,2\n3,3,0,9\n")
+    Path("b.csv").write_text("x,z,y\n1,0,1\n1,0,1\n2,5,4\n4,1,2\n")
+    weighted = run("fit", "a.csv", "--target", "y", "--sample-weight", "n", "--json")
+    repeated = run("fit", "b.csv", "--target", "y", "--json")
+    assert_allclose(weighted["lambdas"], repeated["lambdas"])
+
+
+def test_each_way_to_choose(run, trial):
+    def chosen(*flags):
+        return pytest.approx(run(*FIT, "--json", *flags)["model"]["lambda"])
+
+    cv = lp.cross_validate(*trial, 5, rng=3, **DEFAULTS)
+    assert chosen("--cv", 5, "--seed", 3) == cv.lambda_best
+    assert chosen("--cv", 5, "--seed", 3, "--one-se") == cv.lambda_1se
+    assert chosen("--lambda", 1.5) == 1.5
+    assert chosen() == lp.information_criterion(cv.path, "bic").lambda_best
+    noisy = lp.information_criterion(cv.path, "cp", 200).lambda_best
+    assert chosen("--criterion", "Cp", "--noise-variance", 200) == noisy
+
+
+def test_selection_finds_the_true_variables(run, trial):
+    found = run(*FIT, "--select", "--json")["selection"]
+    assert found["reference_levels"] == ["site=south"]
+    assert [row["name"] for row in found["selected"]] == ["dose", "site=west"]
+    assert "2 of 5 selected" in run(*FIT, "--select", 0.01)
+
+
+def test_a_duplicate_column_is_reported_as_not_unique(run, trial):
+    X, y = trial
+    X.assign(grams=1000 * X["dose"], response=y).to_csv("trial.csv")
+    verdict = run(*FIT, "--json")["uniqueness"]
+    assert (verdict["unique"], verdict["varying"]) == (False, ["dose", "grams"])
+    assert "The chosen model is not unique" in run(*FIT, "--lambda", 0)
+
+
+def test_pictures(run, trial):
+    run(*FIT, "--cv", 3, "--plot", "path.SVG", "--explore", "path.html")
+    assert "<svg" in Path("path.SVG").read_text("utf-8")
+    assert "dose" in Path("path.html").read_text("utf-8")
+
+
+def test_coefficients_keep_names_as_text(run, trial):
+    X, y = trial
+    names = {"dose": "=1+1", "age": "@age", "mass": "-mass"}
+    X.rename(columns=names).assign(response=y).to_csv("trial.csv")
+    run(*FIT, "--lambda", 2, "--coefficients", "b.csv")
+    _, lambdas, intercepts, *rows = rows_of("b.csv")
+    assert [row[0] for row in rows[:3]] == ["'=1+1", "'@age", "'-mass"]
+    path = lp.lasso_path(X, y, **DEFAULTS)
+    at = np.array(lambdas[1:], dtype=float)
+    assert_allclose(at, [2, *path.lambdas], rtol=1e-10)
+    assert_allclose(np.array(intercepts[1:], dtype=float), path.intercept(at))
+    values = np.array([row[1:] for row in rows], dtype=float)
+    assert_allclose(values, path.coef(at), atol=1e-10)
+
+
+def test_predict_applies_the_saved_choice(run, trial):
+    X, y = trial
+    run(*FIT, "--lambda", 2, "--save", "model.npz")
+    new = X[:4].assign(id=["007", "-8", "=A1", "x"]).rename(columns=str.upper)
+    new[new.columns[::-1]].to_csv("new.csv", index=False, sep=";", decimal=",")
+    run("predict", "model.npz", "new.csv", "--keep", "id", "--output", "out.csv")
+    header, *rows = rows_of("out.csv")
+    assert header == ["row", "ID", "predicted response"]
+    assert [row[:2] for row in rows[:3]] == [["2", "007"], ["3", "-8"], ["4", "'=A1"]]
+    path = lp.lasso_path(X, y, **DEFAULTS)
+    assert_allclose([float(row[2]) for row in rows], path.predict(X[:4], 2))
+    last = run("predict", "model.npz", "new.csv", "--lambda", 1e9).split(",")[-1]
+    assert float(last) == pytest.approx(y.mean())
+    assert_allclose(lp.load("model.npz").predict(X, 2), path.predict(X, 2))
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("dose,age,mass,site\n1,2,3,east\n", "'site', row 2: 'east' is a level"),
+        ("dose,site\n1,west\n", "lack columns of the fit: 'age', 'mass'"),
+        ("dose,age,mass,site\n1,,3,west\n", "'age', row 2: the value is missing"),
+    ],
+)
+def test_predict_names_what_does_not_fit(run, trial, table, message):
+    run(*FIT, "--save", "model.npz")
+    Path("new.csv").write_text(table)
+    assert message in run("predict", "model.npz", "new.csv", status=1)
+
+
+def test_predict_remembers_how_gaps_were_marked_and_filled(run):
+    Path("a.csv").write_text("x,y\n1,2\n-9.0,4\n3,6\n")
+    flags = "--na", -9, "--missing", "impute", "--lambda", 0, "--save", "m.npz"
+    assert "x (1)" in run("fit", "a.csv", "--target", "y", *flags)
+    Path("new.csv").write_text("x\n5\n-9\n")
+    Path("out.csv").write_text(run("predict", "m.npz", "new.csv"))
+    assert_allclose([float(row[1]) for row in rows_of("out.csv")[1:]], [10, 4])
+    assert "filled 1 missing value of 'x'" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "message"),
+    [
+        ("--target respons", 1, "trial.csv: no column is named 'respons'; did you"),
+        ("--target site", 1, "column 'site', row 2"),
+        ("--drop age,height", 1, "no column is named 'height'"),
+        ("--drop response", 1, "is the target"),
+        ("--cv 5 --criterion bic", 2, "not allowed with"),
+        ("--cv 1000", 1, "cv"),
+        ("--one-se", 1, "needs --cv"),
+        ("--lambda -1", 1, "lam"),
+        ("--penalty-weights dose", 2, "NAME=WEIGHT"),
+        ("--penalty-weights height=1", 1, "'height'"),
+        ("--encoding klingon", 2, "not a text encoding"),
+        ("--memory-limit 10", 1, "memory_limit"),
+        ("--plot path.doc", 1, "doc"),
+        ("--save nowhere/m.npz", 1, "no folder nowhere"),
+        ("--coefficients ./trial.csv", 1, "it is also an input"),
+        ("--coefficients link.csv", 1, "it is also an input"),
+        ("--coefficients out --save out", 1, "it is also another output"),
+    ],
+)
+def test_an_error_is_one_line_and_writes_nothing(run, trial, flags, status, message):
+    Path("link.csv").hardlink_to("trial.csv")
+    before = {file: file.read_bytes() for file in Path().iterdir()}
+    assert message in run(*FIT, *flags.split(), status=status)
+    assert {file: file.read_bytes() for file in Path().iterdir()} == before
+
+
+def test_nmr(run):
+    pure = lp.nmr.simulated_library()
+    urine = pure.mixture({"C03": 1.0, "C11": 0.2})
+    axis = pd.Index(pure.ppm, name="PPM")
+    pd.DataFrame({"urine": urine}, axis).to_csv("spectra.csv")
+    pd.DataFrame(pure.spectra, axis, pure.names).to_parquet("library.parquet")
+    counts = pd.DataFrame({"protons": pure.protons, "compound": pure.names})
+    counts[::-1].to_csv("protons.csv")
+    line = "nmr", "spectra.csv", "library.parquet", "--protons", "protons.csv"
+    report = run(*line, "--output", "found.csv", "--plot", "fit.png")
+    assert "2 of" in report
+    assert Path("fit.png").stat().st_size
+    expected = lp.nmr.quantify(pure.ppm, urine, pure.spectra, pure.names, pure.protons)
+    found = pd.read_csv("found.csv")
+    assert list(found["compound"][found["present"]]) == ["C03", "C11"]
+    assert_allclose(found["concentration"], expected.concentrations, rtol=1e-6)
+    (sample,) = run(*line, "--json")["samples"]
+    assert (sample["sample"], [*sample["concentrations"]]) == ("urine", ["C03", "C11"])
+
+
+def test_hitters(run, data_dir):
+    found = run("fit", data_dir / "tables/Hitters.csv", "--target", "Salary", "--json")
+    assert round(found["lambdas"][0], 2) == 4139.98
+    assert (found["n_samples"], len(found["feature_names"])) == (263, 19)
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "flags", "reading"),
+    [
+        ("prostate.data", "lpsa", ["--drop", "train"], {"sep": "\t", "index_col": 0}),
+        ("Boston.csv", "medv", [], {}),
+    ],
+)
+def test_real_tables_agree_with_python(run, data_dir, name, target, flags, reading):
+    file = data_dir / "tables" / name
+    frame = pd.read_csv(file, **reading).drop(columns=flags[1:])
+    path = lp.lasso_path(
+        frame.drop(columns=target).to_numpy(), frame[target], **DEFAULTS
+    )
+    found = run("fit", file, "--target", target, "--json", *flags)
+    assert_allclose(found["lambdas"], path.lambdas, rtol=1e-12)
+
+
+def test_ames(run, data_dir):
+    line = "fit", data_dir / "tables/Ames.csv", "--target", "SalePrice"
+    assert "'Lot Frontage' 490" in run(*line, status=1)
+    found = run(*line, "--missing", "impute", "--json")
+    assert found["reading"]["left_out"] == {"PID": "identifies rows"}
+    assert found["reading"]["filled"]["Mas Vnr Type"] == 23
+    assert "Mas Vnr Type=None" in found["feature_names"]
