@@ -1,6 +1,6 @@
 """Identifying and quantifying metabolites in NMR spectra.
 
-`pipeline` checks and scales the input, and `analysis` lists the steps for one
+`pipeline` drives, `prepare` scales the input, and `analysis` lists the steps for one
 spectrum: `regression` fits, `noise` models and checks the residuals, and `align`
 moves the peaks of the `library` along the `grid`.
 """

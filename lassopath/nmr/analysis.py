@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from lassopath.inputs.arrays import Floats
 from lassopath.nmr.align import align, is_displaced
 from lassopath.nmr.library import Library
 from lassopath.nmr.mixture import Mixture
-from lassopath.nmr.noise import Series, misfit
+from lassopath.nmr.noise import Noise, Series, misfit
 from lassopath.nmr.regression import Fit, Regression
 from lassopath.selection.active_set.calibration import calibrate
 from lassopath.selection.active_set.null import Flags, NullLaw
@@ -36,17 +37,16 @@ def analyse(
     """Align if need be, check the residuals, select by the rule, and refit."""
     shifts = library.unshifted()
     design = library.design(shifts)
-    fit = mixture.regression(design, None).non_negative(mixture.y)
-    noise = mixture.noise(fit)
+    unweighted = mixture.regression(design, None).non_negative(mixture.y)
+    regression, fit, noise = _reweighted(mixture, design, unweighted)
     aligned = library.grid.reach > 0 and bool(
         misfit(noise).max() > 1 or is_displaced(library, fit, noise)
     )
     if aligned:
-        shifts, fit = align(mixture, library, fit)
-        design, noise = library.design(shifts), mixture.noise(fit)
-    regression = mixture.regression(design, noise)
-    fit = regression.non_negative(mixture.y)
-    stray = misfit(mixture.noise(fit))
+        shifts, fit = align(mixture, library, unweighted)
+        design = library.design(shifts)
+        regression, fit, noise = _reweighted(mixture, design, fit)
+    stray = misfit(noise)
     if stray.max() > 1:
         regression = mixture.regression(design, mixture.misfit_noise(fit))
     fit = regression.least_squares(mixture.y)
@@ -60,6 +60,15 @@ def analyse(
         aligned=aligned,
         autocorrelation=series.autocovariance[1] / series.variance * (series.order > 0),
     )
+
+
+def _reweighted(
+    mixture: Mixture, design: sparse.csc_array, earlier: Fit
+) -> tuple[Regression, Fit, Noise]:
+    """Fit with the weights that an earlier fit suggests, and model what is left."""
+    regression = mixture.regression(design, mixture.noise(earlier))
+    fit = regression.non_negative(mixture.y)
+    return regression, fit, mixture.noise(fit)
 
 
 def _restored_series(mixture: Mixture, regression: Regression, fit: Fit) -> Series:

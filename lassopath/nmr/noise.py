@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import fft, linalg, optimize
-from scipy.ndimage import uniform_filter1d
+from scipy.ndimage import convolve1d, uniform_filter1d
 from scipy.special import ndtri, stdtrit
 
 from lassopath.inputs.arrays import Floats
@@ -21,9 +21,12 @@ from lassopath.selection.active_set.null import Flags
 
 _LARGEST_ORDER = 32
 _FLATTEST = 1e-7
+_ROUGH_MARGIN = 1.5
 _BLOCK = 512
 _WINDOWS = (1, 4, 16, 64)
 _FALSE_ALARMS = 0.01
+_LEAST_INDEPENDENT = 10
+_LARGEST_OFFSET = 0.75  # standard deviations
 _MAD_EFFICIENCY = 0.37
 
 
@@ -86,7 +89,7 @@ def estimate_noise(
     left_out = np.maximum(smooth - 5 * _spread(smooth), 0.0)
     level = np.maximum(signal[usable], 0.0) + left_out
     weights = np.zeros(len(usable))
-    weights[usable] = 1 / _variances(residual[usable] ** 2, level, steepest)
+    weights[usable] = 1 / _variances(residual, usable, level, steepest)
     standardised = residual * np.sqrt(weights)
     return Noise(weights, standardised, Series.fitted_to(standardised, len(level)))
 
@@ -112,6 +115,10 @@ def misfit(noise: Noise) -> Floats:
     """
     usable = noise.weights > 0
     count = int(usable.sum())
+    offset = abs(noise.standardised.sum()) / count
+    if count < _LEAST_INDEPENDENT * noise.series.memory or offset > _LARGEST_OFFSET:
+        # Residuals so smooth or so one-sided are a curve that the model lacks.
+        return np.where(usable, np.inf, 0.0)
     worst = np.zeros(len(usable))
     for width in _WINDOWS:
         means = uniform_filter1d(noise.standardised, width)
@@ -126,11 +133,23 @@ def _spread(values: Floats) -> float:
     return float(np.median(np.abs(values)) / ndtri(0.75))
 
 
-def _variances(squares: Floats, level: Floats, steepest: float) -> Floats:
-    """Fit a·(1 + b·level/mean level), b ≤ `steepest`, by maximum likelihood."""
-    if not (steepest and level.any()):
-        return np.full(len(squares), squares.mean())
-    level = level / level.mean()
+def _variances(
+    residual: Floats, usable: Flags, level: Floats, steepest: float
+) -> Floats:
+    """Fit a·(1 + b·level/mean level) to the squared residuals, with b ≤ `steepest`."""
+    squares, shape = residual[usable] ** 2, np.ones(len(level))
+    if steepest and level.any():
+        level = level / level.mean()
+        # Noise shows the same b in its second differences, while a misfit is smooth
+        # and hardly shows. Without this bound, b could explain any misfit away.
+        rough = convolve1d(residual, [1.0, -2.0, 1.0])[usable] ** 2
+        bound = min(_ROUGH_MARGIN * _slope(rough, level, steepest), steepest)
+        shape += _slope(squares, level, bound) * level
+    return np.asarray(shape * np.mean(squares / shape))
+
+
+def _slope(squares: Floats, level: Floats, steepest: float) -> float:
+    """Return the most likely b, for normal values of variance a·(1 + b·level)."""
 
     def deviance(log_slope: float) -> float:
         shape = 1 + np.exp(log_slope) * level
@@ -138,5 +157,4 @@ def _variances(squares: Floats, level: Floats, steepest: float) -> Floats:
 
     bounds = np.log([_FLATTEST, steepest])
     best = optimize.minimize_scalar(deviance, bounds=bounds, options={"xatol": 0.02})
-    shape = 1 + np.exp(best.x) * level
-    return np.asarray(shape * np.mean(squares / shape))
+    return float(np.exp(best.x))

@@ -5,27 +5,20 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from scipy import linalg, sparse
-from scipy.ndimage import binary_opening
+from scipy import sparse
 
 from lassopath.inputs.arrays import Floats, as_flag, as_number
 from lassopath.nmr import arguments
 from lassopath.nmr.analysis import Analysis, analyse
-from lassopath.nmr.grid import Grid, spacing
+from lassopath.nmr.grid import Grid
 from lassopath.nmr.library import Library
 from lassopath.nmr.mixture import Mixture
-from lassopath.nmr.regression import Regression
+from lassopath.nmr.prepare import check_identifiable, pure_spectra, usable_points
 from lassopath.nmr.result import Quantification
 from lassopath.selection.active_set.arguments import as_chance, as_columns, as_generator
-from lassopath.selection.active_set.estimator import invert
 from lassopath.selection.active_set.null import Flags
 
 WATER_AND_UREA = ((4.5, 5.1), (5.5, 6.5))
-
-_BLANK_RUN = 32
-# A compound is measured only if something this tall, for its height, is in view.
-_LEAST_HEIGHT = 0.01
-_COLLINEAR = 1e-5
 
 
 def quantify(
@@ -107,15 +100,15 @@ def quantify(
         as_number(multiplet_shift, "multiplet_shift"),
     )
     columns, single = as_columns(spectra, "spectra", len(ppm), "point of ppm")
-    names, pure, heights, areas = _pure_spectra(library, names, library_ppm, ppm, grid)
+    names, pure, heights, areas = pure_spectra(library, names, library_ppm, ppm, grid)
     areas_per_proton = areas / arguments.as_protons(protons, names)
     size = len(grid.usable)
     flat = sparse.csc_array((size, 0))
     basis = grid.baseline_basis() if as_flag(baseline, "baseline") else flat
     compounds = Library(pure, grid)
-    _check_identifiable(compounds, basis, names)
+    check_identifiable(compounds, basis, names)
     usables = [
-        _usable(y, k, grid, len(names) + basis.shape[1])
+        usable_points(y, k, grid, len(names) + basis.shape[1])
         for k, y in enumerate(columns.T)
     ]
     generator = as_generator(rng)
@@ -132,74 +125,6 @@ def quantify(
     stacked = {key: np.stack([r[key] for r in records], axis=-1) for key in records[0]}
     result = Quantification(ppm, names, labels, alpha, **stacked)
     return result[0] if single else result
-
-
-def _pure_spectra(
-    library: Any, names: Any, library_ppm: Any, ppm: Floats, grid: Grid
-) -> tuple[tuple[str, ...], Floats, Floats, Floats]:
-    """Return names, spectra of height 1 on `ppm`, their old heights and new areas."""
-    if library_ppm is None:
-        axis, per = ppm, "point of ppm (or give library_ppm)"
-    else:
-        axis, per = (
-            arguments.as_axis(library_ppm, "library_ppm"),
-            "point of library_ppm",
-        )
-    pure, _ = as_columns(library, "library", len(axis), per)
-    p = pure.shape[1]
-    names = arguments.compound_names(names, library, p)
-    # The area includes masked peaks, since the proton count does.
-    areas, heights = pure.sum(axis=0) * spacing(axis), pure.max(axis=0)
-    if (areas <= 0).any():
-        raise ValueError(
-            f"library has no positive area for {names[np.argmax(areas <= 0)]!r}"
-        )
-    pure = np.divide(pure, heights, order="F")
-    if library_ppm is not None:
-        order = np.argsort(axis)
-        pure = np.array([np.interp(ppm, axis[order], x[order], 0, 0) for x in pure.T]).T
-    in_view = pure.max(axis=0, where=grid.usable[grid.places, None], initial=0.0)
-    if in_view.max() < _LEAST_HEIGHT:
-        raise ValueError("library has no peak at any point of ppm outside the mask")
-    pure[:, in_view < _LEAST_HEIGHT] = 0.0
-    return names, pure, heights, areas / heights
-
-
-def _check_identifiable(
-    library: Library, basis: sparse.csc_array, names: tuple[str, ...]
-) -> None:
-    """Name any compounds that cannot be told from each other or from the baseline."""
-    design, usable = library.design(library.unshifted()), library.grid.usable
-    _check_points(usable, len(names) + basis.shape[1], "ppm has", "outside the mask")
-    seen = np.flatnonzero(np.diff(design.indptr))
-    gram = Regression(design[:, seen], basis, np.where(usable, 1.0, 0.0)).gram
-    labels = [repr(names[j]) for j in seen]
-    invert(linalg.cholesky(gram), _COLLINEAR, labels, "library")
-
-
-def _usable(y: Floats, column: int, grid: Grid, unknowns: int) -> Flags:
-    """Leave out stretches that were blanked, which would understate the noise."""
-    repeats = np.append(np.diff(y) == 0, False)
-    blank = grid.spread(binary_opening(repeats, np.ones(_BLANK_RUN))) > 0
-    usable = grid.usable & ~blank
-    # A spectrum that is mostly flat has no noise, and its zeros are measurements.
-    if 2 * usable.sum() < grid.usable.sum():
-        usable = grid.usable
-    if np.ptp(grid.spread(y)[usable]) == 0:
-        raise ValueError(f"spectra is constant outside the mask in column {column}")
-    _check_points(
-        usable, unknowns, f"spectra has, in column {column},", "that are not blank"
-    )
-    return usable
-
-
-def _check_points(usable: Flags, unknowns: int, subject: str, which: str) -> None:
-    needed = max(arguments.LEAST_POINTS, 2 * unknowns)
-    if usable.sum() < needed:
-        raise ValueError(
-            f"{subject} {usable.sum()} points {which}; fitting this library and "
-            f"estimating the noise needs {needed}"
-        )
 
 
 def _record(

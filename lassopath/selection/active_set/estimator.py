@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy import linalg
@@ -44,7 +45,8 @@ class Estimator:
         residuals = responses - self.basis @ (self.basis.T @ responses)
         # When y is fitted exactly, rounding errors must not pass for discoveries.
         rounding = 8 * _EPS * column_norms(responses)
-        return np.maximum(column_norms(residuals) / np.sqrt(self.df), rounding)
+        sigma = column_norms(residuals) / np.sqrt(self.df)
+        return np.asarray(np.maximum(sigma, rounding))
 
 
 def efficient_estimator(
@@ -113,7 +115,7 @@ def _square_root(noise_cov: Floats) -> Floats:
     correlation = noise_cov / deviations / deviations[:, None]
     asymmetry = np.abs(correlation - correlation.T)
     if asymmetry.max() > 1e-6:
-        row, column = np.unravel_index(asymmetry.argmax(), asymmetry.shape)
+        row, column = divmod(int(asymmetry.argmax()), len(asymmetry))
         raise ValueError(
             f"noise_cov must be symmetric, but row {row}, column {column} differs "
             f"from row {column}, column {row}"
@@ -146,8 +148,7 @@ def invert(
         return np.asarray(inverse)
     _, values, directions = linalg.svd(triangle)
     null_space = directions[values <= max(tolerance, values[-1])]
-    shares = column_norms(null_space)
-    involved = [labels[j] for j in np.flatnonzero(shares > np.sqrt(tolerance))]
+    involved = list(compress(labels, column_norms(null_space) > np.sqrt(tolerance)))
     listed = ", ".join(involved[:_MOST_NAMES])
     if len(involved) > _MOST_NAMES:
         listed += f" and {len(involved) - _MOST_NAMES} more"

@@ -24,6 +24,7 @@ _RESCALED_AT = (0, 3, 8, 16, 28, 40, 60, 80)
 _PILOT_EXCEEDANCES = 800
 _LARGEST_PILOT = 50_000
 _NEIGHBOURS = 12
+_LARGE_GROUP = 20
 _LEAST_VALUE = 0.01
 _CACHED_NUMBERS = 2**17
 
@@ -58,7 +59,8 @@ def _first_guess(law: NullLaw, alpha: float, costs: Floats | None) -> Floats:
     if costs is None:
         return np.ones(law.size)
     costliest = law.quantile(alpha * costs.max() / costs.sum())
-    return np.sqrt(costliest**2 + 2 * (np.log(costs.max()) - np.log(costs)))
+    savings = np.log(costs.max()) - np.log(costs)
+    return np.asarray(np.sqrt(costliest**2 + 2 * savings))
 
 
 def _smoother(correlation: Singles, costs: Floats | None) -> Floats:
@@ -77,8 +79,9 @@ def _smoother(correlation: Singles, costs: Floats | None) -> Floats:
     np.fill_diagonal(square, 0.0)
     peers = smoother.sum(axis=1)
     apart = 0.5 * np.sqrt((1 - square.max(axis=1)) / peers)
+    apart *= np.minimum(_LARGE_GROUP / peers, 1.0)
     smoother *= ((1 - apart) / peers)[:, None]
-    return smoother + np.diag(apart)
+    return np.asarray(smoother + np.diag(apart))
 
 
 class _Faces:

@@ -1,0 +1,28 @@
+"""A small part of benchmarks/nmr.py, on the real library and spectra."""
+
+import numpy as np
+import pytest
+
+from benchmarks.nmr import load, quantify_urine, trial
+
+
+@pytest.fixture(scope="module")
+def library(data_dir):
+    return load(data_dir, "asics_library")
+
+
+def test_synthetic_mixtures(library):
+    for case, fits, guaranteed in ("exact", True, True), ("shifted", True, False):
+        false_positives, power, *verdicts = trial(library, case, seed=0)
+        assert false_positives <= 1 and power >= 0.9
+        assert verdicts == [fits, guaranteed]
+    assert trial(library, "missing", seed=0)[2:] == (False, False)
+
+
+def test_urine_is_mostly_creatinine_and_gets_no_guarantee(library, data_dir):
+    urine = load(data_dir, "mtbls1_urine")
+    urine["mixtures"] = urine["mixtures"][:, :5]
+    result = quantify_urine(library, urine)
+    assert np.median(result.r2) > 0.92
+    assert [one.table()[0].name for one in result] == ["Creatinine"] * 5
+    assert not result.fits.any()
