@@ -198,6 +198,12 @@ def test_predict_names_what_does_not_fit(run, trial, table, message):
     assert message in run("predict", "model.npz", "new.csv", status=1)
 
 
+def test_predict_remembers_the_decimal_mark(run):
+    Path("a.tsv").write_text("x\ty\n1.000\t1\n3.000\t3\n")
+    run("fit", "a.tsv", "--target", "y", "--decimal", ",", "--lambda", 0, "--save", "m")
+    assert float(run("predict", "m", "a.tsv").split(",")[-1]) == pytest.approx(3)
+
+
 def test_predict_remembers_how_gaps_were_marked_and_filled(run):
     Path("a.csv").write_text("x,y\n1,2\n-9.0,4\n3,6\n")
     flags = "--na", -9, "--missing", "impute", "--lambda", 0, "--save", "m.npz"

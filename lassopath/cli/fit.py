@@ -10,11 +10,10 @@ from dataclasses import replace
 
 from lassopath.cli import fit_report, report
 from lassopath.cli.choice import Choice, choose
-from lassopath.cli.inputs import blaming, file_options
+from lassopath.cli.inputs import blaming, conventions, file_options
 from lassopath.cli.output import check_outputs, write_csv, write_figure
 from lassopath.cli.selection import select
 from lassopath.cli.summary import summarise
-from lassopath.inputs.encoding import Encoding
 from lassopath.tables.reading import read_table
 from lassopath.tables.regression import Regression, Roles, build_regression
 
@@ -77,9 +76,8 @@ def _write_files(data: Regression, choice: Choice, args: Namespace) -> None:
     if args.coefficients:
         write_csv(_coefficient_rows(choice), args.coefficients)
     if args.save:
-        missing = None if args.na is None else tuple(args.na)
-        encoding = Encoding(
-            data.encoding.columns, data.target.name, choice.lam, missing
+        encoding = replace(
+            data.encoding, target=data.target.name, lam=choice.lam, **conventions(args)
         )
         replace(choice.path, encoding=encoding).save(args.save)
 

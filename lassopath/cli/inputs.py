@@ -6,20 +6,34 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from lassopath.tables.table import MISSING_WORDS, FileOptions
+from lassopath.inputs.encoding import Encoding
+from lassopath.tables.table import FileOptions
 
 
-def file_options(args: Namespace) -> FileOptions:
-    """Collect the options that every reading command has."""
-    return FileOptions(
-        separator=args.separator,
-        decimal=args.decimal,
-        encoding=args.encoding,
-        sheet=args.sheet,
-        day_first=None if args.dates is None else args.dates == "day-first",
-        missing=MISSING_WORDS if args.na is None else args.na,
-    )
+def conventions(args: Namespace) -> dict[str, Any]:
+    """Return what the user said about how cells are written, which a fit keeps."""
+    return {
+        "decimal": args.decimal,
+        "day_first": None if args.dates is None else args.dates == "day-first",
+        "missing": None if args.na is None else tuple(args.na),
+    }
+
+
+def file_options(args: Namespace, saved: Encoding | None = None) -> FileOptions:
+    """Collect the reading options; those not given are as in a `saved` fit."""
+    options = {
+        "separator": args.separator,
+        "encoding": args.encoding,
+        "sheet": args.sheet,
+    }
+    for name, given in conventions(args).items():
+        if (
+            value := getattr(saved, name, None) if given is None else given
+        ) is not None:
+            options[name] = value
+    return FileOptions(**options)
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -27,9 +26,7 @@ def run(args: Namespace) -> None:
     lam = encoding.lam if args.lam is None else args.lam
     if lam is None:
         raise ValueError(f"{args.saved} holds no chosen λ; give one with --lambda")
-    options = file_options(args)
-    if args.na is None and encoding.missing is not None:
-        options = replace(options, missing=encoding.missing)
+    options = file_options(args, encoding)
     columns = encoding.used
     names = [column.name for column in columns]
     factors = [column.name for column in columns if column.kind == "factor"]

@@ -42,7 +42,8 @@ def infer_encoding(native: Any) -> tuple[NDArray[np.float64], Encoding]:
 def apply_encoding(encoding: Encoding, native: Any) -> NDArray[np.float64]:
     """Build the design matrix of new rows."""
     frame, keys = _open(native)
-    columns, source = encoding.used, Source(missing=frozenset(encoding.missing or ()))
+    columns, missing = encoding.used, frozenset(encoding.missing or ())
+    source = Source(encoding.decimal, encoding.day_first, missing)
     check_present((column.name for column in columns), keys.__contains__)
     if columns and not source.codes and all(c.kind == "number" for c in columns):
         position = {name: index for index, name in enumerate(keys)}

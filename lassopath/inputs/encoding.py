@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -54,14 +54,16 @@ class Encoding:
     target : str or None
     lam : float or None
         The column that ``lassopath fit`` modelled, and the λ that it chose.
-    missing : tuple of str or None
-        The words that it was told stand for a missing value.
+    missing, decimal, day_first
+        What it was told about missing values, the decimal mark and dates, if anything.
     """
 
     columns: tuple[Column, ...]
     target: str | None = None
     lam: float | None = None
     missing: tuple[str, ...] | None = None
+    decimal: str | None = None
+    day_first: bool | None = None
 
     @classmethod
     def numeric(cls, names: Iterable[str]) -> Encoding:
@@ -73,7 +75,7 @@ class Encoding:
         """Restore what `to_json` wrote."""
         try:
             saved = json.loads(text)
-            columns = (Column(**fields) for fields in saved["columns"])
+            columns = (Column(**column) for column in saved["columns"])
             saved["columns"] = tuple(
                 c._replace(levels=tuple(c.levels)) for c in columns
             )
@@ -94,14 +96,8 @@ class Encoding:
             }
             for c in self.columns
         ]
-        return json.dumps(
-            {
-                "columns": columns,
-                "target": self.target,
-                "lam": self.lam,
-                "missing": self.missing,
-            }
-        )
+        saved = {field.name: getattr(self, field.name) for field in fields(self)}
+        return json.dumps(saved | {"columns": columns})
 
     @cached_property
     def names(self) -> tuple[str, ...]:
