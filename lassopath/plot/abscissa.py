@@ -75,6 +75,7 @@ class Abscissa:
         if len(self.path.lambdas) <= FEW_KNOTS if knots is None else knots:
             shown = self.path.lambdas[self.path.lambdas >= self.lambdas[-1]]
             look: dict[str, Any] = {"color": ink(0.14), "linewidth": 0.7, "zorder": 0.6}
+            ax.set_xlabel(f"{_TITLES[self.kind]}, with knots marked")
             across = ax.get_xaxis_transform()
             ax.vlines(self.position(shown), 0, 1, transform=across, gid="knots", **look)
         if self.lam is not None:

@@ -100,8 +100,11 @@ def _height_at(line: Line2D, x: float) -> float:
 
 def _give_up_width(ax: Axes, names: list[Any], side: int) -> None:
     """Narrow the axes, as a colour bar does, where no layout engine makes room."""
-    overhang = max(name.get_window_extent().width for name in names)
+    overhangs = np.zeros(2)
+    overhangs[side] = max(name.get_window_extent().width for name in names)
+    if side == LEFT and (ticks := ax.yaxis.get_tightbbox()):
+        overhangs[RIGHT] = max(ticks.x1 - ax.bbox.x1, 0) / 2  # the margin has the rest
     left, bottom, width, height = ax.get_position().bounds
-    lost = width * min(overhang / ax.bbox.width, 0.6)
-    ax.set_position((left + lost * (side == LEFT), bottom, width - lost, height))
+    lost = width * overhangs / max(ax.bbox.width, overhangs.sum() / 0.6)
+    ax.set_position((left + lost[LEFT], bottom, width - lost.sum(), height))
     ax.set_in_layout(True)

@@ -112,6 +112,14 @@ def test_sign_regions_tile_the_plane_and_agree_with_the_solver(X):
     assert_labels_apart(ax)
 
 
+def test_nearly_parallel_columns_share_an_edge():
+    angles = np.array([0, 2e-5, 4e-5, 1.5])
+    X = np.array([np.cos(angles), np.sin(angles)])
+    assert bold(lp.plot.null_polytope(X, [3, -0.5], 1)) == {"+x0"}
+    regions = [patch.get_path() for patch in lp.plot.sign_regions(X, 1).patches]
+    assert sum(region.contains_point((2.5, -0.5)) for region in regions) == 1
+
+
 def test_regions_with_many_solutions_are_hatched():
     ax = lp.plot.sign_regions(GRAZED, 1)
     hatched = [
@@ -184,8 +192,8 @@ def test_soft_threshold():
 def test_what_cannot_be_drawn_is_refused():
     with pytest.raises(ValueError, match="X must have 1 or 2 or 3 rows"):
         lp.plot.null_polytope(np.eye(4), np.ones(4), 1)
-    with pytest.raises(ValueError, match="at most 1,000"):
-        lp.plot.sign_regions(np.ones((2, 1001)), 1)
+    with pytest.raises(ValueError, match="at most 200"):
+        lp.plot.sign_regions(np.ones((2, 201)), 1)
     with pytest.raises(ValueError, match="lam must be above 0"):
         lp.plot.sign_regions(HEXAGON, 0)
     with pytest.raises(ValueError, match="row 0, column 1"):

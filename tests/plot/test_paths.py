@@ -267,6 +267,17 @@ def test_correlations_follow_the_options(container):
     assert_labels_apart(ax)
 
 
+def test_correlations_fit_a_figure_with_no_layout_engine():
+    ax = lp.plot.correlations(PATH, X, Y, plt.subplot())
+    ax.figure.canvas.draw()
+    assert (
+        0
+        < ax.get_tightbbox().x0
+        < ax.yaxis.label.get_window_extent().x1
+        < ax.figure.bbox.x1
+    )
+
+
 def test_the_norm_rises_to_basis_pursuit_only_for_an_exact_fit():
     ax = lp.plot.l1_norm(lp.lasso_path([[1, 0, 2 / 3], [0, 1, 2 / 3]], [2, 2]))
     assert_allclose(points(ax, "norm"), [[8 / 3, 0], [0, 3]])

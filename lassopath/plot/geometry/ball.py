@@ -29,7 +29,7 @@ class _Loss(NamedTuple):
         return float(np.hypot.reduce(self.gains * (self.axes @ (coef - self.centre))))
 
     def ring(self, radius: float, reach: float) -> Floats:
-        """Return a contour in the plane of the first two axes, cut off at `reach`.
+        """Return a contour in the plane of the first two axes, cut to `reach` if long.
 
         It is an ellipse, or two lines where the second gain is 0.
         """
@@ -54,7 +54,7 @@ class _Loss(NamedTuple):
     ) -> tuple[Floats, Floats]:
         """Return steps along an axis, and the radius that each leaves to the others."""
         gain = self.gains[axis]
-        extent = radius / gain if gain * reach > radius else reach
+        extent = radius / gain if 2 * gain * reach > radius else reach
         used = gain * extent / radius if radius else 0.0
         return extent * shares, radius * np.sqrt(
             np.maximum(1 - (used * shares) ** 2, 0)
@@ -105,9 +105,9 @@ def l1_ball(
     if not radius:
         contour = route[None, -1:]
     elif p == 2:
-        contour = loss.ring(radius, 0.6 * reach)[None]
+        contour = loss.ring(radius, 0.5 * reach)[None]
     else:
-        contour = loss.surface(radius, 0.7 * reach)
+        contour = loss.surface(radius, 0.6 * reach)
     titles = [f"coefficient of {name}" if p == 2 else name for name in names]
     canvas = Canvas(
         ax, np.vstack([scene, *contour]), titles, 0.12, (loss.centre - coef, 0.15)

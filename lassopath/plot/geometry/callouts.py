@@ -1,4 +1,7 @@
-"""Labels beside points of a drawing, each where it covers the least."""
+"""Labels beside points of a drawing, each where it covers the least.
+
+One that ends up far from its point is tied to it by a line.
+"""
 
 from __future__ import annotations
 
@@ -7,11 +10,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 from mpl_toolkits.mplot3d.proj3d import proj_transform
 
 from lassopath.inputs.arrays import Floats
-from lassopath.plot.style import write
+from lassopath.plot.style import ink, write
 
 _TURNS = np.radians([0, 30, -30, 60, -60, 90, -90, 120, -120, 150, -150, 180])
 _GAPS = np.array([7, 14, 24, 40, 60])  # from a point to its label, in points
@@ -43,12 +47,23 @@ class Callouts:
             "zorder": 9,
             **look,
         }
-        label = write(self.ax, text, (0, 0), annotation_clip=False, **look)
-        size = label.get_window_extent().size * 72 / self.ax.figure.dpi
+        leader: dict[str, Any] = {
+            "arrowstyle": "-",
+            "color": look.get("color", ink()),
+            "linewidth": 0.5,
+        }
+        label = write(
+            self.ax, text, (0, 0), annotation_clip=False, arrowprops=leader, **look
+        )
+        size = np.array(Text.get_window_extent(label).size) * 72 / self.ax.figure.dpi
         label.set_in_layout(False)
+        label.xycoords = partial(self._anchor, at)
         label.anncoords = partial(self._transform, len(self.texts))
         self.texts.append(label)
         self.wishes.append((at, toward, size + 2 * _MARGIN))
+
+    def _anchor(self, at: Floats, renderer: Any) -> Affine2D:
+        return Affine2D().translate(*self._pixels(at[None])[0])
 
     def _transform(self, index: int, renderer: Any) -> Affine2D:
         point = renderer.points_to_pixels(1)
@@ -89,6 +104,8 @@ class Callouts:
             )
             cost += 2 * np.sqrt(on_marks) + 50 * outside + 1000 * on_labels.sum(axis=1)
             centres[k] = places[cost.argmin()]
+            gap = np.hypot(*np.maximum(abs(centres[k] - anchors[k]) - halves[k], 0))
+            self.texts[k].arrow_patch.set_visible(gap > _GAPS[0] * point)
         return centres
 
 

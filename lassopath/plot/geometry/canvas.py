@@ -60,6 +60,7 @@ class Canvas:
         self.ax.set_aspect("equal")
         if self.dimension == 1:
             self.ax.set(ylim=(-0.12 * self.size, 0.12 * self.size), yticks=[])
+            self.ax.locator_params(axis="x", nbins=5)
 
     def title(self, heading: str, detail: str = "") -> Axes:
         """Say what the picture shows, and return its axes."""

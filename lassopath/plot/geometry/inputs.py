@@ -9,7 +9,7 @@ from lassopath.inputs.arrays import Floats, as_matrix, as_number
 from lassopath.inputs.frames import encode, is_frame
 from lassopath.inputs.problem import as_names
 
-MOST_COLUMNS = 1000
+MOST_COLUMNS = 200
 
 
 def as_design(

@@ -80,12 +80,14 @@ def touching(columns: Floats, points: Floats) -> Indices:
 
 
 def in_order(corners: Floats, normal: Floats | None = None) -> Floats:
-    """Sort a convex polygon's corners around it; in space, `normal` gives its plane."""
+    """Sort a convex polygon's corners around it, or a face's, given its `normal`."""
     if len(corners) < 3:
         return corners
     flat = corners - corners.mean(axis=0)
     if normal is not None:
         flat = flat @ null_space(normal[None])
+    if flat.shape[1] == 1:  # an edge, with near ties along it: keep its ends
+        return corners[[flat.argmin(), flat.argmax()]]
     return corners[np.argsort(np.arctan2(flat[:, 1], flat[:, 0]))]
 
 

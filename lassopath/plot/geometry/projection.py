@@ -43,7 +43,7 @@ def null_polytope(
     Parameters
     ----------
     X : array of shape (n, p)
-        With one, two or three rows, and at most 1,000 columns.
+        With one, two or three rows, and at most 200 columns.
     y : array of shape (n,)
     lam : float
         Above 0.

@@ -31,7 +31,7 @@ def sign_regions(
     Parameters
     ----------
     X : array of shape (2, p)
-        With at most 1,000 columns.
+        With at most 200 columns.
     lam : float
         Above 0.
     ax : matplotlib Axes, optional
