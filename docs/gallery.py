@@ -1,0 +1,146 @@
+"""Redraw the pictures of plots.md: ``python docs/gallery.py``."""
+
+import io
+import shutil
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from PIL import Image
+
+import lassopath as lp
+
+FOLDER = Path(__file__).parent / "images"
+CORNER = [[1, 0, 2 / 3], [0, 1, 2 / 3]]
+GRAZED = [[1, 0, 1 / 2], [0, 1, 1 / 2]]
+STANDARD = {"fit_intercept": True, "normalize": True}
+
+
+def store(name, png):
+    """Keep a picture, with a palette of colours that makes the file small."""
+    image = Image.open(io.BytesIO(png)).convert("RGB")
+    image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
+        FOLDER / f"{name}.png", optimize=True
+    )
+    print(FOLDER / f"{name}.png")
+
+
+def picture(name, *panels, solid=(), size=(11, 4)):
+    """Draw panels side by side; those whose index is in `solid` are in space."""
+    figure = Figure(figsize=size, layout=ConstrainedLayoutEngine(wspace=0.07))
+    for k, draw in enumerate(panels):
+        projection = "3d" if k in solid else None
+        draw(ax=figure.add_subplot(1, len(panels), k + 1, projection=projection))
+    figure.savefig(png := io.BytesIO(), dpi=110, bbox_inches="tight")
+    store(name, png.getvalue())
+
+
+def along_the_path(path, X, y):
+    rng = np.random.default_rng(1)
+    wide = rng.standard_normal((60, 1000))
+    signal = wide[:, :6] @ [3, -2.5, 2, -2, 1.5, 1.5] + rng.standard_normal(60)
+    sparse = lp.lasso_path(wide, signal, **STANDARD)
+    tied = lp.lasso_path(GRAZED, [2, 3])
+    picture("path", path.plot, size=(7.5, 4.4))
+    picture(
+        "axes",
+        partial(path.plot, x="fraction", highlight=["bmi", "s5", "s3"]),
+        partial(sparse.plot, lam=2),
+    )
+    picture(
+        "ranges",
+        partial(tied.plot, x="lambda", scale="original", ranges=(GRAZED, [2, 3])),
+        partial(lp.plot.l1_norm, sparse),
+    )
+    picture(
+        "correlations",
+        partial(lp.plot.correlations, path, X, y),
+        partial(lp.plot.fitted, path, X, y),
+    )
+
+
+def selection(path, X, y):
+    picture(
+        "choosing",
+        lp.cross_validate(X, y, **STANDARD).plot,
+        lp.information_criterion(path, "bic").plot,
+    )
+    rule = lp.active_set_rule(X - X.mean(axis=0), feature_names=path.feature_names)
+    library = lp.nmr.simulated_library()
+    spectrum = library.mixture(dict(zip(library.names, [1.0, 0.5, 0.3], strict=False)))
+    found = lp.nmr.quantify(
+        library.ppm,
+        spectrum,
+        library.spectra,
+        names=library.names,
+        protons=library.protons,
+    )
+    picture("selection", rule.select(y - y.mean()).plot, found.plot)
+
+
+def geometry():
+    plot, row = lp.plot, (12, 4.2)
+    picture(
+        "ball",
+        plot.soft_threshold,
+        partial(plot.l1_ball, [[1, 0.5], [0, 0.9]], [2.3, 0.55], 1.4),
+        partial(
+            plot.l1_ball,
+            [[1, 0.3, 0.2], [0, 1, 0.3], [0, 0, 1.2]],
+            [2.2, 1.2, 0.5],
+            1.1,
+        ),
+        solid=[2],
+        size=row,
+    )
+    cut_cube = np.column_stack([np.eye(3), [0.5, 0.5, 0.5]])
+    picture(
+        "polytope",
+        partial(plot.null_polytope, [[2, 1]], [1], 1),
+        partial(plot.null_polytope, CORNER, [2, 2], 1),
+        partial(plot.null_polytope, cut_cube, [1.8, 1.6, 1.9], 1),
+        solid=[2],
+        size=row,
+    )
+    picture(
+        "regions",
+        partial(plot.null_polytope, [[1, 2], [0.5, 1]], [1, 1.5], 1),
+        partial(plot.sign_regions, CORNER, 1),
+        partial(plot.sign_regions, GRAZED, 1),
+        size=row,
+    )
+    cuts = (partial(plot.row_space, X) for X in ([[2, 1]], CORNER, GRAZED))
+    picture("cube", *cuts, solid=[1, 2], size=row)
+
+
+def explorer(path, X, y):
+    if (program := shutil.which("chromium")) is None:
+        print("explorer.png is left as it is: Chromium is not on the PATH")
+        return
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(
+            executable_path=program, args=["--disable-lcd-text"]
+        )
+        page = browser.new_page(viewport={"width": 1100, "height": 760})
+        page.set_content(path.explore(X, y).html)
+        page.fill("#slider", "7")
+        page.locator("#slider").blur()
+        store("explorer", page.screenshot())
+
+
+def main():
+    FOLDER.mkdir(exist_ok=True)
+    X, y, names = lp.load_diabetes()
+    path = lp.lasso_path(X, y, feature_names=names, **STANDARD)
+    along_the_path(path, X, y)
+    selection(path, X, y)
+    geometry()
+    explorer(path, X, y)
+
+
+if __name__ == "__main__":
+    main()
