@@ -15,6 +15,12 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--data", help="folder of real data sets (docs/contributing.md)")
+    parser.addoption("--seeds", type=int, default=20, help="seeds per hard family")
+
+
+@pytest.fixture(scope="session")
+def seeds(request):
+    return request.config.getoption("--seeds")
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,8 @@ working set was to blame, the set is widened. If rounding was, the driver escala
 to a more careful stage. docs/engine.md explains the design.
 """
 
+from libc.math cimport sqrt
+
 from lassopath._kernel.basis cimport Basis
 from lassopath._kernel.certificate cimport Certificate
 from lassopath._kernel.design cimport Design, RowDesign
@@ -17,6 +19,11 @@ from lassopath._kernel.working_set cimport WorkingSet
 
 from lassopath._kernel import tolerances
 from lassopath._kernel.tableau import Tableau
+
+cdef double STRAINED = tolerances.STRAINED
+cdef double CHEAP_QR = 2e7  # multiplications
+cdef double LEAST_HIDING, MOST_HIDING
+LEAST_HIDING, MOST_HIDING = tolerances.HIDING
 
 cdef enum Stage:
     TABLEAU, REBUILT, CAREFUL, REFINED
@@ -77,6 +84,8 @@ cdef class Driver:
             if inside < self.record.count:
                 outcome = UNCERTIFIED
             self.record.count = self.record.certified = passed
+            self.walker.basis.strained = self.stage > TABLEAU or (
+                self.record.worst_error(max(before - 1, 0)) > STRAINED)
             if passed < inside:
                 self.working_set.widen(self.walker.basis, passed > before)
                 self.restart(not self.sound or outcome == UNCERTIFIED)
@@ -85,7 +94,12 @@ cdef class Driver:
                     return outcome
                 self.restart(True)
             elif outcome != BATCH_FULL:
-                return outcome
+                if not self.wants_second_opinion():
+                    return outcome
+                self.stage, self.escalated_at = REBUILT, self.record.count
+                self.record.truncate(max(self.record.count - 1, 0))
+                self.escalate()
+                self.restart(True)
             elif self.relax():
                 self.restart(True)
             elif self.working_set is not None and self.design.size < self.design.p:
@@ -96,7 +110,6 @@ cdef class Driver:
         """Record knots until the batch is full or the path ends."""
         cdef double lowest = self.lambda_min * self.design.y_factor
         cdef Py_ssize_t batch = self.design.max_batch, idle = 0, last
-        cdef bint is_knot
         if self.working_set is not None:
             batch = self.working_set.batch
         while self.walker.segment.lam > lowest:
@@ -106,19 +119,19 @@ cdef class Driver:
                 return UNCERTIFIED
             if not self.walker.ties.resolve():
                 return UNCERTIFIED
-            last = self.record.count - 1
-            is_knot = self.walker.ties.arrivals or self.record.has_departure[last]
             if self.walker.segment.active_count > self.max_active:
                 return MAX_ACTIVE
-            if is_knot and self.record.count >= self.max_knots:
-                return MAX_KNOTS
             if not self.record.has_room(self.walker.segment.active_count):
                 return MEMORY_LIMIT
             self.walker.step(lowest)
-            if not is_knot:
-                self.record.truncate(last)
+            last = self.record.count - 1
+            if not (self.walker.ties.arrivals or self.record.has_departure[last]):
+                self.record.truncate(last)  # nothing happened there: it is no knot
                 idle += 1
+            if self.record.count == self.max_knots:
+                return MAX_KNOTS
             self.record.append(self.walker.segment, self.walker.ties.departures > 0)
+            self.walker.ties.departures = 0
             self.design.pulse.knots = self.record.count
             self.design.pulse.active = self.walker.segment.active_count
             self.design.pulse.lam = self.record.lambdas[self.record.count - 1]
@@ -141,18 +154,42 @@ cdef class Driver:
         # A rebuilt tableau that went a long way has only drifted again.
         if self.stage == REBUILT and self.record.count > self.escalated_at + 64:
             self.stage = TABLEAU
+        while self.stage == REBUILT and self.record.count:
+            if self.record.is_resolved(self.record.count - 1, self.design):
+                break
+            self.record.truncate(self.record.count - 1)
         self.escalated_at = self.record.count
         with gil:
-            if self.stage == REBUILT and not isinstance(self.design, RowDesign):
-                self.adopt(self.with_rows())
+            if self.stage == REBUILT:
+                rows = isinstance(self.design, RowDesign)
+                self.adopt(self.design if rows else self.with_rows())
             self.choose_basis(self.stage + 1)
         return True
+
+    cdef bint wants_second_opinion(self) noexcept nogil:
+        """Tell whether the tableau's rounding could hide events that QR would see.
+
+        The path is certified either way, so this is worth it only when QR is cheap.
+        """
+        cdef Py_ssize_t last = self.record.count - 1, active = self.walker.segment.active_count
+        cdef double residual = sqrt(self.record.rss[last]) * self.design.y_factor
+        if self.highest_stage >= CAREFUL or self.design.is_squared or last == 0:
+            return False
+        if self.design.n * <double>self.design.size * max(active, last) > CHEAP_QR:
+            return False
+        if self.record.lambdas[last] > 0:
+            return not self.record.is_resolved(last, self.design)
+        return not self.record.is_resolved(last - 1, self.design) or (
+            active < self.design.max_rank
+            and LEAST_HIDING < residual / self.walker.scale < MOST_HIDING)
 
     cdef bint relax(self) except -1 nogil:
         """Return to the tableau once the trouble is past, ever more reluctantly."""
         if self.stage < CAREFUL or self.record.count < self.escalated_at + self.patience:
             return False
         if self.record.errors[self.record.count - 1] > self.tolerance[0] / 4:
+            return False
+        if not self.record.is_resolved(self.record.count - 1, self.design):
             return False
         if not (<QR>self.walker.basis).is_well_conditioned():
             return False

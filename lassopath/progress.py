@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 from typing import Any
 
+from lassopath.inputs.arrays import as_flag
+
 PATIENCE = 2.0  # seconds
 
 
@@ -13,8 +15,16 @@ class Progress:
 
     bar: Any = None
 
-    def __init__(self, forced: bool, most_active: int) -> None:
-        self.forced, self.most_active = forced, most_active
+    def __init__(self, progress: bool | None, most_active: int) -> None:
+        self.forced = progress is not None and as_flag(progress, "progress")
+        self.wanted, self.most_active = self.forced or progress is None, most_active
+
+    def __enter__(self) -> Progress | None:
+        return self if self.wanted else None
+
+    def __exit__(self, *error: object) -> None:
+        if self.bar is not None:
+            self.bar.close()
 
     def __call__(self, knots: int, active: int, lam: float, seconds: float) -> None:
         """Show the bar if it is due, and bring it up to date."""
@@ -38,8 +48,3 @@ class Progress:
             f"{knots:,} knots, λ = {lam:.3g}, {seconds:.0f} s", False
         )
         self.bar.update(active - self.bar.n)
-
-    def close(self) -> None:
-        """Remove the bar."""
-        if self.bar is not None:
-            self.bar.close()

@@ -1,29 +1,24 @@
-"""`lasso_path` and `lasso_path_gram`: the only callers of the kernel's driver."""
+"""`lasso_path` and `lasso_path_gram`: from arguments to a plan for the kernel."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lassopath._core import trace
-from lassopath._kernel import tolerances
 from lassopath._kernel.pulse import Pulse
 from lassopath.designs.dense import plan_dense
 from lassopath.designs.gram import as_gram, plan_gram
 from lassopath.designs.lazy import plan_dask
-from lassopath.designs.plan import Plan
 from lassopath.designs.response import prepare_response
 from lassopath.designs.sparse import plan_sparse
-from lassopath.errors import CertificationError, PathTooLargeError
-from lassopath.inputs.arrays import as_count, as_flag, as_number, is_sparse
+from lassopath.follow import follow
+from lassopath.inputs.arrays import as_count, as_number, is_sparse
 from lassopath.inputs.frames import is_frame
 from lassopath.inputs.options import MEMORY_LIMIT, Limits, as_limits, as_options
 from lassopath.inputs.problem import Problem, as_names, as_problem
-from lassopath.path.knots import Knots
 from lassopath.path.lasso_path import LassoPath
 from lassopath.progress import Progress
 
@@ -170,19 +165,20 @@ def lasso_path_gram(
     p = len(xty)
     options = as_options(0, p, False, normalize, penalty_weights, None, positive, l2)
     limits = as_limits(lambda_min, max_active, max_knots, memory_limit)
-    facts = {
-        "options": options,
-        "n_samples": None if n_samples is None else as_count(n_samples, "n_samples", 1),
-        "total_ss": None if yty is None else as_number(yty, "yty"),
-        "names": None if feature_names is None else as_names(feature_names, p),
-    }
-    bar = _progress(progress, min(p, limits.max_active))
-    try:
-        plan = plan_gram(gram, xty, facts["total_ss"], options, Pulse(bar))  # type: ignore[arg-type]
-        return follow(plan, limits, **facts)
-    finally:
-        if bar:
-            bar.close()
+    if n_samples is not None:
+        n_samples = as_count(n_samples, "n_samples", 1)
+    yty = None if yty is None else as_number(yty, "yty")
+    names = None if feature_names is None else as_names(feature_names, p)
+    with Progress(progress, min(p, limits.max_active)) as report:
+        plan = plan_gram(gram, xty, yty, options, Pulse(report))
+        return follow(
+            plan,
+            limits,
+            options=options,
+            n_samples=n_samples,
+            total_ss=yty,
+            names=names,
+        )
 
 
 def solve(problem: Problem, limits: Limits, progress: bool | None = None) -> LassoPath:
@@ -193,10 +189,10 @@ def solve(problem: Problem, limits: Limits, progress: bool | None = None) -> Las
     planner = plan_dense
     if not isinstance(X, np.ndarray):
         planner = plan_sparse if is_sparse(X) else plan_dask
-    bar = _progress(progress, min(p if options.l2 else n, p, limits.max_active))
-    try:
+    most_active = min(p if options.l2 else n, p, limits.max_active)
+    with Progress(progress, most_active) as report:
         return follow(
-            planner(X, response, options, limits, Pulse(bar)),
+            planner(X, response, options, limits, Pulse(report)),
             limits,
             options=options,
             n_samples=n,
@@ -205,65 +201,3 @@ def solve(problem: Problem, limits: Limits, progress: bool | None = None) -> Las
             names=names,
             encoding=encoding,
         )
-    finally:
-        if bar:
-            bar.close()
-
-
-def follow(plan: Plan, limits: Limits, **facts: Any) -> LassoPath:
-    """Run the kernel on a plan. `facts` are the other fields of the `LassoPath`."""
-    uses_gram = plan.with_gram is not None and not plan.expects_few_active
-    design = plan.with_gram() if plan.with_gram and uses_gram else plan.with_rows()
-    trial = limits
-    if plan.expects_few_active:  # a wrong guess then wastes little
-        trial = limits._replace(max_active=min(limits.max_active, design.p // 6))
-    arrays, reason, error, stage = trace(design, plan.with_rows, trial)
-    if reason == "max_active" and trial.max_active < limits.max_active:
-        del design, arrays
-        return follow(plan._replace(expects_few_active=False), limits, **facts)
-    knots = Knots(*arrays)
-    path = LassoPath(knots, reason, error, stage, design.lengths, plan.means, **facts)
-    if reason == "uncertified":
-        raise _uncertified(path)
-    if uses_gram and plan.exact_rss and stage in ("tableau", "rebuilt"):
-        if knots.rss[-1] < tolerances.RSS_CANCELLED * facts["total_ss"]:
-            path = _with_last_rss(path, plan.exact_rss(path.coef(knots.lambdas[-1])))
-    if reason == "memory_limit":
-        raise PathTooLargeError(
-            f"the path outgrew memory_limit = {limits.memory_limit:,.0f} bytes after "
-            f"{len(knots.lambdas):,} knots, at λ = {knots.lambdas[-1]:.6g}. Pass a larger "
-            "memory_limit, or stop sooner with lambda_min, max_active or max_knots. "
-            "The part computed is this error's .path",
-            path,
-        )
-    return path
-
-
-def _with_last_rss(path: LassoPath, last: float) -> LassoPath:
-    """Rebuild the RSS upward from the last knot's, by sums that do not cancel."""
-    # On a segment, the RSS plus l2·‖b‖² falls by 2λ times the rise in the penalty.
-    falls = (path.lambdas[:-1] + path.lambdas[1:]) * np.diff(path.l1_norms)
-    if path.options.l2:
-        squares = path.knots.sums(lambda j, b: (b * path.scales[j]) ** 2)
-        falls += path.options.l2 * np.diff(squares)
-    rss = np.cumsum([last, *np.maximum(falls[::-1], 0)])[::-1]
-    rss = np.where(path.rss < tolerances.RSS_CANCELLED * path.rss[0], rss, path.rss)
-    rss[-1] = last
-    return replace(path, knots=path.knots._replace(rss=rss).frozen())
-
-
-def _uncertified(path: LassoPath) -> CertificationError:
-    cause = "the columns are too nearly dependent for double precision"
-    if not len(path.lambdas):
-        return CertificationError(f"could not certify the first knot: {cause}")
-    return CertificationError(
-        f"could not certify the path below λ = {path.lambdas[-1]:.6g}: {cause}. Centre "
-        "or drop columns, or add l2. The certified part is this error's .path",
-        path,
-    )
-
-
-def _progress(progress: bool | None, most_active: int) -> Progress | None:
-    if progress is None or as_flag(progress, "progress"):
-        return Progress(bool(progress), most_active)
-    return None

@@ -42,7 +42,7 @@ cdef class Anchors(Owner):
         """Make one anchor, which bounds |zᵀv| itself."""
         self.reserve(1)
         copy(self.design.n, vector, self.vectors)
-        self.count, self.list[0] = 1, Anchor(0, 0, 0)
+        self.count, self.knot_count, self.list[0] = 1, 0, Anchor(0, 0, 0)
         self.finish(0, 1)
         return self.design.aim(self.vectors, 1)
 

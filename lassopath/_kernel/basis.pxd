@@ -6,7 +6,7 @@ from lassopath._kernel.segment cimport Segment
 cdef class Basis(Owner):
     cdef Design design
     cdef Segment segment
-    cdef bint stale, polished, drifts
+    cdef bint stale, polished, drifts, strained, exhausted
     cdef double target_scale, floor
 
     cdef int enter(self, Py_ssize_t slot, double sign) except -1 nogil

@@ -12,6 +12,8 @@ cdef class Basis(Owner):
 
     A target correlation under `floor` is certainly noise. `polished` says that the
     target has been refined since the last change, and `drifts` that it can need it.
+    `strained` asks for more care, since the certificate has seen errors grow.
+    `exhausted` says that a column that may matter was too nearly dependent to follow.
     """
 
     def __init__(self, Segment segment):
@@ -19,19 +21,13 @@ cdef class Basis(Owner):
 
     cdef int enter(self, Py_ssize_t slot, double sign) except -1 nogil:
         self.add(slot)
-        self.segment.active[slot], self.segment.state[slot] = 1, 0
-        self.segment.sign[slot] = 0 if self.segment.is_free(slot) else sign
-        self.segment.active_count += 1
+        self.segment.activate(slot, sign)
         self.stale, self.polished = True, False
         return self.design.pulse.beat()
 
     cdef int leave(self, Py_ssize_t slot) except -1 nogil:
-        """Make a variable inactive, with its correlation on its bound."""
         self.remove(slot)
-        self.segment.state[slot] = (
-            self.segment.sign[slot] * self.segment.lam * self.segment.weight[slot])
-        self.segment.active[slot] = self.segment.sign[slot] = 0
-        self.segment.active_count -= 1
+        self.segment.deactivate(slot)
         self.stale, self.polished = True, False
         return self.design.pulse.beat()
 

@@ -53,14 +53,6 @@ cdef inline void gemm(
             &beta, c, &ldc)
 
 
-cdef inline void single_products(
-    int m, int n, int k, float* a, float* b, float* c
-) noexcept nogil:
-    """C = AᵀB in single precision, for C of shape m × n."""
-    cdef float one = 1, zero = 0
-    blas.sgemm(b"T", b"N", &m, &n, &k, &one, a, &k, b, &k, &zero, c, &m)
-
-
 cdef inline void syrk(
     char form, int n, int k, double alpha, Input a, int lda, double beta, double* c,
     int ldc,

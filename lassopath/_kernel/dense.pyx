@@ -1,32 +1,39 @@
 """A dense design: exact copies of the working columns, and a rough one of all."""
 
 from libc.float cimport FLT_EPSILON
+from libc.math cimport sqrt
+from libc.stdint cimport int16_t
+from libc.string cimport memset
 
-from lassopath._kernel.blas cimport dot, gemm, single_products, syrk
+from lassopath._kernel.blas cimport dot, gemm, syrk
 from lassopath._kernel.design cimport Design, RowDesign
 from lassopath._kernel.matrix cimport Matrix, Window
 from lassopath._kernel.memory cimport copy
-from lassopath._kernel.vector cimport blend, to_single
+from lassopath._kernel.vector cimport ROUGH_ONE, blend, rough_products, to_rough
 
 
 cdef class DenseDesign(RowDesign):
+    """The rough copy holds unit columns as 16-bit integers, a quarter of X's size."""
+
     cdef Matrix matrix
     cdef double* working
     cdef double* gathered
-    cdef float* rough
-    cdef float* aimed
-    cdef Py_ssize_t aimed_count, group
+    cdef int16_t* rough
+    cdef int16_t* aimed
+    cdef Py_ssize_t aimed_count, group, padded
 
     def __init__(self, Matrix matrix, y, double y_norm, rank, penalty, pulse):
         RowDesign.__init__(self, y, matrix.p, y_norm, rank, penalty, pulse)
         self.matrix = matrix
         self.tile = max(16, min(512, 2**17 // self.n // 16 * 16))
         self.group = min(max(16, min(64, 2**15 // self.n)), self.p)
-        # An n-term sum of rounded products errs by at most γₙ₊₂, with unit roundoff
-        # FLT_EPSILON/2 (Higham). The spare factor covers γ's denominator and underflow.
-        self.approximation_error = (self.n + 2) * <double>FLT_EPSILON
+        self.padded = (self.n + 31) // 32 * 32
+        # Rounding moves each of two unit vectors by at most `moved`. Their product is
+        # then exact, until it is stored as a float.
+        cdef double moved = 0.51 * sqrt(self.n) / ROUGH_ONE
+        self.approximation_error = moved * (2 + moved) + 4 * FLT_EPSILON
         self.gathered = self.doubles(NULL, self.n * self.group)
-        self.rough = <float*>self.grow(NULL, self.n * self.p * sizeof(float))
+        self.rough = <int16_t*>self.grow(NULL, self.padded * self.p * sizeof(int16_t))
         with nogil:
             self.scan()
 
@@ -40,12 +47,19 @@ cdef class DenseDesign(RowDesign):
             for j in range(left, left + width):
                 column = self.gathered + (j - left) * n
                 self.measure(j, dot(n, column, column))
-                to_single(
-                    n, column, self.factor[j] / self.norm[j] if self.norm[j] else 0,
-                    self.rough + j * n)
+                self.round(
+                    column, self.factor[j] / self.norm[j] if self.norm[j] else 0,
+                    self.rough + j * self.padded)
             left += width
             self.pulse.beat()
         return 0
+
+    cdef void round(self, const double* x, double unit, int16_t* out) noexcept nogil:
+        cdef Py_ssize_t n = self.n if unit else 0  # a refused column may hold NaN
+        memset(out + self.padded - 32, 0, 32 * sizeof(int16_t))
+        if not n:
+            memset(out, 0, self.padded * sizeof(int16_t))
+        to_rough(n, x, unit * ROUGH_ONE, out)
 
     cdef int admit(self, const Py_ssize_t* columns, Py_ssize_t count) except -1 nogil:
         cdef Py_ssize_t n = self.n, k
@@ -109,13 +123,18 @@ cdef class DenseDesign(RowDesign):
         return 0
 
     cdef int aim(self, const double* vectors, Py_ssize_t count) except -1 nogil:
-        self.aimed = <float*>self.grow(self.aimed, self.n * count * sizeof(float))
-        self.aimed_count = count
-        to_single(self.n * count, vectors, 1, self.aimed)
+        cdef Py_ssize_t k, size = self.padded * (count + 3) * sizeof(int16_t)
+        self.aimed, self.aimed_count = <int16_t*>self.grow(self.aimed, size), count
+        memset(self.aimed, 0, size)
+        for k in range(count):
+            self.round(vectors + k * self.n, 1, self.aimed + k * self.padded)
         return 0
 
     cdef void approximate(
         self, Py_ssize_t first, Py_ssize_t width, float* out
     ) noexcept nogil:
-        single_products(
-            width, self.aimed_count, self.n, self.rough + first * self.n, self.aimed, out)
+        cdef Py_ssize_t k
+        for k in range(0, self.aimed_count, 4):
+            rough_products(
+                self.padded // 32, width, self.rough + first * self.padded,
+                self.aimed + k * self.padded, out + k * width)

@@ -10,9 +10,10 @@ cdef class Design(Owner):
     cdef readonly Py_ssize_t p
     cdef readonly object lengths
     cdef readonly bint has_extreme_column
+    cdef public bint is_squared  # the user gave only a Gram matrix
     cdef Pulse pulse
-    cdef Py_ssize_t max_rank, max_batch
-    cdef double lowest_side, y_factor, y_norm, rounding, l2
+    cdef Py_ssize_t n, max_rank, max_batch
+    cdef double lowest_side, y_factor, y_norm, rounding, l2, least_weight, greatest_weight
     cdef bint normalize
     cdef object penalty_weights
 
@@ -40,7 +41,7 @@ cdef class Design(Owner):
 
 
 cdef class RowDesign(Design):
-    cdef Py_ssize_t n, tile
+    cdef Py_ssize_t tile
     cdef double approximation_error
     cdef double* y
     cdef double* residuals

@@ -36,11 +36,12 @@ cdef class Design(Owner):
     """The columns' scales and penalties, and products over the working set."""
 
     def __init__(self, Py_ssize_t p, double y_norm, Py_ssize_t rank, penalty, pulse):
-        self.p, self.pulse, self.rounding = p, pulse, 1
+        self.p, self.pulse, self.rounding, self.least_weight = p, pulse, 1, INFINITY
         self.penalty_weights, self.normalize, self.l2, positive = penalty
         self.given_weight = <const double*>address(self.penalty_weights)
         self.lowest_side = 1 if positive else -1
         self.max_rank = p if self.l2 else min(rank, p)
+        self.n = rank
         self.y_factor = unit_factor(y_norm) if y_norm else 1
         self.y_norm = y_norm * self.y_factor if y_norm else 1
         self.lengths = empty(p)
@@ -70,6 +71,9 @@ cdef class Design(Owner):
         unit *= self.factor[j]
         self.weight[j] = weight * unit
         self.ridge[j] = self.l2 * unit * unit
+        if weight:
+            self.least_weight = min(self.least_weight, self.weight[j])
+            self.greatest_weight = max(self.greatest_weight, self.weight[j])
 
     cdef int admit(self, const Py_ssize_t* columns, Py_ssize_t count) except -1 nogil:
         """Append columns to the working set."""

@@ -5,7 +5,7 @@ from libc.math cimport sqrt
 from lassopath._kernel.blas cimport dot, gemm, swap
 from lassopath._kernel.design cimport Design
 from lassopath._kernel.memory cimport address, clear, copy
-from lassopath._kernel.vector cimport exact_axpy
+from lassopath._kernel.vector cimport add_sizes, exact_axpy
 
 cdef enum:
     TILE = 16
@@ -76,14 +76,16 @@ cdef class GramDesign(Design):
         self, const double* coefs, Py_ssize_t count, double* out, double* rss
     ) except -1 nogil:
         cdef Py_ssize_t p = self.p, i, k
+        self.packed = self.doubles(self.packed, p * count)
         self.bring_forward(coefs, count)
         cdef Py_ssize_t used = self.used
-        self.packed = self.doubles(self.packed, p * count)
+        cdef const Py_ssize_t* placed = self.placed
+        cdef double* packed = self.packed
         for k in range(count):
             copy(p, self.zty, out + k * p)
             for i in range(used):
-                self.packed[k * used + i] = coefs[k * p + self.placed[i]]
-        gemm(b"N", b"N", p, count, used, -1, self.square, p, self.packed, used, 1, out, p)
+                packed[k * used + i] = coefs[k * p + placed[i]]
+        gemm(b"N", b"N", p, count, used, -1, self.square, p, packed, used, 1, out, p)
         for k in range(count):
             rss[k] = self.y_norm * self.y_norm - dot(p, coefs + k * p, self.zty)
             rss[k] = max(rss[k] - dot(p, coefs + k * p, out + k * p), 0)
@@ -91,15 +93,18 @@ cdef class GramDesign(Design):
 
     cdef void bring_forward(self, const double* coefs, Py_ssize_t count) noexcept nogil:
         cdef Py_ssize_t p = self.p, i, k, j, other
+        cdef double* sums = self.packed
+        clear(p, sums)
         for k in range(count):
-            for i in range(self.used, p):
-                j = self.placed[i]
-                if coefs[k * p + j] != 0:
-                    other = self.placed[self.used]
-                    swap(p, self.square + i * p, self.square + self.used * p)
-                    self.placed[i], self.placed[self.used] = other, j
-                    self.place[other], self.place[j] = i, self.used
-                    self.used += 1
+            add_sizes(p, coefs + k * p, sums)
+        for i in range(self.used, p):
+            j = self.placed[i]
+            if sums[j] != 0:
+                other = self.placed[self.used]
+                swap(p, self.square + i * p, self.square + self.used * p)
+                self.placed[i], self.placed[self.used] = other, j
+                self.place[other], self.place[j] = i, self.used
+                self.used += 1
 
     cdef int correlate_exactly(self, const double* coef, double* out) except -1 nogil:
         cdef Py_ssize_t p = self.p, j

@@ -1,6 +1,6 @@
 cdef class Pulse:
     cdef object report
-    cdef double started, due, lam
+    cdef double started, interval, due, lam
     cdef Py_ssize_t knots, active
 
     cdef int beat(self) except -1 nogil

@@ -19,7 +19,7 @@ cdef extern from * nogil:
     double seconds()
 
 # Taking the GIL from a busy thread costs milliseconds, so do it seldom.
-cdef double INTERVAL = 0.05
+INTERVAL = 0.05
 
 
 cdef class Pulse:
@@ -28,7 +28,8 @@ cdef class Pulse:
     def __init__(self, report=None):
         self.report = report
         self.started = seconds()
-        self.due = self.started + INTERVAL
+        self.interval = INTERVAL
+        self.due = self.started + self.interval
         self.lam = INFINITY
 
     cdef int beat(self) except -1 nogil:
@@ -38,5 +39,5 @@ cdef class Pulse:
                 PyErr_CheckSignals()
                 if self.report is not None:
                     self.report(self.knots, self.active, self.lam, now - self.started)
-            self.due = seconds() + INTERVAL
+            self.due = seconds() + self.interval
         return 0

@@ -11,12 +11,10 @@ cdef class QR(Basis):
     cdef double* qty
     cdef double* coordinates
     cdef double* work
-    cdef Py_ssize_t* slots
     cdef Py_ssize_t* ridge_rows
     cdef double residual_norm, projected_distance, spread
 
     cdef int reserve(self) except -1 nogil
-    cdef Py_ssize_t position(self, Py_ssize_t slot) noexcept nogil
     cdef double orthogonalise(self, double* vector, double* coordinates) noexcept nogil
     cdef void project(self, Py_ssize_t slot) noexcept nogil
     cdef bint is_well_conditioned(self) noexcept nogil

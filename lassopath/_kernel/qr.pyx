@@ -19,7 +19,7 @@ cdef double WELL_CONDITIONED = tolerances.WELL_CONDITIONED
 
 
 cdef class QR(Basis):
-    """Column `count` of Q and R holds the slot last `projected`, ready to add."""
+    """Columns are in order of entry. Column `count` holds the slot last `projected`."""
 
     def __init__(self, segment):
         Basis.__init__(self, segment)
@@ -49,7 +49,6 @@ cdef class QR(Basis):
         self.qty = self.doubles(self.qty, new)
         self.coordinates = self.doubles(self.coordinates, new)
         self.work = self.doubles(self.work, max(height, new))
-        self.slots = self.indices(self.slots, new)
         self.ridge_rows = self.indices(self.ridge_rows, new)
         for k in range(self.count - 1, -1, -1):
             copy(old_height, self.q + k * old_height, self.q + k * height)
@@ -59,16 +58,6 @@ cdef class QR(Basis):
         for k in range(old, new):
             self.ridge_rows[k] = self.data.n + k
         return 0
-
-    cdef Py_ssize_t position(self, Py_ssize_t slot) noexcept nogil:
-        cdef Py_ssize_t k = 0
-        while self.slots[k] != slot:
-            k += 1
-        return k
-
-    cdef void move(self, Py_ssize_t source, Py_ssize_t slot) noexcept nogil:
-        if self.segment.active[source]:
-            self.slots[self.position(source)] = slot
 
     cdef double orthogonalise(self, double* vector, double* coordinates) noexcept nogil:
         """Move a vector's part in the span to `coordinates`; return the rest's norm."""
@@ -102,7 +91,7 @@ cdef class QR(Basis):
         cdef double* solution = self.coordinates
         if self.segment.active[slot]:
             clear(k, solution)
-            solution[self.position(slot)] = self.spread = 1
+            solution[self.segment.position(slot)] = self.spread = 1
             solve_upper(b"T", k, self.r, self.capacity, solution)
             return 1 / sqrt(dot(k, solution, solution))
         self.project(slot)
@@ -118,8 +107,14 @@ cdef class QR(Basis):
             return False
         # Rounding y or b changes the correlation only through the column's own
         # direction, of length `distance`. `spread` is left by that call.
-        return distance < CLEAR_DISTANCE * self.spread or correlation <= NOISE * (
-            self.residual_norm * self.spread + self.target_scale * distance)
+        if correlation <= NOISE * (
+            self.residual_norm * self.spread + self.target_scale * distance
+        ):
+            return True
+        if self.design.is_squared or distance < CLEAR_DISTANCE * self.spread:
+            self.exhausted = True
+            return True
+        return False
 
     cdef int add(self, Py_ssize_t slot) except -1 nogil:
         cdef Py_ssize_t k = self.count
@@ -129,17 +124,17 @@ cdef class QR(Basis):
         self.r[k * self.capacity + k] = self.projected_distance
         self.qty[k] = dot(self.height, vector, self.residual)
         blend(self.height, 1, self.residual, -self.qty[k], vector)
-        self.slots[k], self.count, self.projected = slot, k + 1, -1
+        self.count, self.projected = k + 1, -1
         return self.reserve()
 
     cdef int remove(self, Py_ssize_t slot) except -1 nogil:
         cdef Py_ssize_t ld = self.capacity, height = self.height, last = self.count - 1
-        cdef Py_ssize_t first = self.position(slot), row = self.ridge_rows[first], k
+        cdef Py_ssize_t first = self.segment.position(slot), row = self.ridge_rows[first], k
         cdef double* corner
         cdef double cosine, sine, length
         for k in range(first, last):
             copy(k + 2, self.r + (k + 1) * ld, self.r + k * ld)
-            self.slots[k], self.ridge_rows[k] = self.slots[k + 1], self.ridge_rows[k + 1]
+            self.ridge_rows[k] = self.ridge_rows[k + 1]
         for k in range(first, last):  # rotate the subdiagonal away
             corner = self.r + k * ld + k
             length = hypot(corner[0], corner[1])
@@ -162,7 +157,7 @@ cdef class QR(Basis):
         copy(self.count, self.qty, self.coordinates)
         solve_upper(b"N", self.count, self.r, self.capacity, self.coordinates)
         for k in range(self.count):
-            self.segment.target[self.slots[k]] = self.coordinates[k]
+            self.segment.target[self.segment.active_slots[k]] = self.coordinates[k]
         self.target_scale = self.segment.scale(self.segment.target)
         self.floor = NOISE * self.residual_norm
         if self.residual_norm <= NOISE * self.target_scale:
@@ -173,13 +168,13 @@ cdef class QR(Basis):
         cdef Py_ssize_t count = self.count, height = self.height, k
         cdef double* solution = self.coordinates
         for k in range(count):
-            solution[k] = error[self.slots[k]]
+            solution[k] = error[self.segment.active_slots[k]]
         solve_upper(b"T", count, self.r, self.capacity, solution)
         gemv(b"N", height, count, 1, self.q, height, solution, 0, self.work)
         self.data.project(self.work, 1, out)
         solve_upper(b"N", count, self.r, self.capacity, solution)
         for k in range(count):
-            out[self.slots[k]] = -solution[k]
+            out[self.segment.active_slots[k]] = -solution[k]
         return 0
 
     cdef bint is_well_conditioned(self) noexcept nogil:

@@ -26,5 +26,6 @@ cdef class Record(Owner):
     cdef int append(self, Segment segment, bint has_departure) except -1 nogil
     cdef void truncate(self, Py_ssize_t count) noexcept nogil
     cdef double read(self, Py_ssize_t knot, Design design, double* coef) noexcept nogil
+    cdef bint is_resolved(self, Py_ssize_t knot, Design design) noexcept nogil
     cdef double worst_error(self, Py_ssize_t first) noexcept nogil
     cdef tuple arrays(self)

@@ -1,9 +1,14 @@
 """The knots so far, in the user's units and in compressed sparse columns."""
 
+from libc.math cimport fabs
+
 import numpy as np
 
 from lassopath._kernel.memory cimport clear
 
+from lassopath._kernel import tolerances
+
+cdef double RESOLVED = tolerances.RESOLVED
 cdef object FLOAT = np.dtype("f8"), BOOL = np.dtype("?")
 cdef object INT32 = np.dtype("i4"), INT64 = np.dtype("i8")
 cdef double KNOT_BYTES = 34, ENTRY_BYTES = 12
@@ -47,14 +52,13 @@ cdef class Record(Owner):
         cdef const Py_ssize_t* member = segment.design.member
         cdef const double* factor = segment.design.factor
         cdef const double* state = segment.state
-        cdef const double* active = segment.active
         cdef int32_t* features = self.features
         cdef double* values = self.values
         cdef double y_unit = 1 / segment.design.y_factor, value
-        for slot in range(segment.design.size):  # no branch: it would be unpredictable
-            value = active[slot] * state[slot] * factor[member[slot]] * y_unit
+        for slot in segment.active_slots[:segment.active_count]:
+            value = state[slot] * factor[member[slot]] * y_unit
             features[at], values[at] = <int32_t>member[slot], value
-            at += (value != 0) & (active[slot] != 0)
+            at += value != 0
         self.lambdas[self.count] = segment.lam * y_unit
         self.has_departure[self.count] = has_departure
         self.count += 1
@@ -67,13 +71,23 @@ cdef class Record(Owner):
     cdef double read(self, Py_ssize_t knot, Design design, double* coef) noexcept nogil:
         """Write a knot's coefficients over the working set, and return its λ."""
         cdef int64_t at
-        cdef int32_t j
         cdef double y_factor = design.y_factor
+        cdef const Py_ssize_t* slot_of = design.slot_of
+        cdef const double* factor = design.factor
+        cdef const int32_t* features = self.features
+        cdef const double* values = self.values
         clear(design.size, coef)
         for at in range(self.starts[knot], self.starts[knot + 1]):
-            j = self.features[at]
-            coef[design.slot_of[j]] = self.values[at] * y_factor / design.factor[j]
+            coef[slot_of[features[at]]] = values[at] * y_factor / factor[features[at]]
         return self.lambdas[knot] * y_factor
+
+    cdef bint is_resolved(self, Py_ssize_t knot, Design design) noexcept nogil:
+        """Tell whether every bound at a knot stands clear of the tableau's rounding."""
+        cdef double scale = design.y_norm / design.y_factor
+        cdef int64_t at
+        for at in range(self.starts[knot], self.starts[knot + 1]):
+            scale += fabs(self.values[at]) / design.factor[self.features[at]]
+        return self.lambdas[knot] * design.least_weight > RESOLVED * scale
 
     cdef double worst_error(self, Py_ssize_t first) noexcept nogil:
         cdef double worst = 0

@@ -13,6 +13,7 @@ cdef class Screen(Owner):
     cdef Anchors anchors
     cdef Py_ssize_t passed, suspect_count
     cdef double tolerance
+    cdef bint ends
     cdef double* score
     cdef double* tightness
     cdef double* reach

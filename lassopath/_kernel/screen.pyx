@@ -30,7 +30,7 @@ cdef class Screen(Owner):
         self.reach, self.found = self.doubles(NULL, tile), self.indices(NULL, tile)
         self.suspects = self.indices(NULL, tile + SUSPECTS)
         self.rough = <float*>self.grow(
-            NULL, tile * (self.design.max_batch + 4) * sizeof(float))
+            NULL, tile * (self.design.max_batch + 8) * sizeof(float))
         for j in range(p):  # unpenalised columns are always in the working set
             self.tightness[j] = (
                 self.design.norm[j] / self.design.weight[j] if self.design.weight[j] else 0)
@@ -57,12 +57,12 @@ cdef class Screen(Owner):
         cdef Py_ssize_t total = count - self.certificate.first
         if total <= 0 or self.design.size == self.design.p:
             return count
-        cdef bint ends = self.certificate.knots[total - 1].lam == 0
-        self.passed, self.tolerance = total - ends, tolerance
+        self.ends = self.certificate.knots[total - 1].lam == 0
+        self.passed, self.tolerance = total - self.ends, tolerance
         if self.passed:
             self.anchors.choose(self.certificate.knots, self.passed, horizon)
             self.sweep()
-        if ends and self.passed == total - 1:
+        if self.ends and self.passed == total - 1:
             self.passed = total
             self.check_end()
         return self.certificate.first + self.passed
@@ -138,7 +138,8 @@ cdef class Screen(Owner):
 
     cdef int examine(self, Py_ssize_t first) except -1 nogil:
         # The first knot that fails is included, to rank everything that it missed.
-        cdef Py_ssize_t count = max(min(self.passed + 1, self.anchors.knot_count) - first, 1)
+        cdef Py_ssize_t count = min(self.passed + 1, self.anchors.knot_count) - first
+        count = max(count, 1)
         cdef Py_ssize_t k
         self.exact = self.doubles(self.exact, count * self.suspect_count)
         self.design.project_on(self.suspects, self.suspect_count, first, count, self.exact)
@@ -178,6 +179,9 @@ cdef class Screen(Owner):
                 self.certificate.record.errors[offset + k], over / unit)
         if rides:
             self.score[j] = 0
+        # Every correlation is on its bound at λ = 0, so one tied end is enough.
+        if tied and self.ends and first + count == self.anchors.knot_count:
+            self.certificate.record.left_out[offset + count] = True
 
 
 cdef inline double missed(Py_ssize_t knot, double overshoot) noexcept nogil:

@@ -16,8 +16,13 @@ cdef class Segment(Owner):
     cdef double* work
     cdef Py_ssize_t* found
 
+    cdef Py_ssize_t* active_slots
+
     cdef int extend(self, Py_ssize_t first) except -1 nogil
     cdef void move(self, Py_ssize_t source, Py_ssize_t slot) noexcept nogil
+    cdef void activate(self, Py_ssize_t slot, double sign) noexcept nogil
+    cdef void deactivate(self, Py_ssize_t slot) noexcept nogil
+    cdef Py_ssize_t position(self, Py_ssize_t slot) noexcept nogil
     cdef double scale(self, const double* vector) noexcept nogil
     cdef double side(self, Py_ssize_t slot) noexcept nogil
     cdef double gap(self, Py_ssize_t slot) noexcept nogil

@@ -10,7 +10,10 @@ from lassopath._kernel.vector cimport (
 
 
 cdef class Segment(Owner):
-    """`sign` is ±1 for an active variable, and 0 if it is inactive or free."""
+    """`sign` is ±1 for an active variable, and 0 if it is inactive or free.
+
+    `active_slots` lists the active variables in order of entry.
+    """
 
     def __init__(self, Design design):
         self.design = design
@@ -26,6 +29,7 @@ cdef class Segment(Owner):
         self.weight = self.doubles(self.weight, m)
         self.work = self.doubles(self.work, m)
         self.found = self.indices(self.found, m)
+        self.active_slots = self.indices(self.active_slots, m)
         for slot in range(first, m):
             self.state[slot] = self.target[slot] = 0
             self.active[slot] = self.sign[slot] = 0
@@ -38,6 +42,30 @@ cdef class Segment(Owner):
         self.state[slot], self.target[slot] = self.state[source], self.target[source]
         self.active[slot], self.sign[slot] = self.active[source], self.sign[source]
         self.weight[slot] = self.weight[source]
+        if self.active[slot]:
+            self.active_slots[self.position(source)] = slot
+
+    cdef Py_ssize_t position(self, Py_ssize_t slot) noexcept nogil:
+        cdef Py_ssize_t k = self.active_count - 1
+        while self.active_slots[k] != slot:
+            k -= 1
+        return k
+
+    cdef void activate(self, Py_ssize_t slot, double sign) noexcept nogil:
+        """Make a variable active, with its coefficient at zero."""
+        self.active[slot], self.state[slot] = 1, 0
+        self.sign[slot] = 0 if self.is_free(slot) else sign
+        self.active_slots[self.active_count] = slot
+        self.active_count += 1
+
+    cdef void deactivate(self, Py_ssize_t slot) noexcept nogil:
+        """Make a variable inactive, with its correlation on its bound."""
+        cdef Py_ssize_t k
+        for k in range(self.position(slot) + 1, self.active_count):
+            self.active_slots[k - 1] = self.active_slots[k]
+        self.state[slot] = self.sign[slot] * self.lam * self.weight[slot]
+        self.active[slot] = self.sign[slot] = 0
+        self.active_count -= 1
 
     cdef double scale(self, const double* vector) noexcept nogil:
         """Return ‖y‖ + ‖b‖₁ for the state or the target."""

@@ -10,7 +10,8 @@ a time, so nearly all the arithmetic runs at matrix-multiply speed:
 from libc.math cimport fabs, sqrt
 
 from lassopath._kernel.basis cimport Basis
-from lassopath._kernel.blas cimport gemm, gemv, symm, symv, syrk
+from lassopath._kernel.blas cimport gemv, symv, syrk
+from lassopath._kernel.border cimport Border
 from lassopath._kernel.memory cimport clear, copy
 from lassopath._kernel.vector cimport blend
 
@@ -29,14 +30,17 @@ cdef class Tableau(Basis):
     cdef double* lower
     cdef double* panels[2]
     cdef double* column
-    cdef double* border
+    cdef Border border
     cdef Py_ssize_t waiting[2]
     cdef Py_ssize_t size, ld, delay
+
+    def __init__(self, segment):
+        Basis.__init__(self, segment)
+        self.border, self.drifts = Border(segment), True
 
     cdef int reset(self) except -1 nogil:
         cdef double rss
         self.size = self.waiting[ADDED] = self.waiting[REMOVED] = 0
-        self.drifts = True
         self.extend(0)
         self.design.correlate(self.segment.state, 1, self.segment.target, &rss)
         return 0
@@ -61,26 +65,11 @@ cdef class Tableau(Basis):
         self.reserve(m)
         self.size, self.stale, self.polished = m, True, False
         cdef Py_ssize_t ld = self.ld
-        cdef double* rows = self.lower + first
         self.design.gram(first, self.lower, ld)
         for j in range(first, m):
             self.lower[j * ld + j] += self.design.ridge[self.design.member[j]]
-        if not (count and self.segment.active_count):
-            return 0
-        # Sweep the new rows by the active set, whose part of T is already done.
-        self.border = self.doubles(self.border, count * first)
-        for j in range(first):
-            if self.segment.active[j]:
-                copy(count, rows + j * ld, self.border + j * count)
-                clear(count, rows + j * ld)
-            else:
-                clear(count, self.border + j * count)
-        symm(count, first, -1, self.border, count, self.lower, ld, rows, ld)
-        for j in range(count):  # the product below also touches the upper triangle
-            clear(j, rows + (first + j) * ld)
-        gemm(
-            b"N", b"T", count, count, first, -1, self.border, count, rows, ld, 1,
-            rows + first * ld, ld)
+        if count and self.segment.active_count:
+            self.border.sweep(self.lower, ld, first, self.strained)
         return 0
 
     cdef void settle(self) noexcept nogil:

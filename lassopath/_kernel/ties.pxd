@@ -15,6 +15,7 @@ cdef class Ties(Owner):
     cdef Basis basis
     cdef Events events
     cdef Tied* tied
+    cdef Py_ssize_t* entered
     cdef Py_ssize_t count, departures, arrivals
 
     cdef int begin(self) except -1 nogil

@@ -12,12 +12,15 @@ from lassopath._kernel.events cimport NOISE, REAL, REFINED
 
 
 cdef class Ties(Owner):
+    """`arrivals` entered at the previous knot; `departures` leave at this one."""
+
     def __init__(self, Events events):
         self.events, self.basis, self.segment = events, events.basis, events.segment
 
     cdef int begin(self) except -1 nogil:
         self.tied = <Tied*>self.grow(self.tied, self.segment.design.size * sizeof(Tied))
-        self.count = self.departures = 0
+        self.entered = self.indices(self.entered, self.segment.design.size)
+        self.count = 0
         return 0
 
     cdef int tie(self, Py_ssize_t slot) except -1 nogil:
@@ -32,7 +35,11 @@ cdef class Ties(Owner):
 
     cdef int gather(self, Py_ssize_t near, double tolerance) except -1 nogil:
         """Tie the event's variable, and each near one with no gap to speak of."""
-        cdef Py_ssize_t k, slot
+        cdef Py_ssize_t k, slot, entered = 0
+        for k in range(self.count):  # note the arrivals, before the list is reused
+            if self.segment.active[self.tied[k].slot]:
+                self.entered[entered] = self.tied[k].slot
+                entered += 1
         self.begin()
         for k in range(near):
             slot = self.segment.found[k]
@@ -40,18 +47,21 @@ cdef class Ties(Owner):
                 self.tie(slot)
         if self.events.slot >= 0:
             self.tie(self.events.slot)
+        self.arrivals = 0
+        for slot in self.entered[:entered]:  # one that never left zero made no event
+            self.departures -= not self.segment.active[slot]
+            self.arrivals += self.segment.active[slot] * self.segment.state[slot] != 0
         return 0
 
     cdef bint resolve(self) except -1 nogil:
         """Choose the next active set; return False if rounding made it cycle."""
-        cdef Py_ssize_t before = self.segment.active_count, _attempt
+        cdef Py_ssize_t _attempt
         cdef Tied* best
         cdef int verdict
         for _attempt in range(20 * self.count + 20):
             self.basis.update()
             best = self.steepest()
             if best == NULL:
-                self.arrivals = self.segment.active_count - before
                 return True
             verdict = self.events.judge(best.slot)
             if verdict == NOISE:

@@ -13,6 +13,12 @@ EPS = sys.float_info.epsilon
 # with refinement. Each stage has room for the error that it inherits, and the
 # last leaves half of the promised 1e-12 for the rounding of the check itself.
 CERTIFIED = (1e-13, 1.5e-13, 2.5e-13, 5e-13)
+# A path found on a factor of a Gram matrix also carries that factor's error.
+AUDITED = 8e-13
+
+# A backward error above STRAINED is on its way to failing, so from then on the
+# tableau spends more on each column that it takes in.
+STRAINED = 8 * EPS
 
 # A target correlation under NOISE·scale is rounding. Following it would fit knots
 # to noise, and would lose the support of a noiseless response.
@@ -54,6 +60,14 @@ CLEAR_DISTANCE = 1e-11
 # Above this squared distance between active columns, the tableau is safe again.
 WELL_CONDITIONED = 1e-7
 
+# The tableau cannot tell who enters once a bound λ·w is down to its rounding. QR
+# takes over from the last knot where every bound was above RESOLVED·scale.
+RESOLVED = 1e-10
+
+# With a residual this small beside the scale, yet not zero, NOISE can hide a column
+# that is at a CLEAR_DISTANCE from the active ones.
+HIDING = (1e-7, NOISE / CLEAR_DISTANCE)
+
 # Norms within these limits keep their squares, λ and the coefficients in range.
 SMALLEST_NORM = 1e-140
 LARGEST_NORM = 1e140
@@ -67,7 +81,7 @@ INCONSISTENT = 1e-5
 
 # QR runs on a Cholesky factor of that matrix, with the least of these shifts that
 # lets one exist. The shift adds to the backward error, so the last is under 5e-13.
-GRAM_SHIFTS = (0.0, 4 * EPS, 32 * EPS, 256 * EPS, 1024 * EPS)
+GRAM_SHIFTS = (4 * EPS, 32 * EPS, 256 * EPS, 1024 * EPS)
 
 # Below RSS_CANCELLED·‖y‖², a Gram matrix gives a residual too few correct digits.
 RSS_CANCELLED = 1e-5

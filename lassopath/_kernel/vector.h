@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12
 #define LOOP static __attribute__((unused, target_clones( \
@@ -16,6 +17,7 @@
 #define EACH(i, n) for (ptrdiff_t i = 0; i < (n); i++)
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define LANES 8
+#define ROUGH_ONE 32000
 
 /* The side of its bound that a correlation is on. */
 static inline double side_of(double value, double lowest_side) {
@@ -80,6 +82,11 @@ LOOP void blend(ptrdiff_t m, double keep, double *x, double add, const double *y
     EACH(i, m) x[i] = keep * x[i] + add * y[i];
 }
 
+LOOP void add_sizes(ptrdiff_t m, const double *x, double *sums) {
+#pragma omp simd
+    EACH(i, m) sums[i] += fabs(x[i]);
+}
+
 LOOP double weighted_l1(ptrdiff_t m, const double *x, const double *weight) {
     double sum = 0;
 #pragma omp simd reduction(+ : sum)
@@ -87,9 +94,30 @@ LOOP double weighted_l1(ptrdiff_t m, const double *x, const double *weight) {
     return sum;
 }
 
-LOOP void to_single(ptrdiff_t m, const double *x, double factor, float *out) {
+/* Round a vector whose entries, times `factor`, are at most ROUGH_ONE. */
+LOOP void to_rough(ptrdiff_t m, const double *x, double factor, int16_t *out) {
 #pragma omp simd
-    EACH(i, m) out[i] = (float)(factor * x[i]);
+    EACH(i, m) out[i] = (int16_t)((int32_t)(factor * x[i] + 32768.5) - 32768);
+}
+
+/* Products of `width` columns with four vectors, all of 32 * `blocks` entries. By
+   Cauchy-Schwarz, no partial sum for vectors of norm ROUGH_ONE can overflow. */
+LOOP void rough_products(ptrdiff_t blocks, ptrdiff_t width, const int16_t *columns,
+                         const int16_t *vectors, float *out) {
+    const ptrdiff_t n = 32 * blocks;
+    const float unit = 1.0 / ROUGH_ONE / ROUGH_ONE;
+    EACH(j, width) {
+        const int16_t *x = columns + j * n;
+        int32_t a = 0, b = 0, c = 0, d = 0;
+        EACH(i, n) {
+            a += x[i] * vectors[i];
+            b += x[i] * vectors[n + i];
+            c += x[i] * vectors[2 * n + i];
+            d += x[i] * vectors[3 * n + i];
+        }
+        out[j] = unit * a, out[width + j] = unit * b;
+        out[2 * width + j] = unit * c, out[3 * width + j] = unit * d;
+    }
 }
 
 /* reach = max(reach, factor * |correlation| + margin) */

@@ -1,5 +1,8 @@
+from libc.stdint cimport int16_t
+
+
 cdef extern from "vector.h" nogil:
-    enum: LANES
+    enum: LANES, ROUGH_ONE
 
     ctypedef struct Endpoint:
         const double* coef
@@ -19,8 +22,12 @@ cdef extern from "vector.h" nogil:
     Py_ssize_t indices_up_to(
         Py_ssize_t m, const double* values, double limit, Py_ssize_t* found)
     void blend(Py_ssize_t m, double keep, double* x, double add, const double* y)
+    void add_sizes(Py_ssize_t m, const double* x, double* sums)
     double weighted_l1(Py_ssize_t m, const double* x, const double* weight)
-    void to_single(Py_ssize_t m, const double* x, double factor, float* out)
+    void to_rough(Py_ssize_t m, const double* x, double factor, int16_t* out)
+    void rough_products(
+        Py_ssize_t blocks, Py_ssize_t width, const int16_t* columns,
+        const int16_t* vectors, float* out)
     void raise_reach(
         Py_ssize_t m, const float* correlation, double factor, double margin,
         double lowest_side, double* reach)

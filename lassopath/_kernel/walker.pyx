@@ -3,13 +3,14 @@
 Each leaves the segment at a knot, with its tied variables gathered and inactive.
 """
 
-from libc.math cimport INFINITY, nextafter
+from libc.math cimport INFINITY, fabs, nextafter
 
 from lassopath._kernel.vector cimport side_of
 
 from lassopath._kernel import tolerances
 
 cdef double EPS = tolerances.EPS
+cdef double NOISE = tolerances.NOISE
 cdef double NEAR = tolerances.NEAR
 cdef double TIE = tolerances.TIE
 cdef double SWELL = tolerances.SWELL
@@ -56,12 +57,15 @@ cdef class Walker:
             with gil:
                 raise ValueError("λmax overflows: penalty_weights has too small a value")
         self.scale = self.segment.scale(self.segment.state)
+        self.ties.begin()
         self.ties.gather(self.segment.near_events(NEAR), TIE * self.scale)
         return True
 
     cdef bint resume(self, Record record, bint rebuild) except -1 nogil:
         """Return to the last recorded knot; return False if its support is dependent."""
         cdef Py_ssize_t m = self.design.size, last = record.count - 1, slot
+        self.ties.begin()
+        self.ties.departures = 0
         if rebuild:
             self.clear()
         cdef double* coef = self.segment.work
@@ -87,20 +91,33 @@ cdef class Walker:
         self.basis.update()
         self.events.polisher.recompute(
             self.segment.state, self.segment.lam, not self.basis.drifts)
-        if rebuild:
+        if rebuild or not self.basis.drifts:
             self.events.refine_state()
         self.scale, self.events.slot = self.segment.scale(self.segment.state), -1
         # The knot's own error is all that tells its tied variables from the bound.
         self.ties.gather(
             self.segment.near_events(NEAR), (TIE + 2 * record.errors[last]) * self.scale)
-        record.has_departure[last] |= self.ties.departures > 0
         return True
+
+    cdef bint reaches(self, double lowest) noexcept nogil:
+        """Tell whether the next event is below λ = `lowest`, or tied with it."""
+        if self.events.slot < 0:
+            return True
+        cdef double speed = fabs(self.segment.target[self.events.slot])
+        cdef double window = min(NEAR, TIE * self.scale / speed)
+        return self.segment.lam / (1 + self.events.odds) <= lowest * (1 + window)
 
     cdef int step(self, double lowest) except -1 nogil:
         """Go to the next knot, or to λ = `lowest` if that comes first."""
         cdef double lam = self.segment.lam, previous_scale = self.scale
         self.events.find_next(INFINITY)
-        if lam / (1 + self.events.odds) <= lowest * (1 + 8 * EPS):
+        if self.basis.exhausted and lam * self.design.greatest_weight <= NOISE * self.scale:
+            # These coefficients already pass for every smaller λ. Going on without
+            # the column passed over would only inflate them.
+            self.segment.lam, self.events.slot = lowest, -1
+            self.ties.gather(0, 0)
+            return 0
+        if self.reaches(lowest):
             self.segment.step_to(lowest)
             self.events.slot = -1
         else:

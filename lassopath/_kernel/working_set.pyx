@@ -34,6 +34,9 @@ cdef class WorkingSet(Owner):
     cdef int open(self, const int* support, Py_ssize_t count) except -1 nogil:
         """Start with a known support, the unpenalised columns and the best others."""
         cdef Py_ssize_t j, k
+        for k in range(self.design.size):
+            self.design.slot_of[self.design.member[k]] = -1
+        self.design.size = 0
         for k in range(count):
             self.chosen[k] = support[k]
         self.design.admit(self.chosen, count)

@@ -54,6 +54,7 @@ def plan_gram(
 
     def with_gram() -> Design:
         design = GramDesign(gram, xty, *rest)
+        design.is_squared = True
         check_columns(design, lambda some: some[lengths[some] > 0])
         return design
 
@@ -62,9 +63,10 @@ def plan_gram(
             factor, failed = _cholesky(unit_gram, shift)
             if not failed:
                 y = solve_triangular(factor, unit_xty, trans="T")
-                return DenseDesign(
-                    Matrix(factor * lengths, None, None, pulse), y, *rest
-                )
+                matrix = Matrix(factor * lengths, None, None, pulse)
+                design = DenseDesign(matrix, y, *rest)
+                design.is_squared = True
+                return design
         raise _indefinite("it is too far from one for a certified path; pass X itself")
 
     return Plan(with_rows, with_gram)

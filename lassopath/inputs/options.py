@@ -114,5 +114,5 @@ def _check_range(outside: Any, weights: Floats, name: str = "penalty_weights") -
     if outside.any():
         raise ValueError(
             f"{name} has {weights[outside][0]:g}{first_place(outside)}, which would "
-            f"overflow; keep weights between {1 / _WEIGHT_RANGE:g} and {_WEIGHT_RANGE:g}"
+            f"overflow; keep weights in [{1 / _WEIGHT_RANGE:g}, {_WEIGHT_RANGE:g}]"
         )

@@ -31,6 +31,12 @@ class Knots(NamedTuple):
         """Make the arrays read-only."""
         return Knots(*map(read_only, self))
 
+    def head(self, count: int) -> Knots:
+        """Keep the first `count` knots."""
+        end = self.starts[count]
+        sizes = count, count + 1, end, end, count, count
+        return Knots(*(array[:size] for array, size in zip(self, sizes, strict=True)))
+
     def at(self, k: int) -> tuple[NDArray[np.int32], Floats]:
         """Return the columns and values of knot k's nonzero coefficients."""
         entries = slice(self.starts[k], self.starts[k + 1])

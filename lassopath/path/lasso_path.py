@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lassopath.inputs.arrays import Floats, Indices, as_count, as_number, read_only
+from lassopath.inputs.arrays import (
+    Floats,
+    Indices,
+    as_count,
+    as_nonnegative,
+    as_number,
+    read_only,
+)
 from lassopath.inputs.frames import Encoding
 from lassopath.inputs.options import Options
 from lassopath.path import lookup
@@ -52,7 +59,8 @@ class LassoPath:
     --------
     >>> import lassopath as lp
     >>> X, y, names = lp.load_diabetes()
-    >>> path = lp.lasso_path(X, y, fit_intercept=True, normalize=True, feature_names=names)
+    >>> options = dict(fit_intercept=True, normalize=True, feature_names=names)
+    >>> path = lp.lasso_path(X, y, **options)
     >>> path
     <LassoPath: 13 knots from λ = 949.435 to 0, 10 of 10 variables active (complete)>
     >>> [event.name for event in path.events[:3]]
@@ -88,9 +96,9 @@ class LassoPath:
 
     def __repr__(self) -> str:
         return (
-            f"<LassoPath: {len(self.lambdas):,} knots from λ = {self.lambdas[0]:.6g} to "
-            f"{self.lambdas[-1]:.6g}, {self.df[-1]:,} of {self.n_features:,} variables "
-            f"active ({self.stop_reason})>"
+            f"<LassoPath: {len(self.lambdas):,} knots from λ = {self.lambdas[0]:.6g} "
+            f"to {self.lambdas[-1]:.6g}, {self.df[-1]:,} of {self.n_features:,} "
+            f"variables active ({self.stop_reason})>"
         )
 
     @property
@@ -214,7 +222,7 @@ class LassoPath:
     def support(self, lam: ArrayLike) -> Any:
         """Return the indices of the nonzero coefficients; for several λ, a list."""
         if np.ndim(lam):
-            return [self.support(each) for each in np.asarray(lam)]
+            return [self.support(each) for each in as_nonnegative(lam, "lam")]
         return np.flatnonzero(self.coef(lam))
 
     def predict(self, X: Any, lam: ArrayLike) -> Any:

@@ -52,7 +52,7 @@ def lambda_of_norm(lambdas: Floats, norms: Floats, value: Any) -> float:
     norms = np.maximum.accumulate(norms)  # it never falls, but for rounding
     if value > norms[-1]:
         raise ValueError(
-            f"l1_norm = {value!r} is beyond the path, which ends at {float(norms[-1])!r}"
+            f"l1_norm = {value} is beyond the path, which ends at {norms[-1]}"
         )
     k = int(norms.searchsorted(value))
     if k == 0:
@@ -74,6 +74,5 @@ def lambda_of_size(knots: Knots, p: int, count: int) -> float:
         is_active[upper] = False
         if most >= count:
             return float(np.nextafter(knots.lambdas[k - 1], 0))
-    raise ValueError(
-        f"n_active = {count} is beyond the path, which has at most {max(most, sizes[0])}"
-    )
+    most = max(most, sizes[0])
+    raise ValueError(f"n_active = {count} is beyond the path, which has at most {most}")

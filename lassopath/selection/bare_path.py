@@ -14,7 +14,7 @@ from lassopath.inputs.arrays import is_sparse
 from lassopath.inputs.options import Limits, Options
 from lassopath.inputs.problem import Problem
 from lassopath.path.lasso_path import LassoPath
-from lassopath.solve import follow
+from lassopath.follow import follow
 
 
 def plan_knots(problem: Problem, limits: Limits, pulse: Pulse) -> Plan:
