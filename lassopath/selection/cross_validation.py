@@ -3,27 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property, partial, reduce
+from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lassopath.designs.plan import FEW_COLUMNS
 from lassopath.inputs.arrays import Floats, is_sparse
 from lassopath.inputs.frames import check_aligned
-from lassopath.inputs.options import MEMORY_LIMIT, Limits, as_limits
-from lassopath.inputs.problem import Problem, as_problem
+from lassopath.inputs.options import MEMORY_LIMIT, as_limits
+from lassopath.inputs.problem import as_problem
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
-from lassopath.selection.fold import Fold, fold_curve
-from lassopath.selection.moments import Moments
 from lassopath.selection.quadratic import Curve, mean_curve
 from lassopath.selection.result import Result
-from lassopath.selection.splits import Split, as_splits, is_partition
-from lassopath.selection.workers import run_all
-from lassopath.solve import solve
+from lassopath.selection.schedule import fit_all
+from lassopath.selection.splits import as_splits
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -160,31 +156,9 @@ def cross_validate(
     if is_sparse(problem.X):
         problem = problem._replace(X=as_csc(problem.X))
     splits = as_splits(cv, problem, groups, rng)
-    path = solve(problem, limits, progress)
-    lowest = max(float(path.lambdas[-1]), limits.lambda_min)
-    limits = Limits(lowest, memory_limit=limits.memory_limit)
-    run = partial(run_all, n_jobs=n_jobs, progress=progress)
-    whole, folds = _share_sums(problem, path, splits, run)
-    curves = run(fold_curve, (problem, whole, limits), folds)
+    path, curves = fit_all(problem, limits, splits, n_jobs, progress)
     mean = mean_curve(curves)
     # If no variable helps, the λ chosen must leave them all out of the full path too.
     if path.lambdas[0] > mean.lambdas[0]:
         mean = mean.refined(np.append(path.lambdas[0], mean.lambdas))
     return CrossValidation(path, mean.argmin(), mean, tuple(curves))
-
-
-def _share_sums(
-    problem: Problem, path: LassoPath, splits: list[Split], run: Any
-) -> tuple[Moments | None, list[Fold]]:
-    """Return the sums over all the rows, if they will save time, and the folds."""
-    (n, p), folds = problem.X.shape, list(map(Fold, splits))
-    stops_early = p > FEW_COLUMNS and path.df.max() <= p // 8
-    tests = [split.test for split in splits if split.train is None]
-    if not isinstance(problem.X, np.ndarray) or p > n or stops_early or not tests:
-        return None, folds
-    # Parts that make up the whole, and take less room than X, are formed only once.
-    if len(splits) * max(p, FEW_COLUMNS) <= n and is_partition(splits, problem):
-        parts = run(Moments.of, (problem,), tests)
-        whole = reduce(Moments.plus, sorted(parts, key=lambda part: -part.weight))
-        return whole, list(map(Fold, splits, parts))
-    return Moments.of(problem, slice(None), None), folds

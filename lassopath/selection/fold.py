@@ -14,7 +14,7 @@ from lassopath.errors import IncompletePathError
 from lassopath.inputs.arrays import Floats
 from lassopath.inputs.options import Limits, Options
 from lassopath.inputs.problem import Problem
-from lassopath.selection.bare_path import follow_knots, plan_knots
+from lassopath.selection.bare_path import follow_knots, plan_problem
 from lassopath.selection.held_out import error_curve, training_means
 from lassopath.selection.moments import Moments
 from lassopath.selection.quadratic import Curve
@@ -71,7 +71,7 @@ def _plan_rows(problem: Problem, split: Split, limits: Limits, pulse: Pulse) -> 
     """Plan a fold by giving its test rows no weight, so that X is not copied."""
     weight = split.training_weights(row_weights(problem))
     options = problem.options._replace(sample_weight=weight)
-    return plan_knots(problem._replace(options=options), limits, pulse)
+    return plan_problem(problem._replace(options=options), limits, pulse)
 
 
 def _plan_moments(

@@ -17,7 +17,7 @@ from lassopath.inputs.problem import Problem, as_problem
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.predict import as_rows
-from lassopath.selection.bare_path import follow_knots, plan_knots
+from lassopath.selection.bare_path import follow_knots, plan_problem
 from lassopath.selection.result import Result
 from lassopath.solve import solve
 
@@ -123,7 +123,7 @@ def _path_to(problem: Problem, lam: float) -> LassoPath:
         return path
     # At a knot, such as a criterion's choice, the last bit decides whether a column is
     # in. A path that stops early may be planned, and so rounded, in another way.
-    plan = plan_knots(problem, Limits(), Pulse(None))
+    plan = plan_problem(problem, Limits(), Pulse(None))
     same = follow_knots(plan, Limits(lam * (1 - NEAR)), problem.options)
     return replace(path, knots=same.knots)
 

@@ -141,7 +141,7 @@ def test_nearly_dependent_columns_fall_back_on_the_rows():
 
 
 def test_tall_folds_do_not_read_their_training_rows(monkeypatch):
-    monkeypatch.delattr(fold, "plan_knots")
+    monkeypatch.delattr(fold, "plan_problem")
     X, y = regression(1100, 5)
     check(X, y, interleaved(1100), fit_intercept=True)
     assert lp.cross_validate(X[:50], y[:50], "loo").n_folds == 50
@@ -321,8 +321,9 @@ def test_bad_arguments(arguments, message):
         lp.cross_validate(*regression(20, 3), **arguments)
 
 
-def test_nan_is_located_in_the_users_rows():
-    X, y = regression(20, 3)
+@pytest.mark.parametrize("p", [3, 300])
+def test_nan_is_located_in_the_users_rows(p):
+    X, y = regression(400, p)
     X[17, 1] = np.nan
     with pytest.raises(ValueError, match="row 17, column 1"):
-        lp.cross_validate(X, y)
+        lp.cross_validate(X, y, n_jobs=2)

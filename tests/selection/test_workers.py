@@ -22,12 +22,16 @@ def blas_threads(*_):
 
 
 def check_same_as_serial():
-    for shape in (1100, 5), (30, 50):
+    for shape in (1100, 5), (30, 50), (30, 300):
         X, y = regression(*shape)
         serial = lp.cross_validate(X, y, 4, fit_intercept=True, n_jobs=1)
         parallel = lp.cross_validate(X, y, 4, fit_intercept=True, n_jobs=2)
         assert parallel.lambda_best == serial.lambda_best
         assert np.array_equal(parallel.fold_errors(1.0), serial.fold_errors(1.0))
+        for name in "coefs", "intercepts", "rss", "alphas":
+            assert np.array_equal(
+                getattr(parallel.path, name), getattr(serial.path, name)
+            )
 
 
 @pytest.mark.parametrize("backend", ["threading", "loky"])
