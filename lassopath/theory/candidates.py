@@ -16,7 +16,7 @@ from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import SOLVED
 
 MOST_ENTRIES = 2**25  # min(n, p)·p, for the rank
-MOST_VERTICES = 2**23
+MOST_WORK, _QUICK_WORK = 2**31, 2**22  # correlations, for the enumeration
 MOST_COLUMNS = 64  # in one group, for the integer program
 _TRIES, _TRIAL_KNOTS = 4, 256
 
@@ -30,35 +30,30 @@ def candidates(problem: ScaledProblem, deadline: float) -> Iterator[Floats]:
     if min(problem.n, len(kept)) * len(kept) > MOST_ENTRIES:
         yield from _trials(problem, deadline)
         raise _too_large(f"min(n, p)·p is above {MOST_ENTRIES:,}")
-    positive, large = problem.options.positive, []
-    prices = problem.weights / problem.units
-    for columns, coordinates in _dependent_groups(problem, kept):
-        rank, size = coordinates.shape
-        work = faces.count_vertices(rank, size, positive)
-        if work * (rank if positive else 1) > MOST_VERTICES or size > 2**12:
-            large.append((columns, coordinates))
-            continue
-        for signs in faces.by_vertices(
-            coordinates, prices[columns], positive, deadline
-        ):
-            yield _spread(problem, columns, signs)
-    if large:
+    positive, prices = problem.options.positive, problem.weights / problem.units
+    groups = list(_dependent_groups(problem, kept))
+    works = [faces.enumeration_work(block, positive) for _, block in groups]
+    if max(works, default=0) > _QUICK_WORK:
         yield from _trials(problem, deadline)
-    for columns, coordinates in sorted(large, key=lambda group: len(group[0])):
-        if positive or len(columns) > MOST_COLUMNS:
-            limit = "what can be enumerated" if positive else MOST_COLUMNS
+    for at in sorted(range(len(groups)), key=works.__getitem__):
+        columns, block = groups[at]
+        if works[at] <= MOST_WORK:
+            found = faces.by_vertices(block, prices[columns], positive, deadline)
+        elif len(columns) <= MOST_COLUMNS and not positive:
+            found = faces.by_integer_program(block, prices[columns], deadline)
+        else:
             raise _too_large(
-                f"{len(columns):,} columns depend on one another, which is over {limit}"
+                f"{len(columns):,} columns of rank {len(block):,} are interdependent. "
+                "That is too many to enumerate, and the integer program takes at most "
+                f"{MOST_COLUMNS}, without positive=True"
             )
-        for signs in faces.by_integer_program(coordinates, prices[columns], deadline):
-            yield _spread(problem, columns, signs)
+        yield from (_spread(problem, columns, signs) for signs in found)
 
 
 def _repeated_columns(problem: ScaledProblem, kept: Indices) -> Iterator[Floats]:
     """Pair columns that are equal up to sign, as seen from a random direction."""
     kept = kept[problem.weights[kept] > 0]
-    direction = np.random.default_rng(0).standard_normal(problem.n)
-    seen = problem.correlate(direction)[kept] / problem.weights[kept]
+    seen = problem.fingerprints()[kept] / problem.weights[kept]
     lengths = problem.norms[kept] / problem.weights[kept]
     order = np.argsort(problem.reach(seen))
     gaps = np.diff(problem.reach(seen)[order]) + abs(np.diff(lengths[order]))
@@ -109,6 +104,6 @@ def _spread(problem: ScaledProblem, columns: Indices, signs: Floats) -> Floats:
 
 def _too_large(reason: str) -> ValueError:
     return ValueError(
-        f"X is too large for always_unique to decide: {reason}, and the quick searches "
+        f"X is too large for always_unique to decide: {reason}. The quick searches "
         "found no witness. uniqueness(X, y) decides for one y at any size"
     )

@@ -85,8 +85,9 @@ def always_unique(X: Any, *, time_limit: float = 20.0, **options: Any) -> Design
     Raises
     ------
     ValueError
-        If no quick search finds a witness, and X is too large for the full one: over
-        64 columns that depend on one another, or min(n, p)·p over 2²⁵.
+        If no quick search finds a witness, and X is too large for the full one. That
+        needs min(n, p)·p ≤ 2²⁵, and each group of columns that depend on one another
+        to be small enough to enumerate or, without `positive`, to have at most 64.
     TimeoutError
         If the search outlasts `time_limit`.
 

@@ -22,9 +22,11 @@ _BATCH = 2**20  # correlations at a time
 _INFEASIBLE = 2
 
 
-def count_vertices(rank: int, size: int, positive: bool) -> int:
-    """Count the choices of columns and signs that `by_vertices` visits."""
-    return math.comb(size, rank) * (1 if positive else 1 << (rank - 1))
+def enumeration_work(coordinates: Floats, positive: bool) -> float:
+    """Count the correlations that `by_vertices` computes."""
+    rank, size = coordinates.shape
+    each = size * (rank**2 if positive else 1 << (rank - 1))
+    return math.comb(size, rank) * each if each <= 16 * _BATCH else math.inf
 
 
 def by_vertices(

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg
 
-from lassopath.inputs.arrays import Floats, Indices
+from lassopath.inputs.arrays import Indices
 from lassopath.theory.dependence import relate
 from lassopath.theory.limit import limit_for_signs
 from lassopath.theory.scaled import ScaledProblem
@@ -47,17 +47,14 @@ def is_identifiable(X: Any, coef: ArrayLike, **options: Any) -> bool:
         )
     if np.isinf(problem.weights[signs != 0]).any():
         return False
-    if _is_certified(problem, signs):
-        return True
-    kept = np.flatnonzero(np.isfinite(problem.weights))
-    if _hides_part_of_fit(problem, np.flatnonzero(signs)):
-        return _is_certified(_in_own_basis(problem, kept), signs[kept])
-    return False
-
-
-def _is_certified(problem: ScaledProblem, signs: Floats) -> bool:
-    """Use complementary slackness: a minimiser ties, on its own side, with any dual."""
+    if not problem.norms[signs != 0].any():  # the fit is zero
+        return problem.penalty(signs) == 0
     limit = limit_for_signs(problem, signs)
+    if limit.misfit > DEPENDENT or _hides_part_of_fit(problem, np.flatnonzero(signs)):
+        kept = np.flatnonzero(np.isfinite(problem.weights))
+        problem, signs = _in_own_basis(problem, kept), signs[kept]
+        limit = limit_for_signs(problem, signs)
+    # Complementary slackness: a minimiser is tied, on its own side, with any dual.
     agrees = limit.tied & ((limit.sides == signs) | (problem.weights == 0))
     return bool(agrees[signs != 0].all())
 

@@ -12,7 +12,8 @@ from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
 from lassopath.solve import solve
-from lassopath.theory.moves import Moves, find_moves, relate_to_support
+from lassopath.theory.left_out import LeftOut
+from lassopath.theory.moves import Moves, find_moves
 from lassopath.theory.paths import at_knot
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import SOLVED, TIED, UNSEEN
@@ -26,6 +27,7 @@ class Limit(NamedTuple):
     support: Indices  # that of the last segment
     sides: Floats
     tied: NDArray[np.bool_]
+    misfit: float  # relative to the scale
 
     @classmethod
     def of(cls, problem: ScaledProblem, path: LassoPath, y: Floats) -> Limit:
@@ -33,24 +35,21 @@ class Limit(NamedTuple):
         last = len(path.lambdas) - 1
         b = at_knot(problem, path, last)
         inside = b + at_knot(problem, path, max(last - 1, 0))
-        support, dual = np.flatnonzero(inside), np.zeros(problem.n)
-        # Dividing the residual by a small λ would lose digits; solve Zᵀv = w·sign(b).
-        units = problem.units[support]
-        target = np.copysign(problem.weights[support], inside[support]) / units
-        basis, triangle = linalg.qr(problem.columns(support) / units, mode="economic")
-        dual += basis @ linalg.solve_triangular(triangle, target, trans="T")
+        support = np.flatnonzero(inside)
+        dual = _last_dual(problem, support, np.sign(inside[support]))
         c = problem.correlate(dual)
         # Ties are no sharper than the fit is exact.
         misfit = linalg.norm(y - problem.fit(b)) / (problem.scale(b) or 1)
         slack = (TIED + 16 * min(misfit, UNSEEN)) * problem.norms * linalg.norm(dual)
         tied = problem.reach(c) >= problem.weights * (1 - SOLVED) - slack
         tied[support] = True
-        return cls(b, dual, support, np.sign(np.where(inside != 0, inside, c)), tied)
+        return cls(
+            b, dual, support, np.sign(np.where(inside != 0, inside, c)), tied, misfit
+        )
 
     def moves(self, problem: ScaledProblem) -> Moves:
         """Return the moves from b to the other solutions of basis pursuit."""
-        left_out = np.setdiff1d(np.flatnonzero(self.tied), self.support)
-        relations = relate_to_support(problem, self.support, left_out)
+        relations = LeftOut(problem).relations(self.support, np.flatnonzero(self.tied))
         return find_moves(problem, relations, self.sides).allowed_at(self.b)
 
 
@@ -59,3 +58,18 @@ def limit_for_signs(problem: ScaledProblem, signs: Floats) -> Limit:
     b = signs / problem.units
     source = problem.source._replace(y=problem.predict(b) - problem.response.mean)
     return Limit.of(problem, solve(source, Limits(), False), problem.fit(b))
+
+
+def _last_dual(problem: ScaledProblem, support: Indices, signs: Floats) -> Floats:
+    """Return the shortest v with Zᵀv = w·signs on the support.
+
+    It equals residual/λ, but dividing by a small λ would lose digits.
+    """
+    units = problem.units[support]
+    factor = problem.factor(support) / units
+    dual, step = np.zeros(problem.n), np.zeros(problem.p)
+    for _ in range(2):  # the second round corrects the first one's rounding
+        missing = signs * problem.weights[support] - problem.correlate(dual)[support]
+        step[support] = linalg.cho_solve((factor, False), missing / units) / units
+        dual += problem.fit(step)
+    return dual

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lassopath.inputs.arrays import Floats, Indices
-from lassopath.theory.dependence import Relations, relate
+from lassopath.theory.dependence import Relations
 from lassopath.theory.programs import span_of_cone
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import DEPENDENT, SOLVED, TIED
@@ -49,18 +49,6 @@ def ties(problem: ScaledProblem, b: Floats, c: Floats, lam: float) -> NDArray[np
     norms = np.hypot(problem.norms, np.sqrt(problem.options.l2))
     slack = TIED * norms * problem.scale(b)
     return np.asarray((problem.reach(c) >= problem.bounds(lam) - slack) | (b != 0))
-
-
-def relate_to_support(
-    problem: ScaledProblem, support: Indices, left_out: Indices
-) -> Relations:
-    """Express tied columns by the support, which the path keeps independent."""
-    if not len(left_out) or problem.options.l2:
-        nothing = np.zeros((len(support), 0))
-        return Relations(support, left_out[:0], nothing, nothing)
-    columns = np.concatenate([support, left_out])
-    found = relate(problem.factor(columns) / problem.units[columns], len(support))
-    return found._replace(basis=columns[found.basis], others=columns[found.others])
 
 
 def find_moves(

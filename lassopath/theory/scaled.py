@@ -95,11 +95,14 @@ class ScaledProblem:
 
     def scaled(self, coef: Any) -> Floats:
         """Validate the user's coefficients, and return b."""
-        if hasattr(coef, "keys") and set(map(str, coef.keys())) == set(
-            names := self.names_of(range(self.p))
-        ):
+        if hasattr(coef, "keys"):  # a dict or a pandas Series
+            names = self.names_of(range(self.p))
             labelled = {str(name): value for name, value in coef.items()}
-            coef = [labelled[name] for name in names]
+            if labelled.keys() == set(names):
+                coef = [labelled[name] for name in names]
+            elif labelled.keys() & set(names):
+                odd = sorted(labelled.keys() ^ set(names))[:8]
+                raise ValueError(f"coef and X do not name the same columns: {odd}")
         return as_vector(coef, "coef", self.p, "column of X") * self.scales
 
     def columns(self, which: Any, rows: slice = slice(None)) -> Floats:
@@ -137,6 +140,10 @@ class ScaledProblem:
     def correlations(self, b: Floats) -> Floats:
         """Return Zᵀ(y − Zb) − l2·b, which optimality bounds by λw."""
         return self.correlate(self.residual(b)) - self.options.l2 * b
+
+    def fingerprints(self) -> Floats:
+        """Return Zᵀg for a fixed random g, on which only equal columns agree."""
+        return self.correlate(np.random.default_rng(0).standard_normal(self.n))
 
     def bounds(self, lam: float) -> Floats:
         """Return λw. An excluded column has no bound, even at λ = 0."""

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.path.lasso_path import LassoPath
-from lassopath.theory.dependence import Relations
-from lassopath.theory.moves import find_moves, relate_to_support, ties
+from lassopath.theory.left_out import LeftOut
+from lassopath.theory.moves import find_moves, ties
 from lassopath.theory.paths import at_knot
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import ROUNDING
@@ -63,7 +63,7 @@ def judge_pieces(
 ) -> Iterator[Piece]:
     """Yield each segment and then its lower knot, from λ = ∞ down to `end`."""
     lambdas = [np.inf, *path.lambdas.tolist()]
-    relations = _RelationCache(problem)
+    left_out = LeftOut(problem)
     ends = _segment_ends(problem, path, np.flatnonzero(doubtful))
     for k, in_doubt in enumerate(doubtful):
         inside: tuple[int, ...] = ()
@@ -74,7 +74,7 @@ def judge_pieces(
             tied = upper.tied & lower.tied
             if k == 0:  # above λmax only the unpenalised columns are tied
                 tied &= problem.weights == 0
-            found = relations.of(np.flatnonzero(b), np.flatnonzero(tied & (b == 0)))
+            found = left_out.relations(np.flatnonzero(b), np.flatnonzero(tied))
             moves = find_moves(problem, found, np.where(b != 0, b, upper.c))
             inside = below = _listed(moves.allowed_at(b).columns)
             if lambdas[k + 1] >= end and not lower.b[b != 0].all():
@@ -103,33 +103,3 @@ def _segment_ends(
             for k, b, c in zip(needed, coefs, correlations, strict=True)
         }
         yield from ((knots[i], knots[k]) for i, k in zip(upper, lower, strict=True))
-
-
-class _RelationCache:
-    """A tied column's coordinates stay right while their columns are in the support."""
-
-    def __init__(self, problem: ScaledProblem) -> None:
-        self.problem = problem
-        self.known: dict[int, tuple[Indices, Floats, Floats]] = {}
-
-    def of(self, support: Indices, left_out: Indices) -> Relations:
-        active = set(support.tolist())
-        new = [
-            j
-            for j in left_out.tolist()
-            if j not in self.known or not active.issuperset(self.known[j][0].tolist())
-        ]
-        found = relate_to_support(self.problem, support, np.array(new, dtype=np.intp))
-        for j, values, noise in zip(
-            found.others.tolist(), found.coordinates.T, found.noise.T, strict=True
-        ):
-            used = np.flatnonzero(values)
-            self.known[j] = found.basis[used], values[used], noise[used]
-        others = np.setdiff1d(left_out, found.basis)
-        entries = [self.known[j] for j in others.tolist()]
-        basis = np.unique(np.concatenate([others[:0], *(e[0] for e in entries)]))
-        coordinates, noise = np.zeros((2, len(basis), len(others)))
-        for i, (columns, *numbers) in enumerate(entries):
-            rows = basis.searchsorted(columns)
-            coordinates[rows, i], noise[rows, i] = numbers
-        return Relations(basis, others, coordinates, noise)

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from lassopath.inputs.arrays import Floats, Indices, as_number
 from lassopath.path.lasso_path import LassoPath
-from lassopath.theory.moves import find_moves, relate_to_support, ties
+from lassopath.theory.left_out import LeftOut
+from lassopath.theory.moves import find_moves, ties
 from lassopath.theory.paths import at_knot, path_to, problem_of
 from lassopath.theory.polytope import survey
 from lassopath.theory.result import Result, preview
@@ -135,7 +136,7 @@ def solution_set(
             f"and solution_set takes at most {MOST_LEFT_OUT:,}. For the verdict alone, "
             f"use {'uniqueness' if lam else 'basis_pursuit, the limit as λ → 0'}"
         )
-    relations = relate_to_support(problem, np.flatnonzero(b), left_out)
+    relations = LeftOut(problem).relations(np.flatnonzero(b), left_out)
     moves = find_moves(problem, relations, sides, penalised=lam > 0).allowed_at(b)
     found = survey(problem, b, moves)
     members = found.min_norm, found.other

@@ -76,6 +76,11 @@ def _as_matrix(X: Any) -> Exact:
             f"X has shape {X.shape}, and rational_path takes at most {MOST_COLUMNS} "
             f"columns and {MOST_ENTRIES:,} entries; use lasso_path"
         )
+    if is_frame(X):  # column by column, so that none is converted to another's type
+        import narwhals as nw
+
+        columns = nw.from_native(X, eager_only=True).iter_columns()
+        X = np.array([list(column.to_numpy()) for column in columns], dtype=object).T
     return as_fractions(X.toarray() if is_sparse(X) else X, "X")
 
 

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import lassopath as lp
+from tests.families import FAMILIES
+
+
+def test_the_report_names_the_fault():
+    report = lp.check_optimality(
+        np.eye(2), [1, 1], [1.9, 0.9], 0.1, feature_names=["a", "b"]
+    )
+    assert not report and report.names == ("a",)
+    assert report.objective == pytest.approx(0.69)
+    assert report.duality_gap >= 0.5
+    assert "Not optimal" in repr(report) and "at fault" in repr(report)
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1e-8, 1, 1e100])
+def test_the_violation_has_no_unit(unit):
+    X, y = FAMILIES["gaussian_tall"](np.random.default_rng(0))
+    b = lp.lasso_path(X, y).coef(1.0)
+    assert lp.check_optimality(X * unit, y, b / unit, unit)
+    wrong = lp.check_optimality(X, y * unit, 1.001 * b * unit, unit)
+    assert not wrong
+    assert wrong.violation == pytest.approx(
+        lp.check_optimality(X, y, 1.001 * b, 1).violation
+    )
+
+
+def test_huge_coefficients_that_cancel_are_not_optimal():
+    report = lp.check_optimality([[1, 1]], [2], [1e13 + 1, -1e13], 1)
+    assert not report and report.names == ("x1",)
+
+
+def test_a_coefficient_at_rounding_level_counts_as_zero():
+    assert lp.check_optimality(np.eye(2), [3, 0.5], [2, 1e-15], 1)
+    assert not lp.check_optimality(np.eye(2), [3, 0.5], [2, 1e-6], 1)
+    assert not lp.check_optimality([[1, 0]], [3], [2, 1e-15 + 1], 1)
+    assert not lp.check_optimality([[1]], [0], [1e-200], 1)
+
+
+@pytest.mark.parametrize(
+    "options", [{"positive": True}, {"penalty_weights": [1, np.inf]}]
+)
+def test_a_forbidden_coefficient_is_at_fault(options):
+    report = lp.check_optimality(np.eye(2), [3, -2], [2, -1], 1, **options)
+    assert (report.names, report.duality_gap) == (("x1",), np.inf)
+    assert lp.check_optimality(np.eye(2), [3, -2], [2, 0], 1, **options)
+
+
+@pytest.mark.parametrize("lam", [0, 0.7])
+@pytest.mark.parametrize("positive", [False, True])
+@pytest.mark.parametrize("l2", [0, 0.5])
+def test_the_gap_bounds_the_excess_and_shrinks_with_it(lam, positive, l2):
+    rng = np.random.default_rng(1)
+    X, y = rng.standard_normal((15, 5)), rng.standard_normal(15)
+    options = {"penalty_weights": [0, 1, 2, 1, 0], "positive": positive, "l2": l2}
+    b = lp.lasso_path(X, y, **options).coef(lam)
+    best = lp.check_optimality(X, y, b, lam, **options)
+    assert best and best.duality_gap < 1e-12
+    for step in 1, 1e-2, 1e-5:
+        near = lp.check_optimality(X, y, b + step * rng.random(5), lam, **options)
+        assert not near
+        assert near.objective - best.objective - 1e-13 <= near.duality_gap < 100 * step
+
+
+def test_soft_threshold():
+    assert lp.soft_threshold(-3, 1) == -2
+    assert_allclose(lp.soft_threshold([[3, -3, 3]], [0, 1, np.inf]), [[3, -2, 0]])
+    with pytest.raises(ValueError, match="lam is negative"):
+        lp.soft_threshold([1], -1)
+    with pytest.raises(ValueError, match="lam has shape"):
+        lp.soft_threshold([1, 2, 3], [1, 2])
+    with pytest.raises(ValueError, match="z has NaN at position 1"):
+        lp.soft_threshold([1, np.nan], 1)
