@@ -2,22 +2,17 @@
 
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
-from timeit import Timer
 
 import numpy as np
 from scipy.optimize import linprog
 
 import lassopath as lp
+from benchmarks.measure import best_time, best_times
+from benchmarks.problems import real
 
 STANDARD = {"fit_intercept": True, "normalize": True}
-
-
-def timed(call, repeats=3):
-    """Return the result, and the best time of a few runs after the first."""
-    result, timer = call(), Timer(call)
-    number = max(int(0.1 / timer.timeit(1)), 1)
-    return result, min(timer.repeat(repeats, number)) / number
 
 
 def report(what, figures, target, met):
@@ -30,8 +25,12 @@ def basis_pursuit(n=200, p=2000, nonzeros=20):
     X = rng.standard_normal((n, p))
     y = X[:, :nonzeros] @ rng.standard_normal(nonzeros)
     program = {"c": np.ones(2 * p), "A_eq": np.hstack([X, -X]), "b_eq": y}
-    ours, our_time = timed(lambda: lp.basis_pursuit(X, y))
-    theirs, their_time = timed(lambda: linprog(**program), repeats=1)
+    calls = {
+        "ours": lambda: lp.basis_pursuit(X, y),
+        "HiGHS": lambda: linprog(**program),
+    }
+    ours, theirs = (call() for call in calls.values())
+    our_time, their_time = best_times(calls).values()
     apart = abs(ours.coef - (theirs.x[:p] - theirs.x[p:])).max()
     ratio = their_time / our_time
     times = f"{our_time * 1e3:.1f} ms, HiGHS {their_time * 1e3:.0f} ms"
@@ -44,8 +43,9 @@ def basis_pursuit(n=200, p=2000, nonzeros=20):
 def general_position(n, p):
     rng = np.random.default_rng(0)
     X, y = rng.standard_normal((n, p)), rng.standard_normal(n)
-    _, path_time = timed(lambda: lp.lasso_path(X, y))
-    verdict, time = timed(lambda: lp.uniqueness(X, y))
+    calls = {"path": lambda: lp.lasso_path(X, y), "ours": lambda: lp.uniqueness(X, y)}
+    verdict = lp.uniqueness(X, y)
+    path_time, time = best_times(calls).values()
     figures = (
         f"{time * 1e3:.2f} ms, path {path_time * 1e3:.2f} ms: {time / path_time:.2f}×"
     )
@@ -54,14 +54,16 @@ def general_position(n, p):
 
 
 def ames(X, y):
-    verdict, time = timed(lambda: lp.uniqueness(X, y, **STANDARD))
+    call = partial(lp.uniqueness, X, y, **STANDARD)
+    verdict, time = call(), best_time(call)
     figures = f"{time:.2f} s; {len(verdict.names)} columns vary"
     return report("uniqueness, ames_onehot", figures, "≤ 30 s", time <= 30)
 
 
 def mice(X, y):
     lam = 0.55 * lp.lasso_path(X, y, max_knots=1, **STANDARD).lambdas[0]
-    found, time = timed(lambda: lp.solution_set(X, y, lam, **STANDARD))
+    call = partial(lp.solution_set, X, y, lam, **STANDARD)
+    found, time = call(), best_time(call)
     figures = f"{time:.2f} s; dimension {found.dimension}"
     return report("solution_set, mice at 0.55·λmax", figures, "≤ 5 s", time <= 5)
 
@@ -73,11 +75,10 @@ def main():
     shapes = (442, 10), (100, 200), (500, 500), (5000, 300), (200, 20000)
     results = [basis_pursuit(), *(general_position(*shape) for shape in shapes)]
     for name, measure in ("ames_onehot", ames), ("mice", mice):
-        if folder is None or not (file := folder / f"{name}.npz").exists():
+        if folder is None or not (folder / f"{name}.npz").exists():
             print(f"skipped {name}: it needs {name}.npz in --data FOLDER")
         else:
-            with np.load(file) as data:
-                results.append(measure(data["X"], data["y"]))
+            results.append(measure(*real(folder, name)))
     return 0 if all(results) else 1
 
 

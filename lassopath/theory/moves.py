@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.theory.dependence import Relations
-from lassopath.theory.programs import span_of_cone
+from lassopath.theory.programs import keep_open
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.theory.tolerances import DEPENDENT, SOLVED, TIED
+from lassopath.theory.tolerances import DEPENDENT, TIED
 
 
 class Moves(NamedTuple):
@@ -32,12 +32,7 @@ class Moves(NamedTuple):
 
     def allowed_at(self, b: Floats) -> Moves:
         """Keep the span of the moves that the zeros of b allow."""
-        directions = self.directions
-        blocking = directions[self.signed & (b[self.columns] == 0)]
-        if (blocking < 0).any():  # otherwise every move is open
-            span = span_of_cone(blocking)
-            moved = directions @ span
-            directions = moved * (abs(moved) > SOLVED * (abs(directions) @ abs(span)))
+        directions = keep_open(self.directions, self.signed & (b[self.columns] == 0))
         rows = directions.any(axis=1)
         return Moves(
             self.columns[rows], self.signs[rows], self.signed[rows], directions[rows]

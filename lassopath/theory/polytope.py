@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
+from lassopath.errors import CertificationError
 from lassopath.inputs.arrays import Floats
 from lassopath.theory.dependence import linked_groups
 from lassopath.theory.moves import Moves
-from lassopath.theory.programs import maximise
+from lassopath.theory.programs import keep_fixed, maximise
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.theory.tolerances import DEPENDENT
+from lassopath.theory.tolerances import DEPENDENT, SOLVED
 
 
 class Survey(NamedTuple):
@@ -88,24 +89,47 @@ class Polytope:
 
     def nearest(self, lengths: Floats) -> Floats:
         """Return the point that minimises the norm of ``lengths·point``."""
+        # Lengths of very different sizes blur the guess, so it only names the walls.
+        held = self._guess_walls(lengths)
+        for _ in self.start:
+            point = self._nearest_on(held, lengths)
+            crossed = np.where(self.signed & ~held, point, 0)
+            if crossed.min() >= -DEPENDENT:
+                break
+            held[crossed.argmin()] = True
+        if abs(point[held]).max(initial=0) > SOLVED:
+            raise CertificationError(
+                "the columns' scales differ too widely to find the solution of least "
+                "norm in double precision; use normalize=True"
+            )
+        return np.where(held | (self.signed & (point < DEPENDENT)), 0, point)
+
+    def _nearest_on(self, held: NDArray[np.bool_], lengths: Floats) -> Floats:
+        """Minimise the norm with the `held` entries at zero, and no other wall."""
+        rows = self.directions[held]
+        t = np.linalg.lstsq(rows, -self.start[held], rcond=SOLVED)[0]
+        point = self.start + self.directions @ t
+        along, order = keep_fixed(self.directions, rows), np.argsort(-lengths)
+        # With the longest rows first and pivoting, QR is accurate for any lengths.
+        weighted = (along * lengths[:, None])[order]
+        basis, triangle, pivots = linalg.qr(weighted, mode="economic", pivoting=True)
+        t = linalg.solve_triangular(triangle, basis.T @ (point * lengths)[order])
+        return np.asarray(point - along[:, pivots] @ t)
+
+    def _guess_walls(self, lengths: Floats) -> NDArray[np.bool_]:
+        """Solve a least-distance program, by non-negative least squares on its dual."""
         from scipy.optimize import nnls
 
-        basis, triangle = linalg.qr(self.directions * lengths[:, None], mode="economic")
-        t = -linalg.solve_triangular(triangle, basis.T @ (self.start * lengths))
-        centre = (self.start + self.directions @ t)[self.signed]
+        held = np.zeros(len(self.start), dtype=bool)
+        centre = self._nearest_on(held, lengths)[self.signed]
         if (centre < -DEPENDENT).any():
-            # Least-distance programming: the shortest step from the centre that meets
-            # the walls comes from the residual of non-negative least squares.
+            weighted = self.directions * lengths[:, None]
+            triangle = linalg.qr(weighted, mode="raw")[1]
             walls = linalg.solve_triangular(triangle, self.walls.toarray().T, trans="T")
-            size = linalg.norm(self.start * lengths)
-            system = np.vstack([walls, -centre / size])
+            system = np.vstack([walls, -centre / linalg.norm(self.start * lengths)])
             system /= np.linalg.norm(system, axis=0)
-            target = np.append(np.zeros(len(t)), 1)
-            residual = system @ nnls(system, target)[0] - target
-            t -= linalg.solve_triangular(triangle, residual[:-1] / residual[-1]) * size
-        point = self._at(t)
-        assert point is not None
-        return point
+            held[self.signed] = nnls(system, np.eye(len(system))[-1])[0] > 0
+        return held
 
     def _furthest(self, objective: Floats) -> Floats | None:
         slack = self.start[self.signed]

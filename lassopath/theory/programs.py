@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from lassopath.errors import CertificationError
@@ -30,9 +31,11 @@ def maximise(
     return None if answer.status == _UNBOUNDED else np.asarray(answer.x)
 
 
-def span_of_cone(rows: Floats) -> Floats:
-    """Return a basis of the span of the cone ``rows·t ≥ 0``, as columns."""
-    rows = rows[rows.any(axis=1)]
+def keep_open(directions: Floats, at_wall: NDArray[np.bool_]) -> Floats:
+    """Return a basis of the span of the combinations that lower no entry at a wall."""
+    rows = directions[at_wall & directions.any(axis=1)]
+    if not (rows < 0).any():
+        return directions
     rows = rows / abs(rows).max(axis=1, keepdims=True)
     count, size = rows.shape
     # A cone can be stretched, so one point lifts to 1 every row that can leave 0.
@@ -43,8 +46,13 @@ def span_of_cone(rows: Floats) -> Floats:
         [(None, None)] * size + [(0, 1)] * count,
     )
     assert lifted is not None
-    pinned = rows[lifted[size:] < 0.5]
-    lengths = np.linalg.norm(pinned, axis=0)
+    return keep_fixed(directions, rows[lifted[size:] < 0.5])
+
+
+def keep_fixed(directions: Floats, rows: Floats) -> Floats:
+    """Return a basis of the combinations of `directions` on which `rows` vanish."""
+    lengths = np.linalg.norm(rows, axis=0)
     lengths[lengths == 0] = 1
-    kernel = relate(pinned / lengths, tolerance=SOLVED).kernel()
-    return np.asarray(kernel / lengths[:, None])
+    kernel = relate(rows / lengths, tolerance=SOLVED).kernel() / lengths[:, None]
+    moved = directions @ kernel
+    return np.where(abs(moved) > SOLVED * (abs(directions) @ abs(kernel)), moved, 0)

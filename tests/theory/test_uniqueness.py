@@ -1,3 +1,4 @@
+from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
@@ -139,6 +140,18 @@ def test_no_verdict_depends_on_units(x_unit, y_unit):
             lp.solution_set(mixed, y, lam, penalty_weights=weights).dimension
             == plain.dimension
         )
+
+
+def test_the_least_norm_survives_columns_of_any_scale():
+    for seed in [*range(40), 231, 256, 384]:
+        X, y = brute_force.small_problem(seed)
+        scales = 10.0 ** np.random.default_rng(seed).integers(-12, 12, X.shape[1])
+        exact = Fraction(30 * int(abs(X.T @ y).max()) + 1, 100)
+        found = lp.solution_set(X * scales, y, float(exact), penalty_weights=scales)
+        assert lp.check_optimality(X, y, found.min_norm * scales, float(exact))
+        corners = brute_force.vertices(X, y, exact) / scales
+        least = np.linalg.norm(corners, axis=1).min()
+        assert np.linalg.norm(found.min_norm) <= least * (1 + 1e-7)
 
 
 @pytest.mark.parametrize("gap", [1e-6, 1e-9, 1e-12])
