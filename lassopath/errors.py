@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lassopath.path import LassoPath
+    from lassopath.path.lasso_path import LassoPath
 
 
 class IncompletePathError(RuntimeError):

@@ -70,15 +70,6 @@ cdef inline void symv(int n, Input a, int lda, Input x, double* y) noexcept nogi
         blas.dsymv(b"L", &n, &alpha, <double*>a, &lda, <double*>x, &one, &beta, y, &one)
 
 
-cdef inline void symm(
-    int m, int n, double alpha, Input b, int ldb, Input a, int lda, double* c, int ldc
-) noexcept nogil:
-    """C += alpha·B·A, from the lower triangle of A, for C of shape m × n."""
-    cdef double beta = 1
-    blas.dsymm(
-        b"R", b"L", &m, &n, &alpha, <double*>a, &lda, <double*>b, &ldb, &beta, c, &ldc)
-
-
 cdef inline void solve_upper(
     char form, int n, Input a, int lda, double* x
 ) noexcept nogil:

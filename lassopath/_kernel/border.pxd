@@ -1,9 +1,11 @@
+from lassopath._kernel.design cimport RowDesign
 from lassopath._kernel.memory cimport Owner
 from lassopath._kernel.segment cimport Segment
 
 
 cdef class Border(Owner):
     cdef Segment segment
+    cdef RowDesign data
     cdef double* lower
     cdef double* errors
     cdef double* coefs
@@ -14,4 +16,7 @@ cdef class Border(Owner):
         self, double* lower, Py_ssize_t ld, Py_ssize_t first, bint twice
     ) except -1 nogil
     cdef int correct(self) except -1 nogil
+    cdef int gather(
+        self, Py_ssize_t done, Py_ssize_t part, Py_ssize_t top, Py_ssize_t end
+    ) except -1 nogil
     cdef int measure(self, Py_ssize_t start, Py_ssize_t count) except -1 nogil

@@ -6,29 +6,31 @@ coefficients, the swept part corrects it in one product. That multiplies by an
 explicit inverse, so an ill-conditioned one needs a second correction, from the data.
 """
 
-from lassopath._kernel.blas cimport gemm, symm
-from lassopath._kernel.design cimport RowDesign
+from lassopath._kernel.blas cimport gemm
 from lassopath._kernel.memory cimport clear, copy
+
+cdef Py_ssize_t DEPTH = 128  # active columns multiplied at a time
 
 
 cdef class Border(Owner):
     """The `count` rows from `first`; `errors` has their active correlations."""
 
     def __init__(self, Segment segment):
-        self.segment = segment
+        self.segment, self.data = segment, segment.design
 
     cdef int sweep(
         self, double* lower, Py_ssize_t ld, Py_ssize_t first, bint twice
     ) except -1 nogil:
         """Turn rows of the Gram matrix into rows of the tableau."""
-        cdef Py_ssize_t count = self.segment.design.size - first, j, start = 0
+        cdef Py_ssize_t count = self.segment.design.size - first, start = 0, k
         cdef Py_ssize_t most = self.segment.design.max_batch
+        cdef double* entries
         self.lower, self.ld, self.first, self.count = lower, ld, first, count
-        self.errors = self.doubles(self.errors, count * first)
-        clear(count * first, self.errors)
-        for j in self.segment.active_slots[:self.segment.active_count]:
-            copy(count, lower + j * ld + first, self.errors + j * count)
-            clear(count, lower + j * ld + first)
+        self.errors = self.doubles(self.errors, count * self.segment.active_count)
+        for k in range(self.segment.active_count):
+            entries = lower + self.segment.active_slots[k] * ld + first
+            copy(count, entries, self.errors + k * count)
+            clear(count, entries)
         self.correct()
         if twice:
             while start < count:
@@ -38,26 +40,44 @@ cdef class Border(Owner):
         return 0
 
     cdef int correct(self) except -1 nogil:
-        cdef Py_ssize_t ld = self.ld, first = self.first, count = self.count, j
-        cdef Py_ssize_t start = 0, most = max(64, <Py_ssize_t>(2e9 / first / first))
+        cdef Py_ssize_t ld = self.ld, first = self.first, count = self.count, left, end
+        cdef Py_ssize_t k, done = 0, part, m = first + count
         cdef double* rows = self.lower + first
-        while start < count:
-            symm(
-                min(most, count - start), first, -1, self.errors + start, count,
-                self.lower, ld, rows + start, ld)
-            start += most
-            self.segment.design.pulse.beat()
-        for j in range(count):  # the product below also touches the upper triangle
-            clear(j, rows + (first + j) * ld)
-        gemm(
-            b"N", b"T", count, count, first, -1, self.errors, count, rows, ld, 1,
-            rows + first * ld, ld)
+        for k in range(count):  # the products below also touch the upper triangle
+            clear(k, rows + (first + k) * ld)
+        # The new columns come second: they need the new rows' corrected coefficients.
+        for k in range(2):
+            left, end, done = first if k else 0, m if k else first, 0
+            while done < self.segment.active_count:
+                part = min(DEPTH, self.segment.active_count - done)
+                self.gather(done, part, left, end)
+                gemm(
+                    b"N", b"T", count, end - left, part, -1, self.errors + done * count,
+                    count, self.vectors, end - left, 1, rows + left * ld, ld)
+                done += part
+                self.segment.design.pulse.beat()
+        return 0
+
+    cdef int gather(
+        self, Py_ssize_t done, Py_ssize_t part, Py_ssize_t top, Py_ssize_t end
+    ) except -1 nogil:
+        """Copy rows `top` to `end` of some active columns, from the lower triangle."""
+        cdef Py_ssize_t height = end - top, ld = self.ld, k, i, j, split
+        cdef const double* lower = self.lower
+        self.vectors = self.doubles(self.vectors, height * part)
+        cdef double* out = self.vectors
+        for k in range(part):
+            j = self.segment.active_slots[done + k]
+            split = max(j, top)
+            for i in range(top, split):
+                out[k * height + i - top] = lower[i * ld + j]
+            copy(end - split, lower + j * ld + split, out + k * height + split - top)
         return 0
 
     cdef int measure(self, Py_ssize_t start, Py_ssize_t count) except -1 nogil:
         """Recompute some new rows' correlations from their coefficients."""
-        cdef Py_ssize_t m = self.segment.design.size, n = self.segment.design.n, k, j
-        cdef Py_ssize_t top = self.first + start
+        cdef Py_ssize_t m = self.segment.design.size, n = self.segment.design.n, i, k, j
+        cdef Py_ssize_t top = self.first + start, ld = self.ld
         cdef const Py_ssize_t* member = self.segment.design.member
         cdef const double* ridge = self.segment.design.ridge
         cdef double* rows = self.lower + top
@@ -65,19 +85,20 @@ cdef class Border(Owner):
         self.vectors = self.doubles(self.vectors, n * count)
         clear(m * count, self.coefs)
         for j in self.segment.active_slots[:self.segment.active_count]:
-            for k in range(count):
-                self.coefs[k * m + j] = rows[j * self.ld + k]
-        for k in range(count):
-            copy(n, (<RowDesign>self.segment.design).column(top + k), self.vectors + k * n)
-        (<RowDesign>self.segment.design).subtract_fit(self.coefs, count, self.vectors)
-        (<RowDesign>self.segment.design).project(self.vectors, count, self.coefs)
+            for i in range(count):
+                self.coefs[i * m + j] = rows[j * ld + i]
+        for i in range(count):
+            copy(n, self.data.column(top + i), self.vectors + i * n)
+        self.data.subtract_fit(self.coefs, count, self.vectors)
+        self.data.project(self.vectors, count, self.coefs)
+        for k in range(self.segment.active_count):
+            j = self.segment.active_slots[k]
+            for i in range(count):
+                self.errors[k * self.count + start + i] = (
+                    self.coefs[i * m + j] - ridge[member[j]] * rows[j * ld + i])
         for j in range(m):
-            for k in range(count):
-                if self.segment.active[j]:
-                    self.errors[j * self.count + start + k] = (
-                        self.coefs[k * m + j] - ridge[member[j]] * rows[j * self.ld + k])
-                else:
-                    rows[j * self.ld + k] = self.coefs[k * m + j]
-        for k in range(count):
-            rows[(top + k) * self.ld + k] += ridge[member[top + k]]
+            for i in range(0 if self.segment.active[j] else count):
+                rows[j * ld + i] = self.coefs[i * m + j]
+        for i in range(count):
+            rows[(top + i) * ld + i] += ridge[member[top + i]]
         return self.segment.design.pulse.beat()

@@ -16,3 +16,6 @@ cdef class Certificate(Owner):
 
     cdef int load(self, Py_ssize_t count) except -1 nogil
     cdef Py_ssize_t check(self, double tolerance) except -1 nogil
+    cdef bint leaves_out(
+        self, const Endpoint* upper, const Endpoint* lower
+    ) noexcept nogil

@@ -5,13 +5,13 @@ between knots, so if both ends of a segment meet the optimality conditions for t
 segment's signs, every λ between them does.
 """
 
-from libc.math cimport INFINITY, isfinite
+from libc.math cimport isfinite
 
-from lassopath._kernel.vector cimport segment_error, weighted_l1
+from lassopath._kernel.vector cimport segment_error, side_of, weighted_l1
 
 from lassopath._kernel import tolerances
 
-cdef double TIE = tolerances.TIE
+cdef double RIDING = tolerances.RIDING
 
 
 cdef class Certificate(Owner):
@@ -45,30 +45,53 @@ cdef class Certificate(Owner):
             self.knots[k].coef = coef
             self.knots[k].correlation = self.correlations + k * m
         self.design.correlate(self.coefs, count, self.correlations, self.rss)
-        if self.design.l2:
-            for k in range(count):
-                for slot in range(m):
-                    self.correlations[k * m + slot] -= ridge[slot] * self.coefs[k * m + slot]
+        for k in range(count if self.design.l2 else 0):
+            coef = self.coefs + k * m
+            for slot in range(m):
+                self.correlations[k * m + slot] -= ridge[slot] * coef[slot]
         return 0
 
     cdef Py_ssize_t check(self, double tolerance) except -1 nogil:
         """Return how many knots of the record, from its start, pass."""
         self.first = max(self.record.certified - 1, 0)
         cdef Py_ssize_t m = self.design.size, knot
-        cdef double y_unit = 1 / self.design.y_factor, error, left_out
-        cdef Endpoint upper, lower
+        cdef double y_unit = 1 / self.design.y_factor, error, closest
+        cdef const Endpoint* upper
+        cdef const Endpoint* lower
         self.load(self.record.count - self.first)
         for knot in range(self.record.certified, self.record.count):
-            upper = self.knots[max(knot - 1, 0) - self.first]
-            lower = self.knots[knot - self.first]
-            error = segment_error(
-                m, upper, lower, self.by_slot, self.by_slot + m, self.design.lowest_side,
-                4 * TIE, &left_out)
-            if not (isfinite(lower.scale) and 0 <= lower.lam < (upper.lam if knot else INFINITY)):
+            lower = self.knots + knot - self.first
+            upper = lower - (knot > 0)
+            if not (isfinite(lower.scale) and isfinite(lower.lam) and lower.lam >= 0):
                 return knot
-            if not error <= tolerance:
+            error = segment_error(
+                m, upper, lower, self.by_slot, self.by_slot + m,
+                self.design.lowest_side, &closest)
+            if not error <= tolerance or (knot and lower.lam >= upper.lam):
                 return knot
             self.record.errors[knot] = error
-            self.record.left_out[knot] = left_out > 0 and knot > 0
             self.record.rss[knot] = self.rss[knot - self.first] * y_unit * y_unit
+            self.record.left_out[knot] = (
+                knot and closest <= RIDING and self.leaves_out(upper, lower))
         return self.record.count
+
+    cdef bint leaves_out(
+        self, const Endpoint* upper, const Endpoint* lower
+    ) noexcept nogil:
+        """Tell whether a zero coefficient's correlation stays on one bound."""
+        cdef Py_ssize_t slot, j
+        cdef double side, weight, allowed
+        for slot in range(self.design.size):
+            if upper.coef[slot] or lower.coef[slot]:
+                continue
+            j = self.design.member[slot]
+            weight, allowed = self.design.weight[j], RIDING * self.design.norm[j]
+            side = side_of(upper.correlation[slot], self.design.lowest_side)
+            if (
+                upper.lam * weight - side * upper.correlation[slot]
+                <= allowed * upper.scale
+                and lower.lam * weight - side * lower.correlation[slot]
+                <= allowed * lower.scale
+            ):
+                return True
+        return False

@@ -7,7 +7,7 @@ from libc.string cimport memset
 
 from lassopath._kernel.blas cimport dot, gemm, syrk
 from lassopath._kernel.design cimport Design, RowDesign
-from lassopath._kernel.matrix cimport Matrix, Window
+from lassopath._kernel.matrix cimport COLUMNS, Matrix, Window
 from lassopath._kernel.memory cimport copy
 from lassopath._kernel.vector cimport ROUGH_ONE, blend, rough_products, to_rough
 
@@ -43,7 +43,7 @@ cdef class DenseDesign(RowDesign):
         cdef const double* column
         while left < self.p:
             width = min(self.group, self.p - left)
-            self.matrix.read(Window(0, n, left, width, NULL), self.gathered, False)
+            self.matrix.read(Window(0, n, left, width, NULL), self.gathered, COLUMNS)
             for j in range(left, left + width):
                 column = self.gathered + (j - left) * n
                 self.measure(j, dot(n, column, column))
@@ -65,7 +65,7 @@ cdef class DenseDesign(RowDesign):
         cdef Py_ssize_t n = self.n, k
         self.working = self.doubles(self.working, n * ((self.size + count) | 63))
         cdef double* fresh = self.working + n * self.size
-        self.matrix.read(Window(0, n, 0, count, columns), fresh, False)
+        self.matrix.read(Window(0, n, 0, count, columns), fresh, COLUMNS)
         for k in range(count):
             blend(n, self.factor[columns[k]], fresh + k * n, 0, self.y)
         return Design.admit(self, columns, count)
@@ -112,7 +112,7 @@ cdef class DenseDesign(RowDesign):
         cdef Py_ssize_t n = self.n, done = 0, part, k, i
         while done < width:
             part = min(self.group, width - done)
-            self.matrix.read(Window(0, n, 0, part, columns + done), self.gathered, False)
+            self.matrix.read(Window(0, n, 0, part, columns + done), self.gathered, COLUMNS)
             gemm(
                 b"T", b"N", count, part, n, 1, self.residuals + first * n, n,
                 self.gathered, n, 0, out + done * count, count)

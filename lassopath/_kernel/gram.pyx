@@ -14,7 +14,7 @@ cdef enum:
 cdef class GramDesign(Design):
     """Takes over `gram`, whose lower triangle is XᵀX in column order.
 
-    Columns are swapped to the front as they come into use, so that the
+    The `used` columns of each batch are swapped to the front, so that the
     certificate multiplies by those alone. Rows keep their order.
     """
 
@@ -92,19 +92,24 @@ cdef class GramDesign(Design):
         return 0
 
     cdef void bring_forward(self, const double* coefs, Py_ssize_t count) noexcept nogil:
-        cdef Py_ssize_t p = self.p, i, k, j, other
+        cdef Py_ssize_t p = self.p, last = p, k
         cdef double* sums = self.packed
         clear(p, sums)
         for k in range(count):
             add_sizes(p, coefs + k * p, sums)
-        for i in range(self.used, p):
-            j = self.placed[i]
-            if sums[j] != 0:
-                other = self.placed[self.used]
-                swap(p, self.square + i * p, self.square + self.used * p)
-                self.placed[i], self.placed[self.used] = other, j
-                self.place[other], self.place[j] = i, self.used
+        self.used = 0
+        while self.used < last:
+            if sums[self.placed[self.used]] != 0:
                 self.used += 1
+            elif sums[self.placed[last - 1]] == 0:
+                last -= 1
+            else:
+                self.exchange(self.used, last - 1)
+
+    cdef void exchange(self, Py_ssize_t a, Py_ssize_t b) noexcept nogil:
+        swap(self.p, self.square + a * self.p, self.square + b * self.p)
+        self.placed[a], self.placed[b] = self.placed[b], self.placed[a]
+        self.place[self.placed[a]], self.place[self.placed[b]] = a, b
 
     cdef int correlate_exactly(self, const double* coef, double* out) except -1 nogil:
         cdef Py_ssize_t p = self.p, j

@@ -6,6 +6,10 @@ ctypedef struct Window:
     Py_ssize_t top, height, left, width
     const Py_ssize_t* listed
 
+# ROWS and SUMS take every column.
+cdef enum Layout:
+    COLUMNS, ROWS, SUMS
+
 
 cdef class Matrix(Owner):
     cdef readonly Py_ssize_t n, p
@@ -19,6 +23,8 @@ cdef class Matrix(Owner):
     cdef double* mean
     cdef const double* root_weight
 
-    cdef void read(self, Window window, double* out, bint by_rows) noexcept nogil
+    cdef void read(self, Window window, double* out, Layout layout) noexcept nogil
     cdef int centre(self, Py_ssize_t reference) except -1 nogil
-    cdef int accumulate(self, const double* y, double* gram, double* xty) except -1 nogil
+    cdef int accumulate(
+        self, const double* y, double* gram, double* xty
+    ) except -1 nogil

@@ -6,7 +6,7 @@ from libc.stdlib cimport llabs
 import numpy as np
 
 from lassopath._kernel.blas cimport dot, gemv, syrk
-from lassopath._kernel.memory cimport address, clear, copy
+from lassopath._kernel.memory cimport address, clear
 
 ctypedef fused Number:
     double
@@ -25,6 +25,7 @@ KINDS = {
 
 cdef enum:
     GROUP = 16  # columns transposed together: few enough to stay in the first cache
+    PIECE = 512
 
 
 cdef class Matrix(Owner):
@@ -72,7 +73,7 @@ cdef class Matrix(Owner):
         block = np.empty((min(height, self.n - top), len(columns)), order="F")
         cdef Window window = Window(
             top, len(block), 0, len(columns), <Py_ssize_t*>address(columns))
-        self.read(window, <double*>address(block), False)
+        self.read(window, <double*>address(block), COLUMNS)
         return block
 
     def cross_products(self, y):
@@ -85,63 +86,47 @@ cdef class Matrix(Owner):
             self.accumulate(response, square, vector)
         return gram, xty
 
-    cdef void read(self, Window window, double* out, bint by_rows) noexcept nogil:
-        """Write a window of the matrix to `out`, in row or column order."""
+    cdef void read(self, Window window, double* out, Layout layout) noexcept nogil:
+        """Write a window of the matrix to `out`, or add its weighted column sums."""
         if self.kind == 0:
-            read_as(self, <const double*>self.data, window, out, by_rows)
+            read_as(self, <const double*>self.data, window, out, layout)
         elif self.kind == 1:
-            read_as(self, <const float*>self.data, window, out, by_rows)
+            read_as(self, <const float*>self.data, window, out, layout)
         elif self.kind == 2:
-            read_as(self, <const int64_t*>self.data, window, out, by_rows)
+            read_as(self, <const int64_t*>self.data, window, out, layout)
         elif self.kind == 3:
-            read_as(self, <const int32_t*>self.data, window, out, by_rows)
+            read_as(self, <const int32_t*>self.data, window, out, layout)
         elif self.kind == 4:
-            read_as(self, <const int16_t*>self.data, window, out, by_rows)
+            read_as(self, <const int16_t*>self.data, window, out, layout)
         elif self.kind == 5:
-            read_as(self, <const int8_t*>self.data, window, out, by_rows)
+            read_as(self, <const int8_t*>self.data, window, out, layout)
         else:
-            read_as(self, <const uint8_t*>self.data, window, out, by_rows)
+            read_as(self, <const uint8_t*>self.data, window, out, layout)
 
     cdef int centre(self, Py_ssize_t reference) except -1 nogil:
-        cdef Py_ssize_t n = self.n, p = self.p, top = 0, left, i, h, w
-        cdef Py_ssize_t height = min(n, 2048), width = min(p, 16384 // height)
-        if self.by_rows:
-            width = min(p, 2048)
-            height = min(n, 16384 // width)
-        cdef double* tile = self.doubles(NULL, height * width + height + p)
-        cdef double* root = tile + height * width
-        cdef double* sums = root + height
-        cdef double total = 0
-        cdef const double* root_weight = self.root_weight
+        cdef Py_ssize_t n = self.n, p = self.p, top = 0, j
+        cdef Py_ssize_t height = max(2**24 // p, 1)
+        cdef const double* root = self.root_weight
+        cdef double total = dot(n, root, root) if root else n
         self.root_weight = NULL
-        self.read(Window(reference, 1, 0, p, NULL), sums, True)
-        self.root_weight = root_weight
-        copy(p, sums, self.origin)
-        clear(p, sums)
+        self.read(Window(reference, 1, 0, p, NULL), self.origin, ROWS)
+        self.root_weight = root
         while top < n:
-            h, left = min(height, n - top), 0
-            for i in range(h):
-                root[i] = root_weight[top + i] if root_weight else 1
-            total += dot(h, root, root)
-            while left < p:
-                w = min(width, p - left)
-                self.read(Window(top, h, left, w, NULL), tile, self.by_rows)
-                if self.by_rows:
-                    gemv(b"N", w, h, 1, tile, w, root, 1, sums + left)
-                else:
-                    gemv(b"T", h, w, 1, tile, h, root, 1, sums + left)
-                left += w
-                self.pulse.beat()
-            top += h
-        for i in range(p):
-            self.mean[i] = sums[i] / total
+            self.read(Window(top, min(height, n - top), 0, p, NULL), self.mean, SUMS)
+            top += height
+            self.pulse.beat()
+        for j in range(p):
+            self.mean[j] /= total
         return 0
 
-    cdef int accumulate(self, const double* y, double* gram, double* xty) except -1 nogil:
+    cdef int accumulate(
+        self, const double* y, double* gram, double* xty
+    ) except -1 nogil:
         # A block stays in cache for both products, and is brief enough for Ctrl-C.
         cdef Py_ssize_t n = self.n, p = self.p, top = 0, h, step
         cdef Py_ssize_t height = 384 * min(max(1024 // p, 1), 8)
         height = min(n, height, max(64, <Py_ssize_t>(4e9 / p / p)))
+        cdef Layout layout = ROWS if self.by_rows else COLUMNS
         cdef double* block = NULL if self.as_stored else self.doubles(NULL, height * p)
         while top < n:
             h = min(height, n - top)
@@ -149,7 +134,7 @@ cdef class Matrix(Owner):
                 block = <double*>self.data + top * self.row_step
                 step = self.row_step if self.by_rows else self.column_step
             else:
-                self.read(Window(top, h, 0, p, NULL), block, self.by_rows)
+                self.read(Window(top, h, 0, p, NULL), block, layout)
                 step = p if self.by_rows else h
             if self.by_rows:
                 syrk(b"N", p, h, 1, block, step, top > 0, gram, p)
@@ -165,46 +150,92 @@ cdef class Matrix(Owner):
 
 
 cdef void read_as(
-    Matrix X, const Number* data, Window window, double* out, bint by_rows
+    Matrix X, const Number* data, Window window, double* out, Layout layout
 ) noexcept nogil:
-    cdef Py_ssize_t height = window.height, i, k, j, count, done = 0
-    cdef Py_ssize_t down = X.row_step, across = X.column_step
-    cdef Py_ssize_t offsets[GROUP]
     cdef const double* root = X.root_weight + window.top if X.root_weight else NULL
-    cdef const double* origins = X.origin + window.left
-    cdef const double* means = X.mean + window.left
-    cdef const Number* line
-    cdef double* target
-    cdef double origin, mean, factor
-    data += window.top * down
-    if by_rows:
-        for i in range(height):
-            line, target = data + i * down + window.left * across, out + i * window.width
-            factor = root[i] if root else 1
-            for k in range(window.width):
-                target[k] = (line[k * across] - origins[k] - means[k]) * factor
-        return
+    data += window.top * X.row_step
+    if layout == COLUMNS:
+        read_columns(X, data, window, root, out)
+    elif layout == ROWS:
+        read_rows(X, data, window.height, root, out)
+    elif X.by_rows:
+        add_rows(X, data, window.height, root, out)
+    else:
+        add_down_columns(X, data, window.height, root, out)
+
+
+cdef void read_rows(
+    Matrix X, const Number* data, Py_ssize_t height, const double* root, double* out
+) noexcept nogil:
+    cdef Py_ssize_t p = X.p, across = X.column_step, i, j
+    cdef const double* origin = X.origin
+    cdef const double* mean = X.mean
+    cdef double factor
+    for i in range(height):
+        factor = root[i] if root else 1
+        for j in range(p):
+            out[j] = (data[j * across] - origin[j] - mean[j]) * factor
+        data, out = data + X.row_step, out + p
+
+
+cdef void add_rows(
+    Matrix X, const Number* data, Py_ssize_t height, const double* root, double* sums
+) noexcept nogil:
+    cdef Py_ssize_t p = X.p, across = X.column_step, i, j
+    cdef const double* origin = X.origin
+    cdef double weight
+    for i in range(height):
+        weight = root[i] * root[i] if root else 1
+        for j in range(p):
+            sums[j] += (data[j * across] - origin[j]) * weight
+        data += X.row_step
+
+
+cdef void add_down_columns(
+    Matrix X, const Number* data, Py_ssize_t height, const double* root, double* sums
+) noexcept nogil:
+    cdef Py_ssize_t down = X.row_step, i, j, top, count
+    cdef double piece[PIECE]
+    cdef double ones[PIECE]
+    cdef double origin
+    for i in range(PIECE):
+        ones[i] = 1
+    for j in range(X.p):
+        origin = X.origin[j]
+        top = 0
+        while top < height:
+            count = min(<Py_ssize_t>PIECE, height - top)
+            for i in range(count):
+                piece[i] = data[(top + i) * down] - origin
+            for i in range(count if root else 0):
+                piece[i] *= root[top + i]
+            sums[j] += dot(count, piece, root + top if root else &ones[0])
+            top += count
+        data += X.column_step
+
+
+cdef void read_columns(
+    Matrix X, const Number* data, Window window, const double* root, double* out
+) noexcept nogil:
+    cdef Py_ssize_t height = window.height, down = X.row_step, i, k, j, count, done
+    cdef Py_ssize_t group = GROUP if X.by_rows else 1
+    cdef Py_ssize_t offset[GROUP]
+    cdef double origin[GROUP]
+    cdef double mean[GROUP]
+    done = 0
     while done < window.width:
-        count = min(<Py_ssize_t>GROUP, window.width - done)
+        count = min(group, window.width - done)
         for k in range(count):
             j = window.listed[done + k] if window.listed else window.left + done + k
-            offsets[k] = j * across
+            offset[k], origin[k], mean[k] = j * X.column_step, X.origin[j], X.mean[j]
         if X.by_rows:
             for i in range(height):
-                line, target = data + i * down, out + done * height + i
                 for k in range(count):
-                    target[k * height] = line[offsets[k]]
-        for k in range(count):
-            j = window.listed[done + k] if window.listed else window.left + done + k
-            line, target = data + offsets[k], out + (done + k) * height
-            origin, mean = X.origin[j], X.mean[j]
-            if not X.by_rows:
-                for i in range(height):
-                    target[i] = line[i * down] - origin - mean
-            elif origin != 0 or mean != 0:
-                for i in range(height):
-                    target[i] = target[i] - origin - mean
-            if root:
-                for i in range(height):
-                    target[i] *= root[i]
-        done += count
+                    out[k * height + i] = data[i * down + offset[k]] - origin[k] - mean[k]
+        else:
+            for i in range(height):
+                out[i] = data[i * down + offset[0]] - origin[0] - mean[0]
+        for k in range(count if root else 0):
+            for i in range(height):
+                out[k * height + i] *= root[i]
+        done, out = done + count, out + count * height

@@ -11,6 +11,11 @@ cdef extern from * nogil:
     #ifdef __linux__
     #include <sys/mman.h>
     #endif
+    #ifdef __SANITIZE_ADDRESS__
+    #define ALIGNMENT 8 /* leaves no slack for an overrun to hide in */
+    #else
+    #define ALIGNMENT 64
+    #endif
     /* Small pages cost a tenth of a large path's time in faults alone. */
     static void prefer_huge_pages(char *start, size_t size) {
     #ifdef MADV_HUGEPAGE
@@ -19,9 +24,12 @@ cdef extern from * nogil:
     #endif
     }
     """
+    const size_t ALIGNMENT
     void prefer_huge_pages(char* start, size_t size)
 
-cdef size_t ALIGNMENT = 64
+# glibc gives freed memory back to the system until it has once seen a block this
+# large freed. Without it, a loop of small paths spends a third of its time in faults.
+PyMem_RawFree(PyMem_RawRealloc(NULL, 2**23))
 
 
 cdef class Owner:

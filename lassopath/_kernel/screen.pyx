@@ -11,6 +11,7 @@ from lassopath._kernel.vector cimport Endpoint, indices_up_to, raise_reach, side
 from lassopath._kernel import tolerances
 
 cdef double TIE = tolerances.TIE
+cdef double RIDING = tolerances.RIDING
 cdef Py_ssize_t SUSPECTS = 64  # examined together
 MISSED = 1e300
 
@@ -159,7 +160,7 @@ cdef class Screen(Owner):
         for k in range(count):
             side, unit = side_of(correlation[k], lowest_side), norm * knots[k].scale
             over = side * correlation[k] - knots[k].lam * weight
-            was_tied, tied = tied, over >= -4 * TIE * unit
+            was_tied, tied = tied, over >= -RIDING * unit
             rides = tied and was_tied and correlation[k] * correlation[k - 1] > 0
             if not tied:
                 continue

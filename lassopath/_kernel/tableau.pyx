@@ -12,6 +12,7 @@ from libc.math cimport fabs, sqrt
 from lassopath._kernel.basis cimport Basis
 from lassopath._kernel.blas cimport gemv, symv, syrk
 from lassopath._kernel.border cimport Border
+from lassopath._kernel.design cimport RowDesign
 from lassopath._kernel.memory cimport clear, copy
 from lassopath._kernel.vector cimport blend
 
@@ -21,7 +22,7 @@ cdef double PIVOT = tolerances.PIVOT
 cdef double PIVOT_GROWTH = tolerances.PIVOT_GROWTH
 
 cdef enum:
-    MAX_DELAY = 64
+    MAX_DELAY = 48
     ADDED = 0
     REMOVED = 1
 
@@ -36,7 +37,9 @@ cdef class Tableau(Basis):
 
     def __init__(self, segment):
         Basis.__init__(self, segment)
-        self.border, self.drifts = Border(segment), True
+        self.drifts = True
+        if isinstance(self.design, RowDesign):  # no other gains columns
+            self.border = Border(segment)
 
     cdef int reset(self) except -1 nogil:
         cdef double rss
@@ -47,7 +50,7 @@ cdef class Tableau(Basis):
 
     cdef int reserve(self, Py_ssize_t m) except -1 nogil:
         cdef Py_ssize_t old = self.ld, j
-        self.delay = min(max(m // 20, 16), <Py_ssize_t>MAX_DELAY)
+        self.delay = min(16 + m // 512 * 16, <Py_ssize_t>MAX_DELAY)
         if m > old or old == 0:
             # An odd multiple of 8 keeps columns aligned and rows off one cache set.
             self.ld = (min(m + m // 4, self.design.p) + 7) // 8 * 8 | 8

@@ -38,6 +38,10 @@ VANISHING = 1e-7
 NEAR = 1e-8
 TIE = 128 * EPS
 
+# A correlation within RIDING·scale of its bound, at both ends of a segment, is noted
+# as tied. It is above any error that is certified, so that no tie goes unnoted.
+RIDING = 1e-12
+
 # A knot whose scale is SWELL times below the last one inherits too much of that
 # one's rounding, and is refined.
 SWELL = 32.0

@@ -7,7 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && \
+    !defined(__SANITIZE_ADDRESS__)
 #define LOOP static __attribute__((unused, target_clones( \
     "default", "arch=x86-64-v3", "arch=x86-64-v4")))
 #else
@@ -15,9 +16,11 @@
 #endif
 
 #define EACH(i, n) for (ptrdiff_t i = 0; i < (n); i++)
-#define LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define LANES 8
 #define ROUGH_ONE 32000
+
+static inline double larger(double a, double b) { return a > b ? a : b; }
+static inline double smaller(double a, double b) { return a < b ? a : b; }
 
 /* The side of its bound that a correlation is on. */
 static inline double side_of(double value, double lowest_side) {
@@ -56,7 +59,7 @@ LOOP void event_nearness(ptrdiff_t m, const double *state, const double *target,
         double full = lam * weight[i];
         double side = active[i] != 0 ? inward : outward;
         double bound = active[i] != 0 ? 0 : full, speed = side * target[i];
-        double value = bound - side * state[i] - window * (bound + LARGER(speed, 0));
+        double value = bound - side * state[i] - window * (bound + larger(speed, 0));
         out[i] = side != 0 ? value : 1;
     }
 }
@@ -126,8 +129,8 @@ LOOP void raise_reach(ptrdiff_t m, const float *correlation, double factor,
 #pragma omp simd
     EACH(i, m) {
         double c = correlation[i], mirrored = lowest_side * c;
-        double value = factor * LARGER(c, mirrored) + margin;
-        reach[i] = LARGER(value, reach[i]);
+        double value = factor * larger(c, mirrored) + margin;
+        reach[i] = larger(value, reach[i]);
     }
 }
 
@@ -136,34 +139,37 @@ typedef struct {
     double lam, scale;
 } Endpoint;
 
-/* The backward error at both ends of a segment, under that segment's signs. Also
-   counts the zero coefficients whose correlation stays within `tie` of a bound. */
-LOOP double segment_error(ptrdiff_t m, Endpoint upper, Endpoint lower,
+/* The backward error at both ends of a segment, under that segment's signs.
+   `closest` is the least distance from its bound that a zero coefficient's
+   correlation keeps at both ends. */
+LOOP double segment_error(ptrdiff_t m, const Endpoint *upper, const Endpoint *lower,
                           const double *weight, const double *inverse_norm,
-                          double lowest_side, double tie, double *left_out) {
-    double worst = 0, count = 0, per0 = 1 / upper.scale, per1 = 1 / lower.scale;
-#pragma omp simd reduction(max : worst) reduction(+ : count)
+                          double lowest_side, double *closest) {
+    const double *coef0 = upper->coef, *correlation0 = upper->correlation;
+    const double *coef1 = lower->coef, *correlation1 = lower->correlation;
+    const double lam0 = upper->lam, per0 = 1 / upper->scale;
+    const double lam1 = lower->lam, per1 = 1 / lower->scale;
+    double worst = 0, wrong_sign = 0, nearest = -INFINITY;
+#pragma omp simd reduction(max : worst, wrong_sign, nearest)
     EACH(i, m) {
-        double b0 = upper.coef[i], b1 = lower.coef[i], middle = b0 + b1;
-        double c0 = upper.correlation[i], c1 = lower.correlation[i];
-        double w = weight[i], unit = inverse_norm[i];
-        double side0 = side_of(middle != 0 ? middle : c0, lowest_side);
-        double side1 = side_of(middle != 0 ? middle : c1, lowest_side);
-        double over0 = (side0 * c0 - upper.lam * w) * unit * per0;
-        double over1 = (side1 * c1 - lower.lam * w) * unit * per1;
-        double either = LARGER(fabs(over0), fabs(over1)), over = LARGER(over0, over1);
-        double error = middle != 0 ? either : over;
-        double low = b0 < b1 ? b0 : b1, high = LARGER(b0, b1);
-        double crossing = w > 0 ? high : 0;
-        error = (low < 0) & (LARGER(crossing, lowest_side) > 0) ? INFINITY : error;
-        worst = LARGER(error, worst);
-        double drift = fabs(side0 * c1 - lower.lam * w) * unit * per1;
-        double apart = LARGER(fabs(over0), drift);
-        apart = 2 * fabs(c0) >= upper.lam * w ? apart : 1;
-        count += (middle == 0) & (apart <= tie) ? 1.0 : 0.0;
+        double b0 = coef0[i], b1 = coef1[i], c0 = correlation0[i], c1 = correlation1[i];
+        double middle = b0 + b1, side = copysign(1, middle), w = weight[i];
+        double unit0 = inverse_norm[i] * per0, unit1 = inverse_norm[i] * per1;
+        double over0 = (larger(c0, lowest_side * c0) - lam0 * w) * unit0;
+        double over1 = (larger(c1, lowest_side * c1) - lam1 * w) * unit1;
+        double under = larger((lam0 * w - side * c0) * unit0,
+                              (lam1 * w - side * c1) * unit1);
+        double inside = smaller(over0, over1);
+        double error = larger(larger(over0, over1), middle != 0 ? under : 0);
+        double forbidden = larger(smaller(larger(b0, b1), w), lowest_side);
+        double flip = smaller(-smaller(b0, b1), forbidden);
+        inside = middle != 0 ? -INFINITY : inside;
+        worst = larger(error, worst);
+        wrong_sign = larger(flip, wrong_sign);
+        nearest = larger(inside, nearest);
     }
-    *left_out = count;
-    return worst;
+    *closest = -nearest;
+    return wrong_sign > 0 ? INFINITY : worst;
 }
 
 /* high + low += a * b, to twice the working precision (Ogita, Rump and Oishi). */

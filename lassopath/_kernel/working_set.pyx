@@ -14,10 +14,10 @@ from lassopath._kernel import tolerances
 cdef double NEAR = tolerances.NEAR
 cdef double DOUBT = tolerances.DOUBT
 
-cdef Py_ssize_t FIRST_BATCH = 12
-cdef double FIRST_BREADTH = 2.5
+cdef Py_ssize_t FIRST_BATCH = 8
+cdef double FIRST_BREADTH = 2
 # Keeping a column is far cheaper than fetching it again.
-cdef Py_ssize_t KEPT_PER_CANDIDATE = 2
+cdef double KEPT_PER_CANDIDATE = 1.5
 
 
 cdef class WorkingSet(Owner):
@@ -51,7 +51,9 @@ cdef class WorkingSet(Owner):
 
     cdef Py_ssize_t next_batch(self) noexcept nogil:
         """Return the length of the batch that would follow a success."""
-        return min(self.batch + self.batch // 2, self.design.max_batch, 24 + self.design.max_rank // 12)
+        # Each knot turns the residual less when it has more dimensions to turn in.
+        cdef Py_ssize_t foreseeable = 16 + self.design.max_rank // 12
+        return min(self.batch + self.batch // 2, foreseeable, self.design.max_batch)
 
     cdef Py_ssize_t quota(self) noexcept nogil:
         return min(<Py_ssize_t>(self.breadth * self.batch) + 32, self.design.p)
@@ -77,7 +79,7 @@ cdef class WorkingSet(Owner):
             j = basis.segment.found[slot]
             if fabs(basis.segment.target[j]) > DOUBT * basis.target_scale:
                 score[self.design.member[j]] = MISSED
-        count = self.rank(KEPT_PER_CANDIDATE * self.quota())
+        count = self.rank(<Py_ssize_t>(KEPT_PER_CANDIDATE * self.quota()))
         basis.settle()
         for slot in range(count):
             score[self.ranking[slot].column] = -1
@@ -90,6 +92,7 @@ cdef class WorkingSet(Owner):
                 basis.segment.move(last, slot)
                 self.design.move(last, slot)
             self.design.slot_of[j], self.design.size = -1, last
+        select_best(self.ranking, count, self.quota())
         return self.extend(basis, min(count, self.quota()))
 
     cdef int widen(self, Basis basis, Py_ssize_t gained) except -1 nogil:
@@ -121,35 +124,38 @@ cdef class WorkingSet(Owner):
         return self.design.admit(self.chosen, fresh)
 
     cdef Py_ssize_t rank(self, Py_ssize_t count) except -1 nogil:
-        """Sort up to `count` columns with the best positive scores into `ranking`."""
+        """Put up to `count` columns with the best positive scores in `ranking`."""
         cdef const double* score = self.screen.score
-        cdef Py_ssize_t j, size
-        cdef Candidate worst
-        self.ranking = <Candidate*>self.grow(self.ranking, count * sizeof(Candidate))
-        cdef Candidate* heap = self.ranking
-        for j in range(count):
-            heap[j] = Candidate(0, -1)
+        cdef Py_ssize_t size = 0, room = 3 * count, j
+        cdef double least = 0
+        self.ranking = <Candidate*>self.grow(self.ranking, room * sizeof(Candidate))
+        cdef Candidate* ranking = self.ranking
         for j in range(self.design.p):
-            if score[j] > heap[0].score:
-                replace_worst(heap, count, Candidate(score[j], j))
-        for size in range(count - 1, 0, -1):
-            worst = heap[0]
-            replace_worst(heap, size, heap[size])
-            heap[size] = worst
-        while count and heap[count - 1].column < 0:
-            count -= 1
-        return count
+            ranking[size] = Candidate(score[j], j)
+            size += score[j] > least
+            if size == room:
+                select_best(ranking, size, count)
+                size, least = count, ranking[count].score
+        select_best(ranking, size, count)
+        return min(size, count)
 
 
-cdef inline void replace_worst(
-    Candidate* heap, Py_ssize_t size, Candidate fresh
-) noexcept nogil:
-    cdef Py_ssize_t at = 0, child = 1
-    while child < size:
-        if child + 1 < size:
-            child += heap[child + 1].score < heap[child].score
-        if heap[child].score >= fresh.score:
-            break
-        heap[at] = heap[child]
-        at, child = child, 2 * child + 1
-    heap[at] = fresh
+cdef void select_best(Candidate* items, Py_ssize_t size, Py_ssize_t count) noexcept nogil:
+    """Quickselect: put the best `count` first, and the next best just after them."""
+    cdef Py_ssize_t low = 0, high = size - 1, split, k
+    cdef Candidate pivot, item
+    while low < high and count < size:
+        k = (low + high) // 2
+        pivot, split = items[k], low
+        items[k] = items[high]
+        for k in range(low, high):  # no branch; equal scores go to alternate sides
+            item = items[k]
+            items[k] = items[split]
+            items[split] = item
+            split += (item.score > pivot.score) | (item.score == pivot.score) & k
+        items[high] = items[split]
+        items[split] = pivot
+        if split >= count:
+            high = split - 1
+        if split <= count:
+            low = split + 1

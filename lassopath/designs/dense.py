@@ -21,6 +21,7 @@ from lassopath.inputs.arrays import Floats, Indices, check_finite
 from lassopath.inputs.options import Limits, Options
 
 _BLOCK = 2**20  # entries
+_SMALL = 2**14  # entries, below which reducing X to a triangle saves nothing
 _SAMPLE_ROWS = 64
 
 
@@ -41,7 +42,8 @@ def plan_dense(
             check_columns(design, lambda columns: _with_entries(matrix, columns))
 
     def with_gram() -> Design:
-        design = GramDesign(*matrix.cross_products(response.y), *rest)
+        gram, xty = matrix.cross_products(response.y)
+        design = GramDesign(gram, xty, *rest)
         check(design)
         return design
 
@@ -51,7 +53,7 @@ def plan_dense(
         return design
 
     def with_factor() -> RowDesign:
-        factor = _triangular_factor(matrix, response.y)
+        factor = triangular_factor(matrix, response.y)
         reduced = Matrix(factor[:, :p], None, None, pulse)
         return DenseDesign(reduced, factor[:, p].copy(), *rest)
 
@@ -59,7 +61,7 @@ def plan_dense(
     if p > max(n, FEW_COLUMNS):
         return Plan(with_rows, None, means)
     few = p > FEW_COLUMNS and _expects_few_active(X, matrix, response, options, limits)
-    very_tall = n > 4 * p and n * p > _BLOCK
+    very_tall = n > 3 * p and n * p > _SMALL
     return Plan(
         with_factor if very_tall and not few else with_rows,
         with_gram,
@@ -97,7 +99,7 @@ def _is_mapped(array: Any) -> bool:
 
 
 def _blocks(matrix: Matrix, columns: Indices) -> Iterator[tuple[slice, Floats]]:
-    height = max(_BLOCK // max(len(columns), 1), 1)
+    height = max(_BLOCK // max(len(columns), 1), len(columns), 1)
     for top in range(0, matrix.n if len(columns) else 0, height):
         yield slice(top, top + height), matrix.block(top, height, columns)
 
@@ -116,11 +118,16 @@ def _exact_rss(matrix: Matrix, y: Floats, coef: Floats) -> float:
     return float(blas.ddot(residual, residual))
 
 
-def _triangular_factor(matrix: Matrix, y: Floats) -> Floats:
+def triangular_factor(matrix: Matrix, y: Floats) -> Floats:
     """Return R from the QR of [X y], which has the same Lasso path."""
     width = matrix.p + 1
-    factor: Floats = np.zeros((width, width), order="F")
+    factor: Floats = np.zeros((width, width))
     for rows, block in _blocks(matrix, np.arange(matrix.p)):
-        block = np.vstack([block.T, y[rows]]).T
-        factor = lapack.dtpqrt(0, min(width, 32), factor, block, True, True)[0]
+        stacked = np.empty((width + len(block), width), order="F")
+        stacked[:width], stacked[width:, :-1], stacked[width:, -1] = (
+            factor,
+            block,
+            y[rows],
+        )
+        factor = np.triu(lapack.dgeqrt(min(width, 64), stacked, True)[0][:width])
     return factor

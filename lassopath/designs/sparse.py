@@ -40,7 +40,7 @@ def plan_sparse(
     """Plan the path of a SciPy sparse array or matrix."""
     n, p = X.shape
     with np.errstate(over="ignore", invalid="ignore"):  # `check_columns` reports it
-        X, columns, means = _transform(as_csc(X), response)
+        X, columns, means = centred_and_weighted(as_csc(X), response)
     rest = response.norm, response.rank, options.penalty, pulse
 
     def with_rows() -> RowDesign:
@@ -68,7 +68,9 @@ def plan_sparse(
     return Plan(with_rows, None, means)
 
 
-def _transform(X: Any, response: Response) -> tuple[Any, Columns, Floats | None]:
+def centred_and_weighted(
+    X: Any, response: Response
+) -> tuple[Any, Columns, Floats | None]:
     n, p = X.shape
     root = np.ones(n) if response.root_weight is None else response.root_weight
     weight = root**2 / (root @ root)

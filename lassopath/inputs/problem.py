@@ -47,7 +47,7 @@ def as_problem(X: Any, y: Any, feature_names: Any = None, **options: Any) -> Pro
     n, p = X.shape
     names = encoding.names if encoding else None
     if (weights := options.get("penalty_weights")) is not None:
-        options["penalty_weights"] = _by_name(weights, names or feature_names)
+        options["penalty_weights"] = weights_by_name(weights, names or feature_names)
     if feature_names is not None:
         names = as_names(feature_names, p)
     y = as_vector(y, "y", n, finite=False)
@@ -81,7 +81,7 @@ def _unpack(X: Any, y: Any, weight: Any) -> tuple[Any, Encoding | None, Any, Any
     return as_real(X, "X"), None, y, weight
 
 
-def _by_name(weights: Any, names: Any) -> Any:
+def weights_by_name(weights: Any, names: Any) -> Any:
     """Put labelled weights, a dict or a pandas Series, in the order of the columns."""
     if not hasattr(weights, "keys"):
         return weights

@@ -29,13 +29,14 @@ class Knots(NamedTuple):
 
     def frozen(self) -> Knots:
         """Make the arrays read-only."""
-        return Knots(*map(read_only, self))
+        return self.head(len(self.lambdas))
 
     def head(self, count: int) -> Knots:
         """Keep the first `count` knots."""
         end = self.starts[count]
         sizes = count, count + 1, end, end, count, count
-        return Knots(*(array[:size] for array, size in zip(self, sizes, strict=True)))
+        pairs: Any = zip(self, sizes, strict=True)
+        return Knots._make(read_only(array[:size]) for array, size in pairs)
 
     def at(self, k: int) -> tuple[NDArray[np.int32], Floats]:
         """Return the columns and values of knot k's nonzero coefficients."""

@@ -207,7 +207,7 @@ class LassoPath:
         coefs = np.zeros((np.size(above), self.n_features))
         for ends, weights in (above, upper), (below, lower):
             for coef, k, weight in zip(coefs, ends.flat, weights.flat, strict=True):
-                columns, values = self.knots.at(k)
+                columns, values = self.knots.at(int(k))
                 coef[columns] += weight * values
         return coefs.T if np.ndim(above) else coefs[0]
 

@@ -8,7 +8,5 @@ from .geometry.projection import null_polytope as null_polytope
 from .geometry.proximal import soft_threshold as soft_threshold
 from .geometry.regions import sign_regions as sign_regions
 from .paths import coefficients as coefficients
-from .spectrum import plot_spectrum as plot_spectrum
 from .summaries import fitted as fitted
 from .summaries import l1_norm as l1_norm
-from .thresholds import plot_thresholds as plot_thresholds

@@ -15,7 +15,7 @@ from scipy import linalg
 
 from lassopath._kernel.tolerances import LARGEST_NORM, SMALLEST_NORM
 from lassopath.designs.response import Response, out_of_range, prepare_response
-from lassopath.designs.sparse import _transform
+from lassopath.designs.sparse import centred_and_weighted
 from lassopath.inputs.arrays import (
     Floats,
     Indices,
@@ -62,7 +62,7 @@ class ScaledProblem:
         self._offsets, self._direction = np.zeros(self.p), np.zeros(self.n)
         with np.errstate(all="ignore"):  # `_check` reports it
             if is_sparse(source.X):
-                self._matrix, parts, means = _transform(as_csc(source.X), self.response)
+                self._matrix, parts, means = centred_and_weighted(as_csc(source.X), self.response)
                 self._offsets, self._direction = parts.offsets, parts.direction
                 squares = parts.squares
             else:

@@ -130,6 +130,7 @@ def test_calls_leak_nothing_even_when_they_fail():
                 matrix, options = calls[index % 4]
                 lp.lasso_path(matrix, y, **options)
         gc.collect()
+        sys._clear_type_cache()  # it holds on to a few thousand attribute names
         return tracemalloc.get_traced_memory()[0]
 
     (before, after), _ = peak_bytes(lambda: (run(400), run(10_000)))

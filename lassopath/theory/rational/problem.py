@@ -9,7 +9,7 @@ import numpy as np
 
 from lassopath.inputs.arrays import check_matrix_shape, is_sparse
 from lassopath.inputs.frames import check_aligned, is_frame
-from lassopath.inputs.problem import Problem, _by_name, as_problem
+from lassopath.inputs.problem import Problem, weights_by_name, as_problem
 from lassopath.theory.rational.numbers import Exact, as_fraction, as_fractions
 from lassopath.theory.rational.proof import ExactProblem, Vector
 
@@ -35,7 +35,7 @@ def read_exactly(
     X, y, l2 = _as_matrix(X), as_fractions(y, "y"), as_fraction(l2, "l2")
     if penalty_weights is not None:
         penalty_weights = as_fractions(
-            _by_name(penalty_weights, names), "penalty_weights"
+            weights_by_name(penalty_weights, names), "penalty_weights"
         )
     if sample_weight is not None:
         sample_weight = as_fractions(sample_weight, "sample_weight")
