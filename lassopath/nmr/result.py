@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
-from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -13,14 +12,14 @@ import numpy as np
 from lassopath.errors import import_extra
 from lassopath.inputs.arrays import Floats
 from lassopath.selection.active_set.null import Flags
-from lassopath.selection.active_set.result import LockedArrays
+from lassopath.selection.result import Result
 from lassopath.text import align
+from lassopath.theory.result import preview
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _SHARED_FIELDS = ("ppm", "names", "samples", "alpha")
-_PREVIEW_ROWS = 60
 
 
 class Row(NamedTuple):
@@ -35,7 +34,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Quantification(LockedArrays):
+class Quantification(Result):
     """The result of `quantify`.
 
     For m spectra, the attributes from `present` on gain a last axis of length m,
@@ -185,10 +184,9 @@ class Quantification(LockedArrays):
         if self.present.ndim == 2:
             rows = [
                 (one.samples[0], str(one.present.sum()), f"{one.r2:.3f}", one.verdict)
-                for one in islice(self, _PREVIEW_ROWS)
+                for one in self
             ]
-            more = f"\nand {len(self) - len(rows)} more" * (len(self) > len(rows))
-            return align([("sample", "compounds", "R²", ""), *rows], "lrrl") + more
+            return preview(("sample", "compounds", "R²", ""), rows, "lrrl")
         lines = [("compound", "concentration", "detection limit", "shift (ppm)")]
         lines += [
             (

@@ -12,7 +12,7 @@ from scipy.special import binom
 
 from lassopath.inputs.arrays import Floats, as_count, as_number
 from lassopath.selection.active_set.arguments import as_generator
-from lassopath.selection.active_set.result import LockedArrays
+from lassopath.selection.result import Result
 
 _PPM = (0.5, 4.4, 6500)
 _HALF_WIDTH = 0.0015  # ppm
@@ -20,7 +20,7 @@ _COUPLING = 0.012  # ppm: 7 Hz at 600 MHz
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SimulatedLibrary(LockedArrays):
+class SimulatedLibrary(Result):
     """Pure spectra whose areas equal their proton counts.
 
     Attributes

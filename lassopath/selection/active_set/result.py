@@ -8,33 +8,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lassopath.errors import import_extra
-from lassopath.inputs.arrays import Floats, as_count, read_only
+from lassopath.inputs.arrays import Floats, as_count
 from lassopath.selection.active_set.null import Flags
-from lassopath.text import align
+from lassopath.selection.result import Result
+from lassopath.theory.result import preview
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from lassopath.selection.active_set.rule import ActiveSetRule
 
-_PREVIEW_ROWS = 30
-
-
-class LockedArrays:
-    """Makes a frozen dataclass's arrays read-only, also after unpickling."""
-
-    def __post_init__(self) -> None:
-        for value in vars(self).values():
-            if isinstance(value, np.ndarray):
-                read_only(value)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.__post_init__()
-
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Selection(LockedArrays):
+class Selection(Result):
     """The variables that `ActiveSetRule.select` found relevant.
 
     For m responses, each attribute but `rule` gains a last axis of length m.
@@ -121,12 +107,7 @@ class Selection(LockedArrays):
         values = np.column_stack([self.estimates, self.thresholds, self.coef])
         rows = [
             (names[j], *(f"{value:.4g}" for value in values[j]))
-            for j in np.flatnonzero(self.selected)[:_PREVIEW_ROWS]
+            for j in np.flatnonzero(self.selected)
         ]
-        lines = [f"{counts} {level}"]
-        if rows:
-            headings = ("variable", "estimate", "threshold", "coef")
-            lines.append(align([headings, *rows], "lrrr"))
-        if counts > len(rows):
-            lines.append(f"and {counts - len(rows)} more")
-        return "\n".join(lines)
+        table = preview(("variable", "estimate", "threshold", "coef"), rows, "lrrr")
+        return f"{counts} {level}\n{table}" if rows else f"{counts} {level}"
