@@ -12,15 +12,23 @@ from lassopath._kernel.pulse import Pulse
 from lassopath.designs.dense import plan_dense
 from lassopath.designs.gram import as_gram, plan_gram
 from lassopath.designs.lazy import plan_dask
-from lassopath.designs.response import prepare_response
+from lassopath.designs.plan import Plan
+from lassopath.designs.response import Response, prepare_response
 from lassopath.designs.sparse import plan_sparse
 from lassopath.follow import follow
 from lassopath.inputs.arrays import as_count, as_number, is_sparse
 from lassopath.inputs.frames import is_frame
-from lassopath.inputs.options import MEMORY_LIMIT, Limits, as_limits, as_options
+from lassopath.inputs.options import (
+    MEMORY_LIMIT,
+    Limits,
+    Options,
+    as_limits,
+    as_options,
+)
 from lassopath.inputs.problem import Problem, as_names, as_problem
 from lassopath.path.lasso_path import LassoPath
 from lassopath.progress import Progress
+from lassopath.threads import borrowed_threads
 
 
 def lasso_path(
@@ -169,8 +177,13 @@ def lasso_path_gram(
         n_samples = as_count(n_samples, "n_samples", 1)
     yty = None if yty is None else as_number(yty, "yty")
     names = None if feature_names is None else as_names(feature_names, p)
-    with Progress(progress, min(p, limits.max_active)) as report:
-        plan = plan_gram(gram, xty, yty, options, Pulse(report))
+    most_active = min(p, limits.max_active)
+    with (
+        borrowed_threads(p * p) as threads,
+        Progress(progress, most_active) as report,
+        Pulse(report, threads) as pulse,
+    ):
+        plan = plan_gram(gram, xty, yty, options, pulse)
         return follow(
             plan,
             limits,
@@ -186,13 +199,14 @@ def solve(problem: Problem, limits: Limits, progress: bool | None = None) -> Las
     X, y, options, names, encoding = problem
     n, p = X.shape
     response = prepare_response(y, options)
-    planner = plan_dense
-    if not isinstance(X, np.ndarray):
-        planner = plan_sparse if is_sparse(X) else plan_dask
     most_active = min(p if options.l2 else n, p, limits.max_active)
-    with Progress(progress, most_active) as report:
+    with (
+        borrowed_threads(n * p) as threads,
+        Progress(progress, most_active) as report,
+        Pulse(report, threads) as pulse,
+    ):
         return follow(
-            planner(X, response, options, limits, Pulse(report)),
+            plan_data(X, response, options, limits, pulse),
             limits,
             options=options,
             n_samples=n,
@@ -201,3 +215,13 @@ def solve(problem: Problem, limits: Limits, progress: bool | None = None) -> Las
             names=names,
             encoding=encoding,
         )
+
+
+def plan_data(
+    X: Any, response: Response, options: Options, limits: Limits, pulse: Pulse
+) -> Plan:
+    """Plan a path in the way that suits the kind of X."""
+    if isinstance(X, np.ndarray):
+        return plan_dense(X, response, options, limits, pulse)
+    planner = plan_sparse if is_sparse(X) else plan_dask
+    return planner(X, response, options, limits, pulse)

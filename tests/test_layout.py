@@ -24,7 +24,7 @@ LAYERS = [
     "path designs progress datasets",
     "inputs",
     "_core",
-    "_kernel errors files text",
+    "_kernel errors files text threads",
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer.split()}
 HEAVY = {

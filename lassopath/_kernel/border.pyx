@@ -6,8 +6,8 @@ coefficients, the swept part corrects it in one product. That multiplies by an
 explicit inverse, so an ill-conditioned one needs a second correction, from the data.
 """
 
-from lassopath._kernel.blas cimport gemm
 from lassopath._kernel.memory cimport clear, copy
+from lassopath._kernel.products cimport gemm
 
 cdef Py_ssize_t DEPTH = 128  # active columns multiplied at a time
 
@@ -52,7 +52,7 @@ cdef class Border(Owner):
                 part = min(DEPTH, self.segment.active_count - done)
                 self.gather(done, part, left, end)
                 gemm(
-                    b"N", b"T", count, end - left, part, -1, self.errors + done * count,
+                    self.data.pulse.team, b"N", b"T", count, end - left, part, -1, self.errors + done * count,
                     count, self.vectors, end - left, 1, rows + left * ld, ld)
                 done += part
                 self.segment.design.pulse.beat()

@@ -5,10 +5,11 @@ from libc.math cimport sqrt
 from libc.stdint cimport int16_t
 from libc.string cimport memset
 
-from lassopath._kernel.blas cimport dot, gemm, syrk
+from lassopath._kernel.blas cimport dot
 from lassopath._kernel.design cimport Design, RowDesign
 from lassopath._kernel.matrix cimport COLUMNS, Matrix, Window
 from lassopath._kernel.memory cimport copy
+from lassopath._kernel.products cimport gemm, syrk
 from lassopath._kernel.vector cimport ROUGH_ONE, blend, rough_products, to_rough
 
 
@@ -20,7 +21,7 @@ cdef class DenseDesign(RowDesign):
     cdef double* gathered
     cdef int16_t* rough
     cdef int16_t* aimed
-    cdef Py_ssize_t aimed_count, group, padded
+    cdef Py_ssize_t aimed_count, group, padded, scanners, scanned, span
 
     def __init__(self, Matrix matrix, y, double y_norm, rank, penalty, pulse):
         RowDesign.__init__(self, y, matrix.p, y_norm, rank, penalty, pulse)
@@ -32,27 +33,39 @@ cdef class DenseDesign(RowDesign):
         # then exact, until it is stored as a float.
         cdef double moved = 0.51 * sqrt(self.n) / ROUGH_ONE
         self.approximation_error = moved * (2 + moved) + 4 * FLT_EPSILON
-        self.gathered = self.doubles(NULL, self.n * self.group)
+        self.scanners = max(min(self.pulse.team.size, self.n * self.p // 2**19), 1)
+        self.gathered = self.doubles(NULL, self.n * self.group * self.scanners)
         self.rough = <int16_t*>self.grow(NULL, self.padded * self.p * sizeof(int16_t))
         with nogil:
             self.scan()
 
     cdef int scan(self) except -1 nogil:
         """Measure every column and make its rough copy, in one pass over X."""
-        cdef Py_ssize_t n = self.n, left = 0, width, j
+        cdef Py_ssize_t most = max(2**24 // self.n, self.group * self.scanners)
+        while self.scanned < self.p:
+            self.span = min(most, self.p - self.scanned)
+            self.pulse.team.run(scan_piece, <void*>self, self.scanners)
+            self.scanned += self.span
+            self.pulse.beat()
+        self.summarise()
+        return 0
+
+    cdef void scan_columns(self, Py_ssize_t piece) noexcept nogil:
+        cdef Py_ssize_t left = self.scanned + self.span * piece // self.scanners
+        cdef Py_ssize_t right = self.scanned + self.span * (piece + 1) // self.scanners
+        cdef Py_ssize_t n = self.n, width, j
+        cdef double* gathered = self.gathered + piece * n * self.group
         cdef const double* column
-        while left < self.p:
-            width = min(self.group, self.p - left)
-            self.matrix.read(Window(0, n, left, width, NULL), self.gathered, COLUMNS)
+        while left < right:
+            width = min(self.group, right - left)
+            self.matrix.read(Window(0, n, left, width, NULL), gathered, COLUMNS)
             for j in range(left, left + width):
-                column = self.gathered + (j - left) * n
+                column = gathered + (j - left) * n
                 self.measure(j, dot(n, column, column))
                 self.round(
                     column, self.factor[j] / self.norm[j] if self.norm[j] else 0,
                     self.rough + j * self.padded)
             left += width
-            self.pulse.beat()
-        return 0
 
     cdef void round(self, const double* x, double unit, int16_t* out) noexcept nogil:
         cdef Py_ssize_t n = self.n if unit else 0  # a refused column may hold NaN
@@ -84,9 +97,9 @@ cdef class DenseDesign(RowDesign):
         while first < self.size:
             fresh, count = self.column(first), min(most, self.size - first)
             gemm(
-                b"T", b"N", count, first, n, 1, fresh, n, self.working, n, 0,
+                self.pulse.team, b"T", b"N", count, first, n, 1, fresh, n, self.working, n, 0,
                 out + first, ld)
-            syrk(b"T", count, n, 1, fresh, n, 0, out + first * ld + first, ld)
+            syrk(self.pulse.team, b"T", count, n, 1, fresh, n, 0, out + first * ld + first, ld)
             first += count
             self.pulse.beat()
         return 0
@@ -95,14 +108,14 @@ cdef class DenseDesign(RowDesign):
         self, const double* coefs, Py_ssize_t count, double* vectors
     ) except -1 nogil:
         cdef Py_ssize_t n = self.n, m = self.size
-        gemm(b"N", b"N", n, count, m, -1, self.working, n, coefs, m, 1, vectors, n)
+        gemm(self.pulse.team, b"N", b"N", n, count, m, -1, self.working, n, coefs, m, 1, vectors, n)
         return 0
 
     cdef int project(
         self, const double* vectors, Py_ssize_t count, double* out
     ) except -1 nogil:
         cdef Py_ssize_t n = self.n, m = self.size
-        gemm(b"T", b"N", m, count, n, 1, self.working, n, vectors, n, 0, out, m)
+        gemm(self.pulse.team, b"T", b"N", m, count, n, 1, self.working, n, vectors, n, 0, out, m)
         return 0
 
     cdef int project_on(
@@ -114,7 +127,7 @@ cdef class DenseDesign(RowDesign):
             part = min(self.group, width - done)
             self.matrix.read(Window(0, n, 0, part, columns + done), self.gathered, COLUMNS)
             gemm(
-                b"T", b"N", count, part, n, 1, self.residuals + first * n, n,
+                self.pulse.team, b"T", b"N", count, part, n, 1, self.residuals + first * n, n,
                 self.gathered, n, 0, out + done * count, count)
             done += part
         for k in range(width):
@@ -138,3 +151,7 @@ cdef class DenseDesign(RowDesign):
             rough_products(
                 self.padded // 32, width, self.rough + first * self.padded,
                 self.aimed + k * self.padded, out + k * width)
+
+
+cdef void scan_piece(void* design, Py_ssize_t piece) noexcept nogil:
+    (<DenseDesign>design).scan_columns(piece)

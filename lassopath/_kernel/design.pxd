@@ -31,6 +31,7 @@ cdef class Design(Owner):
     cdef Py_ssize_t* member
 
     cdef void measure(self, Py_ssize_t j, double squares) noexcept nogil
+    cdef void summarise(self) noexcept nogil
     cdef int admit(self, const Py_ssize_t* columns, Py_ssize_t count) except -1 nogil
     cdef void move(self, Py_ssize_t source, Py_ssize_t slot) noexcept nogil
     cdef int gram(self, Py_ssize_t first, double* out, Py_ssize_t ld) except -1 nogil

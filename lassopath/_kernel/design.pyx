@@ -36,7 +36,7 @@ cdef class Design(Owner):
     """The columns' scales and penalties, and products over the working set."""
 
     def __init__(self, Py_ssize_t p, double y_norm, Py_ssize_t rank, penalty, pulse):
-        self.p, self.pulse, self.rounding, self.least_weight = p, pulse, 1, INFINITY
+        self.p, self.pulse, self.rounding = p, pulse, 1
         self.penalty_weights, self.normalize, self.l2, positive = penalty
         self.given_weight = <const double*>address(self.penalty_weights)
         self.lowest_side = 1 if positive else -1
@@ -59,7 +59,6 @@ cdef class Design(Owner):
         cdef double weight = self.given_weight[j] if self.given_weight else 1
         cdef bint in_range = SMALLEST_NORM <= length <= LARGEST_NORM
         self.length[j], self.slot_of[j] = length, -1
-        self.has_extreme_column |= not in_range
         if not in_range or weight == INFINITY:
             self.factor[j] = self.norm[j] = self.ridge[j] = 0
             self.weight[j] = weight != 0
@@ -71,9 +70,18 @@ cdef class Design(Owner):
         unit *= self.factor[j]
         self.weight[j] = weight * unit
         self.ridge[j] = self.l2 * unit * unit
-        if weight:
-            self.least_weight = min(self.least_weight, self.weight[j])
-            self.greatest_weight = max(self.greatest_weight, self.weight[j])
+
+    cdef void summarise(self) noexcept nogil:
+        """Note the extremes, once every column is measured."""
+        cdef Py_ssize_t j
+        cdef double least = INFINITY, greatest = 0
+        cdef bint extreme = False
+        for j in range(self.p):
+            extreme |= not SMALLEST_NORM <= self.length[j] <= LARGEST_NORM
+            if self.weight[j] and self.norm[j]:
+                least, greatest = min(least, self.weight[j]), max(greatest, self.weight[j])
+        self.least_weight, self.greatest_weight = least, greatest
+        self.has_extreme_column = extreme
 
     cdef int admit(self, const Py_ssize_t* columns, Py_ssize_t count) except -1 nogil:
         """Append columns to the working set."""

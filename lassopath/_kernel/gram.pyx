@@ -2,9 +2,10 @@
 
 from libc.math cimport sqrt
 
-from lassopath._kernel.blas cimport dot, gemm, swap
+from lassopath._kernel.blas cimport dot, swap
 from lassopath._kernel.design cimport Design
 from lassopath._kernel.memory cimport address, clear, copy
+from lassopath._kernel.products cimport gemm
 from lassopath._kernel.vector cimport add_sizes, exact_axpy
 
 cdef enum:
@@ -43,6 +44,7 @@ cdef class GramDesign(Design):
                 self.measure(j, self.square[j * p + j])
                 self.zty[j] = given[j] * self.factor[j] * self.y_factor
                 self.place[j] = self.placed[j] = j
+            self.summarise()
             self.admit(self.place, p)
             self.scale_and_mirror()
 
@@ -85,7 +87,7 @@ cdef class GramDesign(Design):
             copy(p, self.zty, out + k * p)
             for i in range(used):
                 packed[k * used + i] = coefs[k * p + placed[i]]
-        gemm(b"N", b"N", p, count, used, -1, self.square, p, packed, used, 1, out, p)
+        gemm(self.pulse.team, b"N", b"N", p, count, used, -1, self.square, p, packed, used, 1, out, p)
         for k in range(count):
             rss[k] = self.y_norm * self.y_norm - dot(p, coefs + k * p, self.zty)
             rss[k] = max(rss[k] - dot(p, coefs + k * p, out + k * p), 0)

@@ -5,8 +5,9 @@ from libc.stdlib cimport llabs
 
 import numpy as np
 
-from lassopath._kernel.blas cimport dot, gemv, syrk
+from lassopath._kernel.blas cimport dot, gemv
 from lassopath._kernel.memory cimport address, clear
+from lassopath._kernel.products cimport syrk
 
 ctypedef fused Number:
     double
@@ -137,10 +138,10 @@ cdef class Matrix(Owner):
                 self.read(Window(top, h, 0, p, NULL), block, layout)
                 step = p if self.by_rows else h
             if self.by_rows:
-                syrk(b"N", p, h, 1, block, step, top > 0, gram, p)
+                syrk(self.pulse.team, b"N", p, h, 1, block, step, top > 0, gram, p)
                 gemv(b"N", p, h, 1, block, step, y + top, top > 0, xty)
             else:
-                syrk(b"T", p, h, 1, block, step, top > 0, gram, p)
+                syrk(self.pulse.team, b"T", p, h, 1, block, step, top > 0, gram, p)
                 gemv(b"T", h, p, 1, block, step, y + top, top > 0, xty)
             top += h
             self.pulse.beat()

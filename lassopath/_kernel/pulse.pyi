@@ -2,5 +2,9 @@ from collections.abc import Callable
 
 class Pulse:
     def __init__(
-        self, report: Callable[[int, int, float, float], object] | None = None
+        self,
+        report: Callable[[int, int, float, float], object] | None = None,
+        threads: int = 1,
     ) -> None: ...
+    def __enter__(self) -> Pulse: ...
+    def __exit__(self, *error: object) -> None: ...

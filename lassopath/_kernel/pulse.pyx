@@ -1,4 +1,4 @@
-"""Ctrl-C and progress reports, from loops that do not hold the GIL."""
+"""What one call may ask of the world outside: Ctrl-C, progress and threads."""
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
@@ -25,12 +25,19 @@ INTERVAL = 0.05
 cdef class Pulse:
     """Calls ``report(knots, active, lam, seconds)`` now and then, unless it is None."""
 
-    def __init__(self, report=None):
-        self.report = report
+    def __init__(self, report=None, Py_ssize_t threads=1):
+        self.report, self.team = report, Team(threads)
         self.started = seconds()
         self.interval = INTERVAL
         self.due = self.started + self.interval
         self.lam = INFINITY
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        # A traceback can keep this object alive, and no thread may outlive the call.
+        self.team.dismiss()
 
     cdef int beat(self) except -1 nogil:
         cdef double now = seconds()

@@ -19,9 +19,12 @@ cdef class Screen(Owner):
     cdef double* reach
     cdef double* exact
     cdef float* rough
+    cdef float* tiles
+    cdef Py_ssize_t tiles_at_once, ahead, stride
     cdef Py_ssize_t* suspects
     cdef Py_ssize_t* found
 
+    cdef int approximate(self, Py_ssize_t left) except -1 nogil
     cdef int open(self) except -1 nogil
     cdef Py_ssize_t check(
         self, Py_ssize_t count, double tolerance, Py_ssize_t horizon

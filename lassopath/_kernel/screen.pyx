@@ -30,11 +30,24 @@ cdef class Screen(Owner):
         self.score, self.tightness = self.doubles(NULL, p), self.doubles(NULL, p)
         self.reach, self.found = self.doubles(NULL, tile), self.indices(NULL, tile)
         self.suspects = self.indices(NULL, tile + SUSPECTS)
-        self.rough = <float*>self.grow(
-            NULL, tile * (self.design.max_batch + 8) * sizeof(float))
+        self.tiles_at_once = 1
+        if self.design.pulse.team.size > 1 and self.design.n * p >= 2**21:
+            self.tiles_at_once = min(16 * self.design.pulse.team.size, p // tile + 1)
         for j in range(p):  # unpenalised columns are always in the working set
             self.tightness[j] = (
                 self.design.norm[j] / self.design.weight[j] if self.design.weight[j] else 0)
+
+    cdef int approximate(self, Py_ssize_t left) except -1 nogil:
+        """Point `rough` at a tile's products with the anchors, for tiles in order."""
+        cdef Py_ssize_t tile = self.design.tile, index = left // tile % self.tiles_at_once
+        if index == 0:
+            self.ahead, self.stride = left, tile * (self.anchors.count + 4)
+            self.tiles = <float*>self.grow(
+                self.tiles, self.tiles_at_once * self.stride * sizeof(float))
+            self.design.pulse.team.run(approximate_tile, <void*>self, self.tiles_at_once)
+            self.design.pulse.beat()
+        self.rough = self.tiles + index * self.stride
+        return 0
 
     cdef int open(self) except -1 nogil:
         """Score the columns by their correlation with y."""
@@ -43,10 +56,9 @@ cdef class Screen(Owner):
         clear(p, self.score)
         while left < p:
             width = min(self.design.tile, p - left)
-            self.design.approximate(left, width, self.rough)
+            self.approximate(left)
             raise_reach(width, self.rough, 1, 0, self.design.lowest_side, self.score + left)
             left += width
-            self.design.pulse.beat()
         for j in range(p):
             self.score[j] *= self.tightness[j]
         return 0
@@ -78,7 +90,7 @@ cdef class Screen(Owner):
         while left < p:
             width = min(self.design.tile, p - left)
             score, tightness = self.score + left, self.tightness + left
-            self.design.approximate(left, width, self.rough)
+            self.approximate(left)
             clear(width, reach)
             clear(width, score)
             for a in range(count):
@@ -98,7 +110,6 @@ cdef class Screen(Owner):
             left += width
             if self.suspect_count >= SUSPECTS or left == p:
                 self.examine(0)
-            self.design.pulse.beat()
         return 0
 
     cdef int check_end(self) except -1 nogil:
@@ -112,7 +123,7 @@ cdef class Screen(Owner):
             left, cleared = p, factor
         while left < p:
             width = min(self.design.tile, p - left)
-            self.design.approximate(left, width, self.rough)
+            self.approximate(left)
             clear(width, self.reach)
             raise_reach(width, self.rough, factor, margin, self.design.lowest_side, self.reach)
             for k in range(width):
@@ -122,7 +133,6 @@ cdef class Screen(Owner):
             self.suspect(left, width)
             left += width
             self.examine(last)
-            self.design.pulse.beat()
         last += self.certificate.first
         self.certificate.record.errors[last] = max(
             self.certificate.record.errors[last], cleared)
@@ -183,6 +193,15 @@ cdef class Screen(Owner):
         # Every correlation is on its bound at λ = 0, so one tied end is enough.
         if tied and self.ends and first + count == self.anchors.knot_count:
             self.certificate.record.left_out[offset + count] = True
+
+
+cdef void approximate_tile(void* context, Py_ssize_t index) noexcept nogil:
+    cdef Py_ssize_t tile = (<Screen>context).design.tile
+    cdef Py_ssize_t left = (<Screen>context).ahead + index * tile
+    cdef Py_ssize_t width = min(tile, (<Screen>context).design.p - left)
+    if width > 0:
+        (<Screen>context).design.approximate(
+            left, width, (<Screen>context).tiles + index * (<Screen>context).stride)
 
 
 cdef inline double missed(Py_ssize_t knot, double overshoot) noexcept nogil:

@@ -42,6 +42,7 @@ cdef class SparseDesign(RowDesign):
         cdef const double* squares = <const double*>address(matrix.squares)
         for j in range(self.p):
             self.measure(j, squares[j])
+        self.summarise()
 
     cdef void add_stored(
         self, Py_ssize_t j, double times, double* vector, Py_ssize_t step

@@ -10,10 +10,11 @@ a time, so nearly all the arithmetic runs at matrix-multiply speed:
 from libc.math cimport fabs, sqrt
 
 from lassopath._kernel.basis cimport Basis
-from lassopath._kernel.blas cimport gemv, symv, syrk
+from lassopath._kernel.blas cimport gemm, gemv, symv
 from lassopath._kernel.border cimport Border
 from lassopath._kernel.design cimport RowDesign
 from lassopath._kernel.memory cimport clear, copy
+from lassopath._kernel.products cimport syrk
 from lassopath._kernel.vector cimport blend
 
 from lassopath._kernel import tolerances
@@ -23,6 +24,8 @@ cdef double PIVOT_GROWTH = tolerances.PIVOT_GROWTH
 
 cdef enum:
     MAX_DELAY = 48
+    SMALL = 400
+    BAND = 32
     ADDED = 0
     REMOVED = 1
 
@@ -68,6 +71,8 @@ cdef class Tableau(Basis):
         self.reserve(m)
         self.size, self.stale, self.polished = m, True, False
         cdef Py_ssize_t ld = self.ld
+        for j in range(m):  # the bands of `flush` reach above the diagonal
+            clear(j % BAND, self.lower + j * ld + j - j % BAND)
         self.design.gram(first, self.lower, ld)
         for j in range(first, m):
             self.lower[j * ld + j] += self.design.ridge[self.design.member[j]]
@@ -80,10 +85,19 @@ cdef class Tableau(Basis):
         self.flush(REMOVED)
 
     cdef void flush(self, int panel) noexcept nogil:
-        syrk(
-            b"N", self.size, self.waiting[panel], 2 * panel - 1, self.panels[panel],
-            self.ld, 1, self.lower, self.ld)
+        cdef Py_ssize_t m = self.size, ld = self.ld, count = self.waiting[panel]
+        cdef const double* updates = self.panels[panel]
+        cdef Py_ssize_t top = 0
         self.waiting[panel] = 0
+        if m > SMALL:
+            syrk(self.design.pulse.team, b"N", m, count, 2 * panel - 1, updates, ld, 1, self.lower, ld)
+            return
+        # At this size `syrk` spends more on packing than whole bands waste.
+        while count and top < m:
+            gemm(
+                b"N", b"T", min(<Py_ssize_t>BAND, m - top), min(top + BAND, m), count,
+                2 * panel - 1, updates + top, ld, updates, ld, 1, self.lower + top, ld)
+            top += BAND
 
     cdef void move(self, Py_ssize_t source, Py_ssize_t slot) noexcept nogil:
         cdef Py_ssize_t ld = self.ld, i

@@ -71,6 +71,7 @@ def plan_sparse(
 def centred_and_weighted(
     X: Any, response: Response
 ) -> tuple[Any, Columns, Floats | None]:
+    """Transform our own CSC array in place; return it, its columns and its means."""
     n, p = X.shape
     root = np.ones(n) if response.root_weight is None else response.root_weight
     weight = root**2 / (root @ root)

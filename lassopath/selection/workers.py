@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, contextmanager
-from functools import cache
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
-from threadpoolctl import ThreadpoolController
 
 from lassopath.progress import PATIENCE
+from lassopath.threads import borrowed_threads
 
 T = TypeVar("T")
-
-_lock = threading.Lock()
-_limit = ExitStack()
-_running = 0
-_pools = cache(ThreadpoolController)  # finding the libraries takes milliseconds
 
 
 class Stop:
@@ -50,7 +42,7 @@ def run_all(
         n_jobs, prefer="threads", return_as="generator" if streams else "list"
     )
     try:
-        with _one_blas_thread():
+        with borrowed_threads():
             calls = (delayed(_run)(task, *shared, item, stop) for item in items)
             return _collect(iter(parallel(calls)), len(items), progress)
     finally:
@@ -72,22 +64,5 @@ def _collect(results: Iterator[T], count: int, progress: bool | None) -> list[T]
 
 
 def _run(task: Callable[..., T], *arguments: Any) -> T:
-    with _one_blas_thread():  # again, since this may be another process
+    with borrowed_threads():  # again, since this may be another process
         return task(*arguments)
-
-
-@contextmanager
-def _one_blas_thread() -> Iterator[None]:
-    """Limit the whole process, from the first thread's entry to the last one's exit."""
-    global _running
-    with _lock:
-        if not _running:
-            _limit.enter_context(_pools().limit(limits=1, user_api="blas"))
-        _running += 1
-    try:
-        yield
-    finally:
-        with _lock:
-            _running -= 1
-            if not _running:
-                _limit.close()
