@@ -4,11 +4,11 @@ Run ``python -m benchmarks.error_control``. docs/error-control.md describes the 
 """
 
 import argparse
-import time
 
 import numpy as np
 
 import lassopath as lp
+from benchmarks.measure import best_time
 from tests.selection.block_designs import BLOCKS, Block
 
 BATCH = 10_000
@@ -79,12 +79,7 @@ def error_rates(runs):
 
 
 def seconds(function, *arguments, **options):
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        function(*arguments, **options)
-        times.append(time.perf_counter() - start)
-    return min(times)
+    return best_time(lambda: function(*arguments, **options))
 
 
 def timings():
