@@ -9,4 +9,5 @@ def trace(
     design: Design,
     with_rows: Callable[[], RowDesign] | None,
     limits: tuple[float, int, int, float],
-) -> tuple[tuple[NDArray[Any], ...], str, float, str]: ...
+    careful: bool,
+) -> tuple[tuple[NDArray[Any], ...], str, float, str, bool]: ...

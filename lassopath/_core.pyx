@@ -36,17 +36,20 @@ OUTCOMES = (
     "complete", "lambda_min", "max_active", "max_knots", "memory_limit", "uncertified")
 
 
-def trace(Design design, with_rows, limits):
-    """Return the certified knots, why they end, their error and the last stage needed.
+def trace(Design design, with_rows, limits, bint careful):
+    """Follow a path, by QR throughout if `careful`.
 
-    `with_rows()` gives the same problem as a `RowDesign`, should QR need one.
+    `with_rows()` gives the same problem as a `RowDesign`, should QR need one. Return
+    the certified knots, why they end, their backward error, the last stage needed,
+    and whether a careful run is worth making.
     """
-    cdef Driver driver = Driver(design, with_rows, limits)
+    cdef Driver driver = Driver(design, with_rows, limits, careful)
     cdef int outcome
     with nogil:
         outcome = driver.run()
-    error = driver.record.worst_error(0)
-    return driver.record.arrays(), OUTCOMES[outcome], error, STAGES[driver.highest_stage]
+    error, stage = driver.record.worst_error(0), STAGES[driver.highest_stage]
+    doubtful = outcome < MEMORY_LIMIT and driver.may_have_missed_events()
+    return driver.record.arrays(), OUTCOMES[outcome], error, stage, doubtful
 
 
 cdef class Driver:
@@ -62,13 +65,13 @@ cdef class Driver:
     cdef int stage, highest_stage
     cdef bint sound
 
-    def __init__(self, Design design, with_rows, limits):
+    def __init__(self, Design design, with_rows, limits, bint careful):
         self.lambda_min, self.max_active, self.max_knots, memory_limit = limits
         self.with_rows, self.record = with_rows, Record(memory_limit)
         self.tolerance = tolerances.CERTIFIED
-        self.patience = 16
+        self.patience = 2**60 if careful else 16
         self.adopt(design)
-        self.choose_basis(TABLEAU)
+        self.choose_basis(CAREFUL if careful else TABLEAU)
 
     cdef int run(self) except -1 nogil:
         cdef Py_ssize_t before, inside, passed
@@ -94,12 +97,7 @@ cdef class Driver:
                     return outcome
                 self.restart(True)
             elif outcome != BATCH_FULL:
-                if not self.wants_second_opinion():
-                    return outcome
-                self.stage, self.escalated_at = REBUILT, self.record.count
-                self.record.truncate(max(self.record.count - 1, 0))
-                self.escalate()
-                self.restart(True)
+                return outcome
             elif self.relax():
                 self.restart(True)
             elif self.working_set is not None and self.design.size < self.design.p:
@@ -166,12 +164,13 @@ cdef class Driver:
             self.choose_basis(self.stage + 1)
         return True
 
-    cdef bint wants_second_opinion(self) noexcept nogil:
+    cdef bint may_have_missed_events(self) noexcept:
         """Tell whether the tableau's rounding could hide events that QR would see.
 
-        The path is certified either way, so this is worth it only when QR is cheap.
+        The path is certified either way, so this is worth knowing only if QR is cheap.
         """
-        cdef Py_ssize_t last = self.record.count - 1, active = self.walker.segment.active_count
+        cdef Py_ssize_t last = self.record.count - 1
+        cdef Py_ssize_t active = self.walker.segment.active_count
         cdef double residual = sqrt(self.record.rss[last]) * self.design.y_factor
         if self.highest_stage >= CAREFUL or self.design.is_squared or last == 0:
             return False
@@ -185,7 +184,8 @@ cdef class Driver:
 
     cdef bint relax(self) except -1 nogil:
         """Return to the tableau once the trouble is past, ever more reluctantly."""
-        if self.stage < CAREFUL or self.record.count < self.escalated_at + self.patience:
+        cdef Py_ssize_t progress = self.record.count - self.escalated_at
+        if self.stage < CAREFUL or progress < self.patience:
             return False
         if self.record.errors[self.record.count - 1] > self.tolerance[0] / 4:
             return False

@@ -26,7 +26,9 @@ def audit(Design design, knots, double tolerance):
         while record.count < min(total, record.certified + design.max_batch):
             extend(record, knots)
         passed = certificate.check(tolerance)
-        record.certified = passed if screen is None else screen.check(passed, tolerance, 0)
+        if screen is not None:
+            passed = screen.check(passed, tolerance, 0)
+        record.certified = passed
     return record.certified, record.worst_error(0)
 
 

@@ -52,8 +52,9 @@ cdef class Border(Owner):
                 part = min(DEPTH, self.segment.active_count - done)
                 self.gather(done, part, left, end)
                 gemm(
-                    self.data.pulse.team, b"N", b"T", count, end - left, part, -1, self.errors + done * count,
-                    count, self.vectors, end - left, 1, rows + left * ld, ld)
+                    self.data.pulse.team, b"N", b"T", count, end - left, part, -1,
+                    self.errors + done * count, count, self.vectors, end - left, 1,
+                    rows + left * ld, ld)
                 done += part
                 self.segment.design.pulse.beat()
         return 0

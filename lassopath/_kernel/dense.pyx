@@ -97,9 +97,11 @@ cdef class DenseDesign(RowDesign):
         while first < self.size:
             fresh, count = self.column(first), min(most, self.size - first)
             gemm(
-                self.pulse.team, b"T", b"N", count, first, n, 1, fresh, n, self.working, n, 0,
-                out + first, ld)
-            syrk(self.pulse.team, b"T", count, n, 1, fresh, n, 0, out + first * ld + first, ld)
+                self.pulse.team, b"T", b"N", count, first, n, 1, fresh, n, self.working,
+                n, 0, out + first, ld)
+            syrk(
+                self.pulse.team, b"T", count, n, 1, fresh, n, 0,
+                out + first * ld + first, ld)
             first += count
             self.pulse.beat()
         return 0
@@ -108,14 +110,18 @@ cdef class DenseDesign(RowDesign):
         self, const double* coefs, Py_ssize_t count, double* vectors
     ) except -1 nogil:
         cdef Py_ssize_t n = self.n, m = self.size
-        gemm(self.pulse.team, b"N", b"N", n, count, m, -1, self.working, n, coefs, m, 1, vectors, n)
+        gemm(
+            self.pulse.team, b"N", b"N", n, count, m, -1, self.working, n, coefs, m, 1,
+            vectors, n)
         return 0
 
     cdef int project(
         self, const double* vectors, Py_ssize_t count, double* out
     ) except -1 nogil:
         cdef Py_ssize_t n = self.n, m = self.size
-        gemm(self.pulse.team, b"T", b"N", m, count, n, 1, self.working, n, vectors, n, 0, out, m)
+        gemm(
+            self.pulse.team, b"T", b"N", m, count, n, 1, self.working, n, vectors, n, 0,
+            out, m)
         return 0
 
     cdef int project_on(
@@ -125,10 +131,12 @@ cdef class DenseDesign(RowDesign):
         cdef Py_ssize_t n = self.n, done = 0, part, k, i
         while done < width:
             part = min(self.group, width - done)
-            self.matrix.read(Window(0, n, 0, part, columns + done), self.gathered, COLUMNS)
+            self.matrix.read(
+                Window(0, n, 0, part, columns + done), self.gathered, COLUMNS)
             gemm(
-                self.pulse.team, b"T", b"N", count, part, n, 1, self.residuals + first * n, n,
-                self.gathered, n, 0, out + done * count, count)
+                self.pulse.team, b"T", b"N", count, part, n, 1,
+                self.residuals + first * n, n, self.gathered, n, 0, out + done * count,
+                count)
             done += part
         for k in range(width):
             for i in range(count):

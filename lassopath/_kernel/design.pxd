@@ -13,7 +13,8 @@ cdef class Design(Owner):
     cdef public bint is_squared  # the user gave only a Gram matrix
     cdef Pulse pulse
     cdef Py_ssize_t n, max_rank, max_batch
-    cdef double lowest_side, y_factor, y_norm, rounding, l2, least_weight, greatest_weight
+    cdef double lowest_side, y_factor, y_norm, rounding, l2
+    cdef double least_weight, greatest_weight
     cdef bint normalize
     cdef object penalty_weights
 

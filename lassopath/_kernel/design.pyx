@@ -79,7 +79,8 @@ cdef class Design(Owner):
         for j in range(self.p):
             extreme |= not SMALLEST_NORM <= self.length[j] <= LARGEST_NORM
             if self.weight[j] and self.norm[j]:
-                least, greatest = min(least, self.weight[j]), max(greatest, self.weight[j])
+                least = min(least, self.weight[j])
+                greatest = max(greatest, self.weight[j])
         self.least_weight, self.greatest_weight = least, greatest
         self.has_extreme_column = extreme
 
@@ -181,4 +182,4 @@ cdef class RowDesign(Design):
     cdef void approximate(
         self, Py_ssize_t first, Py_ssize_t width, float* out
     ) noexcept nogil:
-        """Write zⱼᵀv/normⱼ, within `approximation_error`, for at most `tile` columns."""
+        """Write zⱼᵀv/normⱼ, within `approximation_error`, for a `tile` of columns."""

@@ -48,7 +48,7 @@ cdef class Events(Owner):
         """Start at the target, with λ where the first penalised variable enters."""
         cdef Py_ssize_t slot
         cdef double* target = self.segment.target
-        cdef double size
+        cdef double size, bound
         cdef int verdict = REFINED
         self.basis.update()
         while verdict != REAL:
@@ -56,7 +56,8 @@ cdef class Events(Owner):
             for slot in range(self.design.size):
                 size = side_of(target[slot], self.design.lowest_side) * target[slot]
                 if self.segment.weight[slot] and not self.segment.active[slot]:
-                    if size > max(self.floor(), self.segment.lam * self.segment.weight[slot]):
+                    bound = self.segment.lam * self.segment.weight[slot]
+                    if size > max(self.floor(), bound):
                         self.slot = slot
                         self.segment.lam = size / self.segment.weight[slot]
             verdict = REAL if self.slot < 0 else self.judge(self.slot)

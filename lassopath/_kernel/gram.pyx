@@ -87,7 +87,9 @@ cdef class GramDesign(Design):
             copy(p, self.zty, out + k * p)
             for i in range(used):
                 packed[k * used + i] = coefs[k * p + placed[i]]
-        gemm(self.pulse.team, b"N", b"N", p, count, used, -1, self.square, p, packed, used, 1, out, p)
+        gemm(
+            self.pulse.team, b"N", b"N", p, count, used, -1, self.square, p, packed,
+            used, 1, out, p)
         for k in range(count):
             rss[k] = self.y_norm * self.y_norm - dot(p, coefs + k * p, self.zty)
             rss[k] = max(rss[k] - dot(p, coefs + k * p, out + k * p), 0)

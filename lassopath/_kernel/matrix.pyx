@@ -223,6 +223,7 @@ cdef void read_columns(
     cdef Py_ssize_t offset[GROUP]
     cdef double origin[GROUP]
     cdef double mean[GROUP]
+    cdef double value
     done = 0
     while done < window.width:
         count = min(group, window.width - done)
@@ -232,7 +233,8 @@ cdef void read_columns(
         if X.by_rows:
             for i in range(height):
                 for k in range(count):
-                    out[k * height + i] = data[i * down + offset[k]] - origin[k] - mean[k]
+                    value = data[i * down + offset[k]]
+                    out[k * height + i] = value - origin[k] - mean[k]
         else:
             for i in range(height):
                 out[i] = data[i * down + offset[0]] - origin[0] - mean[0]

@@ -17,7 +17,7 @@ cdef class Polisher(Owner):
         self.basis, self.segment, self.design = basis, basis.segment, basis.design
 
     cdef int recompute(self, double* vector, double lam, bint exactly) except -1 nogil:
-        """Set the correlations from the coefficients, and note the active ones' error."""
+        """Set the correlations from the coefficients; note the active ones' error."""
         cdef Py_ssize_t m = self.design.size, slot
         self.scratch = self.doubles(self.scratch, 3 * m)
         cdef double* error = self.scratch

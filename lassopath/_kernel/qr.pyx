@@ -81,7 +81,8 @@ cdef class QR(Basis):
         copy(n, self.data.column(slot), vector)
         if self.design.l2:
             clear(self.height - n, vector + n)
-            vector[self.ridge_rows[k]] = sqrt(self.design.ridge[self.design.member[slot]])
+            vector[self.ridge_rows[k]] = sqrt(
+                self.design.ridge[self.design.member[slot]])
         clear(k, coordinates)
         self.projected = slot
         self.projected_distance = self.orthogonalise(vector, coordinates)
@@ -129,8 +130,10 @@ cdef class QR(Basis):
 
     cdef int remove(self, Py_ssize_t slot) except -1 nogil:
         cdef Py_ssize_t ld = self.capacity, height = self.height, last = self.count - 1
-        cdef Py_ssize_t first = self.segment.position(slot), row = self.ridge_rows[first], k
+        cdef Py_ssize_t first = self.segment.position(slot), k
+        cdef Py_ssize_t row = self.ridge_rows[first]
         cdef double* corner
+        cdef double* column
         cdef double cosine, sine, length
         for k in range(first, last):
             copy(k + 2, self.r + (k + 1) * ld, self.r + k * ld)
@@ -140,7 +143,8 @@ cdef class QR(Basis):
             length = hypot(corner[0], corner[1])
             cosine, sine = corner[0] / length, corner[1] / length
             rotate(last - k, corner, corner + 1, ld, cosine, sine)
-            rotate(height, self.q + k * height, self.q + (k + 1) * height, 1, cosine, sine)
+            column = self.q + k * height
+            rotate(height, column, column + height, 1, cosine, sine)
             rotate(1, self.qty + k, self.qty + k + 1, 1, cosine, sine)
         blend(height, 1, self.residual, self.qty[last], self.q + last * height)
         self.ridge_rows[last], self.count, self.projected = row, last, -1

@@ -11,7 +11,8 @@ from lassopath._kernel import tolerances
 cdef double RESOLVED = tolerances.RESOLVED
 cdef object FLOAT = np.dtype("f8"), BOOL = np.dtype("?")
 cdef object INT32 = np.dtype("i4"), INT64 = np.dtype("i8")
-cdef double KNOT_BYTES = 34, ENTRY_BYTES = 12
+ENTRY_BYTES = 12
+cdef double PER_KNOT = 34, PER_ENTRY = ENTRY_BYTES
 
 
 cdef class Record(Owner):
@@ -37,14 +38,15 @@ cdef class Record(Owner):
             self.left_out = <char*>self.grow(self.left_out, size)
             self.starts = <int64_t*>self.grow(self.starts, (size + 1) * sizeof(int64_t))
         if entries >= self.entry_capacity:
-            size = self.entry_capacity = entries + max(entries // 4, min(3 * entries, 2**18)) + 256
+            size = entries + max(entries // 4, min(3 * entries, 2**18)) + 256
+            self.entry_capacity = size
             self.features = <int32_t*>self.grow(self.features, size * sizeof(int32_t))
             self.values = self.doubles(self.values, size)
         return 0
 
     cdef bint has_room(self, Py_ssize_t entries) noexcept nogil:
         entries += self.starts[self.count]
-        return (self.count + 1) * KNOT_BYTES + entries * ENTRY_BYTES <= self.memory_limit
+        return (self.count + 1) * PER_KNOT + entries * PER_ENTRY <= self.memory_limit
 
     cdef int append(self, Segment segment, bint has_departure) except -1 nogil:
         cdef Py_ssize_t at = self.starts[self.count], slot

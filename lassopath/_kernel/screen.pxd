@@ -34,5 +34,6 @@ cdef class Screen(Owner):
     cdef void suspect(self, Py_ssize_t left, Py_ssize_t width) noexcept nogil
     cdef int examine(self, Py_ssize_t first) except -1 nogil
     cdef void judge(
-        self, Py_ssize_t j, const double* correlation, Py_ssize_t first, Py_ssize_t count
+        self, Py_ssize_t j, const double* correlation, Py_ssize_t first,
+        Py_ssize_t count,
     ) noexcept nogil

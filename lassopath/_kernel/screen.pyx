@@ -27,6 +27,7 @@ cdef class Screen(Owner):
         self.certificate, self.design = certificate, certificate.design
         self.anchors = Anchors(self.design)
         cdef Py_ssize_t p = self.design.p, tile = self.design.tile, j
+        cdef double weight
         self.score, self.tightness = self.doubles(NULL, p), self.doubles(NULL, p)
         self.reach, self.found = self.doubles(NULL, tile), self.indices(NULL, tile)
         self.suspects = self.indices(NULL, tile + SUSPECTS)
@@ -34,17 +35,19 @@ cdef class Screen(Owner):
         if self.design.pulse.team.size > 1 and self.design.n * p >= 2**21:
             self.tiles_at_once = min(16 * self.design.pulse.team.size, p // tile + 1)
         for j in range(p):  # unpenalised columns are always in the working set
-            self.tightness[j] = (
-                self.design.norm[j] / self.design.weight[j] if self.design.weight[j] else 0)
+            weight = self.design.weight[j]
+            self.tightness[j] = self.design.norm[j] / weight if weight else 0
 
     cdef int approximate(self, Py_ssize_t left) except -1 nogil:
         """Point `rough` at a tile's products with the anchors, for tiles in order."""
-        cdef Py_ssize_t tile = self.design.tile, index = left // tile % self.tiles_at_once
+        cdef Py_ssize_t tile = self.design.tile
+        cdef Py_ssize_t index = left // tile % self.tiles_at_once
         if index == 0:
             self.ahead, self.stride = left, tile * (self.anchors.count + 4)
             self.tiles = <float*>self.grow(
                 self.tiles, self.tiles_at_once * self.stride * sizeof(float))
-            self.design.pulse.team.run(approximate_tile, <void*>self, self.tiles_at_once)
+            self.design.pulse.team.run(
+                approximate_tile, <void*>self, self.tiles_at_once)
             self.design.pulse.beat()
         self.rough = self.tiles + index * self.stride
         return 0
@@ -57,7 +60,8 @@ cdef class Screen(Owner):
         while left < p:
             width = min(self.design.tile, p - left)
             self.approximate(left)
-            raise_reach(width, self.rough, 1, 0, self.design.lowest_side, self.score + left)
+            raise_reach(
+                width, self.rough, 1, 0, self.design.lowest_side, self.score + left)
             left += width
         for j in range(p):
             self.score[j] *= self.tightness[j]
@@ -125,7 +129,8 @@ cdef class Screen(Owner):
             width = min(self.design.tile, p - left)
             self.approximate(left)
             clear(width, self.reach)
-            raise_reach(width, self.rough, factor, margin, self.design.lowest_side, self.reach)
+            raise_reach(
+                width, self.rough, factor, margin, self.design.lowest_side, self.reach)
             for k in range(width):
                 if self.reach[k] < TIE:
                     cleared = max(cleared, self.reach[k])
@@ -153,14 +158,16 @@ cdef class Screen(Owner):
         count = max(count, 1)
         cdef Py_ssize_t k
         self.exact = self.doubles(self.exact, count * self.suspect_count)
-        self.design.project_on(self.suspects, self.suspect_count, first, count, self.exact)
+        self.design.project_on(
+            self.suspects, self.suspect_count, first, count, self.exact)
         for k in range(self.suspect_count):
             self.judge(self.suspects[k], self.exact + k * count, first, count)
         self.suspect_count = 0
         return 0
 
     cdef void judge(
-        self, Py_ssize_t j, const double* correlation, Py_ssize_t first, Py_ssize_t count
+        self, Py_ssize_t j, const double* correlation, Py_ssize_t first,
+        Py_ssize_t count,
     ) noexcept nogil:
         cdef const Endpoint* knots = self.certificate.knots + first
         cdef Py_ssize_t offset = self.certificate.first + first, k
@@ -183,7 +190,9 @@ cdef class Screen(Owner):
                 over > self.tolerance * unit
             ):
                 self.passed = min(self.passed, first + k)
-                before = knots[k - 1].lam * weight - side * correlation[k - 1] if k else 1
+                before = unit
+                if k:
+                    before = knots[k - 1].lam * weight - side * correlation[k - 1]
                 self.score[j] = missed(first + k, over / (over + max(before, 0)))
                 return
             self.certificate.record.errors[offset + k] = max(

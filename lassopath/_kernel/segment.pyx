@@ -78,7 +78,7 @@ cdef class Segment(Owner):
         return side_of(self.state[slot], self.design.lowest_side)
 
     cdef double gap(self, Py_ssize_t slot) noexcept nogil:
-        """Return how far a coefficient is from zero, or a correlation from its bound."""
+        """Return how far a coefficient is from 0, or a correlation from its bound."""
         if self.active[slot]:
             return self.sign[slot] * self.state[slot]
         return self.lam * self.weight[slot] - self.side(slot) * self.state[slot]

@@ -53,9 +53,9 @@ cdef class SparseDesign(RowDesign):
             vector[self.rows[at] * step] += times * self.values[at]
 
     cdef void dots(self, Py_ssize_t j, const double* group, double* out) noexcept nogil:
-        cdef int64_t at = self.starts[j]
+        cdef int64_t at = self.starts[j], count = self.starts[j + 1] - at
         cdef int lane
-        sparse_dots(self.starts[j + 1] - at, self.rows + at, self.values + at, group, out)
+        sparse_dots(count, self.rows + at, self.values + at, group, out)
         for lane in range(LANES):
             out[lane] -= self.offset[j] * group[self.n * LANES + lane]
             out[lane] *= self.factor[j]
@@ -80,7 +80,7 @@ cdef class SparseDesign(RowDesign):
         Py_ssize_t vector_step,
     ) noexcept nogil:
         """Multiply columns by `count` interleaved vectors, from number `first`."""
-        cdef Py_ssize_t group, k, v
+        cdef Py_ssize_t group, k, v, at
         cdef double products[LANES]
         for group in range(first // LANES, (first + count + LANES - 1) // LANES):
             for k in range(width):
@@ -88,7 +88,8 @@ cdef class SparseDesign(RowDesign):
                 for v in range(
                     max(first, group * LANES), min(first + count, (group + 1) * LANES)
                 ):
-                    out[k * column_step + (v - first) * vector_step] = products[v % LANES]
+                    at = k * column_step + (v - first) * vector_step
+                    out[at] = products[v % LANES]
 
     cdef const double* column(self, Py_ssize_t slot) noexcept nogil:
         cdef Py_ssize_t j = self.member[slot], i
@@ -108,7 +109,8 @@ cdef class SparseDesign(RowDesign):
                 j = self.member[first + k]
                 self.add_stored(j, 1, group + k, LANES)
                 group[n * LANES + k] = self.offset[j] * self.factor[j]
-            self.multiply(self.member, first + count, group, 0, count, out + first, ld, 1)
+            self.multiply(
+                self.member, first + count, group, 0, count, out + first, ld, 1)
             for k in range(count):
                 self.add_stored(self.member[first + k], -1, group + k, LANES)
             first += count
@@ -147,7 +149,8 @@ cdef class SparseDesign(RowDesign):
         return 0
 
     cdef int aim(self, const double* vectors, Py_ssize_t count) except -1 nogil:
-        self.aimed, self.aimed_count = self.interleave(vectors, count, self.aimed), count
+        self.aimed = self.interleave(vectors, count, self.aimed)
+        self.aimed_count = count
         return 0
 
     cdef void approximate(

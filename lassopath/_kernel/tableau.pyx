@@ -59,7 +59,7 @@ cdef class Tableau(Basis):
             self.ld = (min(m + m // 4, self.design.p) + 7) // 8 * 8 | 8
             self.lower = self.doubles(self.lower, self.ld * self.ld)
             for j in range(self.size - 1, 0, -1):
-                copy(self.size - j, self.lower + j * old + j, self.lower + j * self.ld + j)
+                copy(self.size, self.lower + j * old, self.lower + j * self.ld)
             self.column = self.doubles(self.column, self.ld)
         for j in range(2):
             self.panels[j] = self.doubles(self.panels[j], self.ld * self.delay)
@@ -90,7 +90,9 @@ cdef class Tableau(Basis):
         cdef Py_ssize_t top = 0
         self.waiting[panel] = 0
         if m > SMALL:
-            syrk(self.design.pulse.team, b"N", m, count, 2 * panel - 1, updates, ld, 1, self.lower, ld)
+            syrk(
+                self.design.pulse.team, b"N", m, count, 2 * panel - 1, updates, ld, 1,
+                self.lower, ld)
             return
         # At this size `syrk` spends more on packing than whole bands waste.
         while count and top < m:
@@ -121,8 +123,8 @@ cdef class Tableau(Basis):
             for i in range(self.waiting[panel]):
                 row[i] = self.panels[panel][i * ld + j]
             gemv(
-                b"N", m, self.waiting[panel], 2 * panel - 1, self.panels[panel], ld, row,
-                1, out)
+                b"N", m, self.waiting[panel], 2 * panel - 1, self.panels[panel], ld,
+                row, 1, out)
 
     cdef void sweep(self, Py_ssize_t j, int panel) noexcept nogil:
         cdef Py_ssize_t m = self.size, ld = self.ld, i

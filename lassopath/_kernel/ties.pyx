@@ -88,7 +88,7 @@ cdef class Ties(Owner):
         """Go towards the new target, dropping each tied coefficient that hits zero."""
         cdef Tied* each
         cdef Tied* first
-        cdef double goal, least, fraction
+        cdef double goal, fall, least, fraction
         cdef int verdict
         while True:
             self.basis.update()
@@ -101,13 +101,15 @@ cdef class Ties(Owner):
                     verdict = self.events.judge(each.slot)
                 goal = each.sign * self.segment.target[each.slot]
                 if goal <= 0 or verdict == NOISE:
-                    fraction = each.amount / (each.amount - min(goal, 0)) if each.amount else 0
+                    fall = each.amount - min(goal, 0)
+                    fraction = each.amount / fall if fall else 0
                     if fraction < least:
                         first, least = each, fraction
             for each in self.tied[:self.count]:
                 if self.segment.sign[each.slot]:
                     goal = each.sign * self.segment.target[each.slot]
-                    each.amount = max(each.amount + min(least, 1) * (goal - each.amount), 0)
+                    each.amount += min(least, 1) * (goal - each.amount)
+                    each.amount = max(each.amount, 0)
             if first == NULL:
                 return 0
             # In exact arithmetic the newest variable never leaves at once.

@@ -32,8 +32,9 @@ cdef extern from "vector.h" nogil:
         Py_ssize_t m, const float* correlation, double factor, double margin,
         double lowest_side, double* reach)
     double segment_error(
-        Py_ssize_t m, const Endpoint* upper, const Endpoint* lower, const double* weight,
-        const double* inverse_norm, double lowest_side, double* closest)
+        Py_ssize_t m, const Endpoint* upper, const Endpoint* lower,
+        const double* weight, const double* inverse_norm, double lowest_side,
+        double* closest)
     void exact_axpy(Py_ssize_t m, double a, const double* x, double* high, double* low)
     double exact_dot(
         Py_ssize_t m, double start, const double* x, const double* high,

@@ -55,14 +55,14 @@ cdef class Walker:
         self.events.find_first()
         if self.segment.lam / self.design.y_factor == INFINITY:
             with gil:
-                raise ValueError("λmax overflows: penalty_weights has too small a value")
+                raise ValueError("λmax overflows: a penalty weight is too small")
         self.scale = self.segment.scale(self.segment.state)
         self.ties.begin()
         self.ties.gather(self.segment.near_events(NEAR), TIE * self.scale)
         return True
 
     cdef bint resume(self, Record record, bint rebuild) except -1 nogil:
-        """Return to the last recorded knot; return False if its support is dependent."""
+        """Go to the last recorded knot; return False if its support is dependent."""
         cdef Py_ssize_t m = self.design.size, last = record.count - 1, slot
         self.ties.begin()
         self.ties.departures = 0
@@ -95,8 +95,8 @@ cdef class Walker:
             self.events.refine_state()
         self.scale, self.events.slot = self.segment.scale(self.segment.state), -1
         # The knot's own error is all that tells its tied variables from the bound.
-        self.ties.gather(
-            self.segment.near_events(NEAR), (TIE + 2 * record.errors[last]) * self.scale)
+        cdef double tolerance = (TIE + 2 * record.errors[last]) * self.scale
+        self.ties.gather(self.segment.near_events(NEAR), tolerance)
         return True
 
     cdef bint reaches(self, double lowest) noexcept nogil:
@@ -111,7 +111,8 @@ cdef class Walker:
         """Go to the next knot, or to λ = `lowest` if that comes first."""
         cdef double lam = self.segment.lam, previous_scale = self.scale
         self.events.find_next(INFINITY)
-        if self.basis.exhausted and lam * self.design.greatest_weight <= NOISE * self.scale:
+        cdef double widest_bound = lam * self.design.greatest_weight
+        if self.basis.exhausted and widest_bound <= NOISE * self.scale:
             # These coefficients already pass for every smaller λ. Going on without
             # the column passed over would only inflate them.
             self.segment.lam, self.events.slot = lowest, -1
@@ -125,7 +126,8 @@ cdef class Walker:
         self.scale = self.segment.scale(self.segment.state)
         cdef Py_ssize_t near = self.segment.near_events(NEAR) if self.segment.lam else 0
         cdef bint doubtful = self.always_refine or previous_scale > SWELL * self.scale
-        if self.segment.lam and (doubtful or self.events.is_ambiguous(near, self.scale)):
+        doubtful = doubtful or self.events.is_ambiguous(near, self.scale)
+        if self.segment.lam and doubtful:
             if self.events.slot < 0:
                 self.events.refine_state()
             else:
@@ -134,5 +136,5 @@ cdef class Walker:
             near = self.segment.near_events(NEAR)
         # Distinct knots can round to one λ; an ulp is nothing to the backward error.
         self.segment.lam = min(self.segment.lam, nextafter(lam, 0))
-        self.crawled = self.crawled + 1 if self.segment.lam > lam * (1 - 16 * EPS) else 0
+        self.crawled = (self.crawled + 1) * (self.segment.lam > lam * (1 - 16 * EPS))
         return self.ties.gather(near, TIE * self.scale)

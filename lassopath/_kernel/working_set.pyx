@@ -63,6 +63,7 @@ cdef class WorkingSet(Owner):
         cdef Py_ssize_t slot, last, j, count
         cdef double* score = self.screen.score
         cdef double* active = basis.segment.active
+        cdef double near = NEAR * basis.segment.lam
         self.batch = self.next_batch()
         self.breadth = max(0.9 * self.breadth, 1.5)
         basis.update()
@@ -72,7 +73,7 @@ cdef class WorkingSet(Owner):
             if active[slot] or (
                 not self.was_missed[j]
                 and fabs(basis.segment.target[slot]) <= DOUBT * basis.target_scale
-                and basis.segment.gap(slot) <= NEAR * basis.segment.lam * self.design.weight[j]
+                and basis.segment.gap(slot) <= near * self.design.weight[j]
             ):
                 score[j] = 0
         for slot in range(basis.segment.near_events(NEAR)):
@@ -96,7 +97,7 @@ cdef class WorkingSet(Owner):
         return self.extend(basis, min(count, self.quota()))
 
     cdef int widen(self, Basis basis, Py_ssize_t gained) except -1 nogil:
-        """After a miss, add the columns missed and drop none, so that it cannot recur."""
+        """After a miss, add the columns missed and drop none, so it cannot recur."""
         cdef Py_ssize_t slot, count
         self.breadth = min(self.breadth * (1.25 if gained else 1.5), self.design.p)
         for slot in range(self.design.size):
@@ -140,7 +141,9 @@ cdef class WorkingSet(Owner):
         return min(size, count)
 
 
-cdef void select_best(Candidate* items, Py_ssize_t size, Py_ssize_t count) noexcept nogil:
+cdef void select_best(
+    Candidate* items, Py_ssize_t size, Py_ssize_t count
+) noexcept nogil:
     """Quickselect: put the best `count` first, and the next best just after them."""
     cdef Py_ssize_t low = 0, high = size - 1, split, k
     cdef Candidate pivot, item

@@ -61,9 +61,12 @@ def plan_sparse(
 
     # A Gram matrix pays if it is no larger than the data, or if the tableau must
     # grow to its size anyway; and then only if sparse arithmetic forms it quickly.
-    runs_to_the_end = limits[:3] == Limits()[:3]
     pairs = np.square(np.bincount(X.indices), dtype=float).sum()
-    if p <= n and (p * p <= X.nnz or (runs_to_the_end and p <= 4096)) and pairs < 1e8:
+    if (
+        p <= n
+        and (p * p <= X.nnz or (limits.runs_to_the_end and p <= 4096))
+        and pairs < 1e8
+    ):
         return Plan(with_rows, with_gram, means, exact_rss)
     return Plan(with_rows, None, means)
 

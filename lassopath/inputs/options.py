@@ -50,6 +50,11 @@ class Limits(NamedTuple):
     max_knots: int = UNLIMITED
     memory_limit: float = MEMORY_LIMIT
 
+    @property
+    def runs_to_the_end(self) -> bool:
+        """Whether the path is wanted all the way to λ = 0."""
+        return self[:3] == (0, UNLIMITED, UNLIMITED)
+
 
 def as_options(
     n: int,

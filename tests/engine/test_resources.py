@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import lassopath as lp
 from benchmarks.problems import synthetic
@@ -92,6 +93,25 @@ def test_a_path_past_memory_limit_is_refused_with_its_beginning():
     part = caught.value.path
     assert 40_000 < sum(array.nbytes for array in part.knots) <= 50_008
     assert fault(part, X, y, part.lambdas[-1]) is None
+
+
+def test_a_ridge_path_that_cannot_fit_is_refused_near_its_start():
+    with pytest.raises(lp.PathTooLargeError) as caught:
+        lp.lasso_path(*synthetic(10, 100_000), l2=1.0)
+    assert len(caught.value.path.lambdas) == 256
+
+
+@pytest.mark.parametrize("shape", [(200, 12000), (900, 700)])
+def test_threads_give_the_same_path_and_the_blas_gets_its_own_back(shape):
+    X, y = synthetic(*shape)
+    paths = []
+    for count in 1, 3:
+        with threadpool_limits(count, "blas"):
+            before = threadpool_info()
+            paths.append(lp.lasso_path(X, y))
+            assert threadpool_info() == before
+    assert_allclose(paths[0].lambdas, paths[1].lambdas, rtol=1e-7)
+    assert fault(paths[1], X, y) is None
 
 
 @pytest.mark.parametrize("order", "CF")

@@ -1,0 +1,1 @@
+ENTRY_BYTES: int
