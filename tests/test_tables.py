@@ -244,6 +244,53 @@ def test_another_encoding_and_missing_word(saved):
     assert_array_equal(problem.y, [1, 2, 3])
 
 
+def test_a_windows_byte_far_down_is_read(saved):
+    text = "town,price\n" + f"{'a' * 500},1\n" * 21_000 + "Zürich,2\n"
+    assert load(saved(text.encode("cp1252"))).encoding.columns[0].levels[0] == "Zürich"
+
+
+def test_utf_16_without_a_mark_needs_its_encoding(saved):
+    file = saved(CLEAN.encode("utf-16-le"))
+    with pytest.raises(ValueError, match="--encoding"):
+        load(file)
+    assert_clean(load(file, FileOptions(encoding="utf-16-le")))
+
+
+def test_a_padded_code_far_down_makes_a_factor(either):
+    rows = [["zip", "n", "price"], *([f"1000{n % 2}", 10, n] for n in range(1200))]
+    problem = load(either([*rows, ["02134", 9, 1]]))
+    assert problem.encoding.names == ("zip=02134", "zip=10000", "zip=10001", "n")
+
+
+def test_times_of_day_keep_their_spelling(saved):
+    problem = load(saved("slot,price\n10:30,1\n11:00,2\n10:30,4\n"))
+    assert problem.encoding.names == ("slot=11:00",)
+
+
+def test_the_header_of_numpy_savetxt(tmp_path):
+    np.savetxt(tmp_path / "a.txt", [[1, 2], [3, 5], [4, 4]], header="x price")
+    assert_array_equal(load(tmp_path / "a.txt").X, [[1], [3], [4]])
+
+
+def test_footnotes_are_noted_with_their_rows(saved):
+    problem = load(saved(CLEAN + "\nSource: a survey\n\nRounded\n\n"))
+    assert_clean(problem)
+    assert problem.notes == (
+        "row 8 holds only 'Source: a survey'",
+        "row 10 holds only 'Rounded'",
+    )
+
+
+@pytest.mark.parametrize("marks", [",.", ".,", " ,", "'.", "\xa0,"])
+def test_a_long_column_with_thousands_separators(saved, marks):
+    values = np.arange(-150, 150) * 9876.25
+    cells = [f"{v:,}".translate(str.maketrans(",.", marks)) for v in values]
+    text = "x;price\n" + "".join(f"{cell};1\n" for cell in cells)
+    assert_array_equal(load(saved(text + "NA;1\n"), missing="drop").X[:, 0], values)
+    with pytest.raises(ValueError, match="row 302"):
+        load(saved(text + f"12{marks[0]}34{marks[1]}5;1\n"))
+
+
 def test_a_stray_word_far_down_is_found(saved):
     rows = [["x", "price"], *([n + 0.5, n] for n in range(3000)), ["broken", 1]]
     with pytest.raises(ValueError, match="row 3002: 'broken' is not a number"):

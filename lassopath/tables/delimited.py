@@ -28,42 +28,44 @@ from lassopath.tables.table import FileOptions, Table, no_such_column
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_HEAD_BYTES = 2**23
+_NOT_TEXT = "it is not Unicode or Windows-1252 text; give --encoding"
+_HEAD_CHARACTERS = 2**17
 
 
 def read_delimited(
     file: Path, anchors: Sequence[str], options: FileOptions, text: Sequence[str]
 ) -> Table:
     """Read the table whose header names one of `anchors`."""
-    encoding = options.encoding or _encoding_of(file)
+    with pa.input_stream(file) as stream:
+        content, encoding = _as_utf8(stream.read(), options.encoding)
     try:
-        return _read(file, anchors, replace(options, encoding=encoding), text)
-    except UnicodeError:
-        raise ValueError(f"it is not all {encoding} text; give --encoding") from None
+        return _read(content, anchors, replace(options, encoding=encoding), text)
     except csv.Error as error:
         raise ValueError(f"{error}; look for a quote that is not closed") from None
 
 
-def _encoding_of(file: Path) -> str:
-    with pa.input_stream(file) as stream:
-        head = stream.read(_HEAD_BYTES)
-    if len(head) == _HEAD_BYTES:  # the cut must not split a character
-        head = head.rstrip(bytes(range(128, 256)))
-    found = charset_normalizer.from_bytes(head, cp_isolation=_ENCODINGS, threshold=10)
-    if (best := found.best()) is None:
-        raise ValueError("it is not Unicode or Windows-1252 text; give --encoding")
-    return best.encoding.replace("_", "-")
+def _as_utf8(raw: bytes, given: str | None) -> tuple[bytes, str]:
+    """Return the text in UTF-8, and the name of the encoding that it had."""
+    if given:
+        return raw.decode(given).encode(), given
+    found = charset_normalizer.from_bytes(
+        raw, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
+    ).best()
+    if found is None:
+        raise ValueError(_NOT_TEXT)
+    encoding = found.encoding.replace("_", "-")
+    return raw if encoding == "utf-8" else found.output(), encoding
 
 
 def _read(
-    file: Path, anchors: Sequence[str], options: FileOptions, text: Sequence[str]
+    content: bytes, anchors: Sequence[str], options: FileOptions, text: Sequence[str]
 ) -> Table:
-    head = _head(file, options)
+    head = _head(content)
     separator, header = _find_separator(head, anchors, options.separator)
     layout = describe(list(_split(head, separator)), header, separator)
     decimal = options.decimal or decimal_mark(layout, separator)
     options = replace(options, separator=separator, decimal=decimal)
-    parsed, notes = None, list(layout.notes)
+    parsed = None
     # pyarrow skips lines, not rows, and takes no spaces before an opening quote.
     simple = separator != " " and not any(f'{separator} "' in line for line in head)
     unclosed = [line.count('"') % 2 for line in head]
@@ -71,28 +73,29 @@ def _read(
         # It fails on rows of unequal length, or if a late line break surprises it.
         with suppress(pa.ArrowInvalid):
             parsed = parse(
-                file, replace(layout, multiline=any(unclosed)), options, text
+                content, replace(layout, multiline=any(unclosed)), options, text
             )
     if parsed is None:
-        with _open(file, options) as lines:
-            rows = islice(_split(lines, separator), layout.skipped, None)
-            parsed, more = parse_rows(rows, layout, options, text)
-        notes += more
-    _check_quotes(*parsed, separator)
+        rows = islice(_split(_lines(content), separator), layout.skipped, None)
+        parsed = parse_rows(rows, layout, options, text)
+    _check_quotes(parsed.data, parsed.rows, separator)
     between = _SEPARATORS.get(separator, "spaces" if separator == " " else separator)
     form = f"{options.encoding} text, separated by {between}"
     form += ", decimal commas" * (decimal == ",") + f", header in row {header + 1}"
-    return Table.tidied(*parsed, form, options, notes)
+    notes = *layout.notes, *parsed.notes
+    return Table.tidied(parsed.data, parsed.rows, form, options, notes)
 
 
-def _open(file: Path, options: FileOptions) -> io.TextIOWrapper:
-    return io.TextIOWrapper(pa.input_stream(file), options.encoding, newline="")
+def _lines(content: bytes) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
 
 
-def _head(file: Path, options: FileOptions) -> list[str]:
-    with _open(file, options) as lines:
-        head = lines.readlines(_HEAD_BYTES // 64)[:HEAD_ROWS]
-        head += islice(lines, max(0, 25 - len(head)))  # however long the lines are
+def _head(content: bytes) -> list[str]:
+    lines = _lines(content)
+    head = lines.readlines(_HEAD_CHARACTERS)[:HEAD_ROWS]
+    head += islice(lines, max(0, 25 - len(head)))  # however long the lines are
+    if head and "\0" in head[0]:
+        raise ValueError(_NOT_TEXT)
     if not "".join(head).strip("\ufeff \t\r\n"):
         raise ValueError("the file is empty")
     return [head[0].removeprefix("\ufeff"), *head[1:]]

@@ -65,6 +65,8 @@ def describe(rows: Rows, header: int, separator: str | None) -> Layout:
     below = below[: max(5, _SAMPLE_CELLS // len(names))]
     if _has_bare_row_names(names, below, separator):
         names.insert(0, "")
+    elif separator == " " and names[0] == "#" and below and len(below[0]) < len(names):
+        del names[0]  # as numpy.savetxt marks its header
     elif below:  # a separator may end the header alone, or the rows alone
         width = len(below[0])
         if not any(names[width:]) and not any(map(label_of, below[0][len(names) :])):

@@ -6,11 +6,12 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
@@ -21,27 +22,37 @@ from lassopath.tables.table import FileOptions, is_blank, name_key
 # A mark that no number has: every decimal then reaches the reader of single cells.
 _UNDECIDED_MARK = "\x01"
 _BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN = 2**20, 2**12
+_FOOTER_BYTES = 2**12
+_TRIAL_ROWS = 100
 
 
 class Parsed(NamedTuple):
-    """The rows that are not empty, and their numbers in the file."""
+    """The rows that hold data, their numbers in the file, and notes on the others."""
 
     data: pa.Table
     rows: NDArray[np.intp]
+    notes: list[str]
 
 
 def parse(
-    source: Path | pa.Buffer, layout: Layout, options: FileOptions, text: Iterable[str]
+    content: bytes, layout: Layout, options: FileOptions, text: Iterable[str]
 ) -> Parsed:
-    """Parse rows of equal length. Columns that are not plain numbers stay text."""
+    """Parse UTF-8 rows of equal length. Columns that are not numbers stay text."""
     wanted = {name_key(part) for name in text for part in (name, *name.split(","))}
-    named = [i for i, name in enumerate(layout.names) if name_key(name) in wanted]
-    data = _read_csv(source, layout, options, [*named, *layout.padded])
+    named = {i for i, name in enumerate(layout.names) if name_key(name) in wanted}
+    read = partial(_read_csv, content, layout, options)
+    data, rows, notes = read([*named, *layout.padded])
+    if respelled := _respelled(data, layout):
+        data = read([*named, *layout.padded, *respelled]).data
     empty = _empty_rows(data)
     if empty.any():  # a row of NA is an observation, and only its text tells
-        empty = _empty_rows(_read_csv(source, layout, options, range(data.num_columns)))
-        data = data.filter(~empty)
-    return Parsed(data, np.flatnonzero(~empty) + layout.skipped + 1)
+        empty = _empty_rows(read(range(data.num_columns)).data)
+        data, rows = data.filter(~empty), rows[~empty]
+    columns = [
+        column if index in named else _ungrouped(column, options)
+        for index, column in enumerate(data.itercolumns())
+    ]
+    return Parsed(pa.table(columns, layout.names), rows, notes)
 
 
 def parse_rows(
@@ -49,41 +60,47 @@ def parse_rows(
     layout: Layout,
     options: FileOptions,
     text: Iterable[str],
-) -> tuple[Parsed, list[str]]:
+) -> Parsed:
     """Parse the rows below the header by writing them as regular CSV first."""
     width = len(layout.names)
     needed = max(index for index, name in enumerate(layout.names) if name) + 1
-    buffer, notes = io.BytesIO(), []
-    stream = io.TextIOWrapper(buffer, "utf-8", newline="", write_through=True)
+    stream, notes = io.StringIO(), []
     writer = csv.writer(stream)
     for number, row in enumerate(rows, layout.skipped + 1):
-        if len(row) < needed or any(map(label_of, row[width:])):
-            filled = [label for label in map(label_of, row) if label]
-            if len(filled) > 1 or "\n" in "".join(map(str, row)).strip():
+        if len(row) != width and (len(row) < needed or any(map(label_of, row[width:]))):
+            if not _is_remark(row):
                 raise ValueError(
                     f"row {number} has {len(row)} fields but the header has {needed}; "
                     "look for a stray or missing separator or quote"
                 )
-            notes += [f"row {number} holds only {cell[:40]!r}" for cell in filled]
+            notes += _noted(number, row)
             row = []
-        writer.writerow([*row[:width], *[""] * (width - len(row))])
-    if not buffer.tell():
+        writer.writerow(row if len(row) == width else [*row, *[""] * width][:width])
+    if not (content := stream.getvalue().encode()).strip():
         raise ValueError("there are no rows below the header")
-    plain = replace(options, separator=",", encoding=None)
-    regular = pa.py_buffer(buffer.getvalue())
-    data, positions = parse(regular, replace(layout, skipped=0), plain, text)
-    return Parsed(data, positions + layout.skipped), notes
+    plain = replace(options, separator=",")
+    data, positions, _ = parse(content, replace(layout, skipped=0), plain, text)
+    return Parsed(data, positions + layout.skipped, notes)
+
+
+def _is_remark(row: Sequence[object]) -> bool:
+    """Tell whether a row of the wrong length is one line with at most one cell."""
+    filled = sum(bool(label_of(cell)) for cell in row)
+    return filled <= 1 and "\n" not in "".join(map(str, row)).strip()
+
+
+def _noted(number: int, remark: Sequence[object]) -> list[str]:
+    cells = filter(None, map(label_of, remark))
+    return [f"row {number} holds only {cell[:40]!r}" for cell in cells]
 
 
 def _read_csv(
-    source: Path | pa.Buffer, layout: Layout, options: FileOptions, text: Iterable[int]
-) -> pa.Table:
+    content: bytes, layout: Layout, options: FileOptions, text: Iterable[int]
+) -> Parsed:
     keys = [str(index) for index in range(len(layout.names))]
-    gaps = {f(word) for word in PLACEHOLDERS for f in (str.lower, str.upper, str.title)}
     reading = pyarrow.csv.ReadOptions(
         column_names=keys,
         skip_rows=layout.skipped,
-        encoding=options.encoding or "utf8",
         block_size=max(_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * len(keys)),
     )
     parsing = pyarrow.csv.ParseOptions(
@@ -93,16 +110,70 @@ def _read_csv(
     )
     converting = pyarrow.csv.ConvertOptions(
         column_types={keys[index]: pa.string() for index in text},
-        null_values=["", "NaN", *gaps, *options.missing],
+        null_values=_gaps(options),
         true_values=[],
         false_values=[],
         decimal_point=options.decimal or _UNDECIDED_MARK,
+        check_utf8=False,  # it has been decoded
     )
-    with pa.input_stream(source) as stream:
-        data = pyarrow.csv.read_csv(stream, reading, parsing, converting)
-    if pa.binary() in data.schema.types:
-        raise UnicodeError
-    return data.rename_columns(layout.names)
+    end, footer = _footer(content, layout, parsing.delimiter)
+    body = pa.BufferReader(pa.py_buffer(content)[:end])
+    data = pyarrow.csv.read_csv(body, reading, parsing, converting)
+    first, after = layout.skipped + 1, layout.skipped + 1 + data.num_rows
+    notes = [n for row in enumerate(footer, after) for n in _noted(*row)]
+    return Parsed(data, np.arange(first, after), notes)
+
+
+def _footer(content: bytes, layout: Layout, mark: str) -> tuple[int, list[list[str]]]:
+    """Split off the last lines that are empty or a lone cell, which pyarrow refuses."""
+    end, footer = len(content), []
+    for line in reversed(content[-_FOOTER_BYTES:].splitlines(keepends=True)[1:]):
+        is_cell = len(list(filter(None, layout.names))) == 1 and line.strip()
+        if is_cell or mark.encode() in line or b'"' in line:
+            break
+        end -= len(line)
+        footer.append([line.decode()])
+    return end, footer[::-1]
+
+
+def _gaps(options: FileOptions) -> list[str]:
+    cased = (
+        case(w) for w in PLACEHOLDERS for case in (str.lower, str.upper, str.title)
+    )
+    return ["", "NaN", *cased, *options.missing]
+
+
+def _respelled(data: pa.Table, layout: Layout) -> list[int]:
+    """Find the columns whose type may have lost leading zeros, or a spelling."""
+    found = []
+    for index, column in enumerate(data.itercolumns()):
+        if pa.types.is_time(column.type):
+            found.append(index)
+        elif pa.types.is_integer(column.type):
+            cells = (row[index] for row in layout.sample if index < len(row))
+            widths = {len(cell) for cell in cells if cell.isdigit()}
+            # Codes have one width, so a smaller number further down was padded.
+            if len(widths) <= 1:
+                least, most = pc.min_max(column).as_py().values()
+                width = max(widths, default=len(str(most)))
+                if least >= 0 and len(str(least)) < width >= len(str(most)):
+                    found.append(index)
+    return found
+
+
+def _ungrouped(column: pa.ChunkedArray, options: FileOptions) -> pa.ChunkedArray:
+    """Convert a column of the likes of 1,234.5 at once; any other is left as it is."""
+    if column.type != pa.string() or options.decimal is None:
+        return column
+    group = r"[, '’\xa0\x{202f}]".replace(",", "," if options.decimal == "." else ".")
+    whole = rf"0|[1-9]\d*|[1-9]\d{{0,2}}({group}\d{{3}})+"
+    pattern = rf"^-?({whole})([{options.decimal}]\d+)?$"
+    for part in column[:_TRIAL_ROWS], column:
+        cells = pc.if_else(pc.is_in(part, pa.array(_gaps(options))), None, part)
+        if not pc.all(pc.match_substring_regex(cells, pattern)).as_py():
+            return column
+    digits = pc.replace_substring_regex(cells, group, "")
+    return pc.replace_substring(digits, ",", ".").cast(pa.float64())
 
 
 def _empty_rows(data: pa.Table) -> NDArray[np.bool_]:

@@ -34,9 +34,9 @@ def read_workbook(
         [_spell(cell, options.decimal) for cell in row]
         for row in sheets[sheet][layout.skipped :]
     )
-    parsed, _ = parse_rows(rows, layout, options, text)
+    parsed = parse_rows(rows, layout, options, text)
     form = f"sheet {sheet!r}, header in row {header + 1}"
-    return Table.tidied(*parsed, form, options, layout.notes)
+    return Table.tidied(parsed.data, parsed.rows, form, options, layout.notes)
 
 
 def _load_sheets(file: Path, wanted: str | None) -> dict[str, Rows]:
