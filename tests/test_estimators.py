@@ -204,3 +204,8 @@ def test_missing_extra_is_named():
     code = "import sys; sys.modules['sklearn'] = None; import lassopath.estimators"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "'sklearn' extra" in run.stderr
+
+
+def test_no_intercept_is_a_plain_zero_for_several_targets():
+    model = LassoLars(0.1, fit_intercept=False).fit(np.eye(3), np.eye(3)[:, :2])
+    assert np.ndim(model.intercept_) == 0 and model.intercept_ == 0

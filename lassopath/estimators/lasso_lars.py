@@ -112,8 +112,9 @@ class LassoLars(PathRegressor):
                 stacklevel=2,
             )
         self._adopt(steps)
-        if self.fit_intercept:  # an array even for a single column of targets
-            self.intercept_: Any = np.reshape(self.intercept_, y.shape[1:])[()]
+        # As in scikit-learn: an array for any 2-D y, but plain 0 if none is fitted.
+        intercepts: Any = np.reshape(self.intercept_, y.shape[1:])[()]
+        self.intercept_: Any = intercepts if self.fit_intercept else 0.0
         if not keeps_path:
             self.alphas_ = per_target([each.alphas()[-1:] for each in steps])
             self._steps = []

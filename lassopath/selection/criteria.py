@@ -11,7 +11,8 @@ from scipy.special import betaln
 from lassopath.inputs.arrays import Floats, Indices, as_number
 from lassopath.path.lasso_path import LassoPath
 from lassopath.selection.noise import Noise, count_rows, estimate_noise
-from lassopath.selection.result import Result
+from lassopath.theory.paths import as_path
+from lassopath.theory.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -83,7 +84,8 @@ def information_criterion(
     noise_variance : float, optional
         σ², which a path that was stopped early needs. By default it is RSS/(n − df)
         at the least-squares end. If that end interpolates y, as when p ≥ n, it is
-        the same ratio at the scaled Lasso's λ, and the end is never chosen.
+        the same ratio at the scaled Lasso's λ, or further down if generalised
+        cross-validation prefers that, and the end is never chosen.
 
     Returns
     -------
@@ -99,7 +101,7 @@ def information_criterion(
     <InformationCriterion: Cp, lambda_best = 19.9812,
      noise variance 2932.68 (least squares)>
     """
-    _check(path, criterion)
+    _check(as_path(path), criterion)
     if noise_variance is None:
         noise = estimate_noise(path)
     else:
@@ -116,9 +118,7 @@ def information_criterion(
     return InformationCriterion(path, criterion, scores, df, lam, *noise)
 
 
-def _check(path: object, criterion: object) -> None:
-    if not isinstance(path, LassoPath):
-        raise TypeError(f"path must be a LassoPath, not {type(path).__name__}")
+def _check(path: LassoPath, criterion: object) -> None:
     if not isinstance(criterion, str) or criterion not in LABELS:
         raise ValueError(f"criterion must be one of {list(LABELS)}, got {criterion!r}")
     if path.options.l2:

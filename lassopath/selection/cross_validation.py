@@ -13,13 +13,13 @@ from numpy.typing import ArrayLike
 from lassopath.inputs.arrays import Floats, is_sparse
 from lassopath.inputs.frames import check_aligned
 from lassopath.inputs.options import MEMORY_LIMIT, as_limits
-from lassopath.inputs.problem import as_problem
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
 from lassopath.selection.quadratic import Curve, mean_curve
-from lassopath.selection.result import Result
 from lassopath.selection.schedule import fit_all
 from lassopath.selection.splits import as_splits
+from lassopath.theory.result import Result
+from lassopath.theory.scaled import read_problem
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -148,7 +148,7 @@ def cross_validate(
     >>> cv.path.support(cv.lambda_1se)
     array([2, 3, 6, 8])
     """
-    problem = as_problem(X, y, **options)
+    problem = read_problem(X, y, options)
     limits = as_limits(lambda_min, max_active, max_knots, memory_limit)
     if not (n_jobs is None or (isinstance(n_jobs, Integral) and n_jobs)):
         raise ValueError(f"n_jobs must be None or a nonzero integer, got {n_jobs!r}")

@@ -44,7 +44,7 @@ def estimate_noise(path: LassoPath) -> Noise:
     n, df = count_rows(path)[1], path.df + path.options.fit_intercept
     k, source = len(df) - 1, "least squares"
     if _interpolates(path):
-        k, source = _scaled_lasso_knot(path), "scaled Lasso"
+        k, source = _noise_knot(path), "scaled Lasso"
     # A noiseless response leaves rounding at most. A floor keeps the criteria finite.
     floor = max(EPS**2 * path.rss[0] / n, np.finfo(float).tiny)
     return Noise(float(max(path.rss[k] / (n - df[k]), floor)), source)
@@ -62,8 +62,12 @@ def _interpolates(path: LassoPath) -> bool:
     return bool(k == path.df.max() and 2 * k * np.log(p) > n)
 
 
-def _scaled_lasso_knot(path: LassoPath) -> int:
-    """Return the first knot whose λ is down to the noise that its residual implies."""
+def _noise_knot(path: LassoPath) -> int:
+    """Return the first knot whose λ is down to the noise that its residual implies.
+
+    That is the scaled Lasso, which takes a weak or widely spread signal for noise. So
+    go further if generalised cross-validation says that predictions still improve.
+    """
     rows, df = count_rows(path)[0], path.df + path.options.fit_intercept
     if df[0] >= rows:
         raise ValueError(
@@ -74,7 +78,11 @@ def _scaled_lasso_knot(path: LassoPath) -> int:
     spare = np.flatnonzero(df < rank)
     deviations = np.sqrt(path.rss[spare] / (rank - df[spare]))
     reached = path.lambdas[spare] <= _noise_level(_spreads(path)) * deviations
-    return int(spare[reached.argmax() if reached.any() else -1])
+    first = spare[reached.argmax() if reached.any() else -1]
+    # Past half the rows, so little residual is left that its minimum is mostly luck.
+    steady = np.flatnonzero(2 * (df - df[0]) <= rank - df[0])
+    best = steady[(path.rss[steady] / (rank - df[steady]) ** 2).argmin()]
+    return int(max(first, best))
 
 
 def _spreads(path: LassoPath) -> Floats:

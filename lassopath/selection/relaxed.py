@@ -10,16 +10,19 @@ from numpy.typing import ArrayLike
 
 from lassopath._kernel.pulse import Pulse
 from lassopath._kernel.tolerances import NEAR
+from lassopath.designs.response import prepare_response
 from lassopath.inputs.arrays import Floats, Indices, as_number, is_sparse
 from lassopath.inputs.frames import check_aligned
 from lassopath.inputs.options import Limits
-from lassopath.inputs.problem import Problem, as_problem
+from lassopath.inputs.problem import Problem
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.predict import as_rows
 from lassopath.selection.bare_path import follow_knots, plan_problem
-from lassopath.selection.result import Result
 from lassopath.solve import solve
+from lassopath.theory.paths import as_path, read_with_path
+from lassopath.theory.result import Result
+from lassopath.theory.scaled import read_problem
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -103,7 +106,7 @@ def refit(
     if relax > 1:
         raise ValueError(f"relax must be at most 1, got {relax}")
     if path is None:
-        problem = as_problem(X, y, **options)
+        problem = read_problem(X, y, options)
         path = _path_to(problem, lam)
     else:
         problem = _problem_of(path, X, y, options)
@@ -128,18 +131,16 @@ def _path_to(problem: Problem, lam: float) -> LassoPath:
     return replace(path, knots=same.knots)
 
 
-def _problem_of(path: object, X: Any, y: Any, options: dict[str, Any]) -> Problem:
-    if not isinstance(path, LassoPath):
-        raise TypeError(f"path must be a LassoPath, not {type(path).__name__}")
-    if options:
-        raise TypeError(
-            f"path supplies the options, so do not pass {', '.join(options)}"
-        )
+def _problem_of(path: LassoPath, X: Any, y: Any, options: dict[str, Any]) -> Problem:
+    """Validate data for a path, as far as can be done without reading all of X."""
     check_aligned(X=X, y=y)
-    problem = as_problem(as_rows(path, X), y)
-    if path.n_samples not in (None, len(problem.y)):
-        raise ValueError(f"X has {len(problem.y)} rows, but path had {path.n_samples}")
-    return problem._replace(options=path.options)
+    options = {"feature_names": as_path(path).names, **options}
+    problem = read_with_path(as_rows(path, X), y, path, options)
+    if path.total_ss is not None:
+        total = prepare_response(problem.y, path.options).norm ** 2
+        if not np.isclose(total, path.total_ss, rtol=1e-6, atol=0):
+            raise ValueError("path was not computed from this y")
+    return problem
 
 
 def _restricted(problem: Problem, support: Indices, relax: float) -> Problem:

@@ -85,7 +85,7 @@ def _dependent_groups(
     """
     if not len(kept):
         return
-    factor = problem.factor(kept) / problem.units[kept]
+    factor = problem.unit_factor(kept)
     if len(factor) == len(kept):
         inverse, singular = dtrtri(factor)
         if not singular and abs(inverse).max() < 1 / (SOLVED * len(kept)):

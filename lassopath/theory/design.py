@@ -102,17 +102,33 @@ def always_unique(X: Any, *, time_limit: float = 20.0, **options: Any) -> Design
     True
     """
     deadline = time.monotonic() + as_number(time_limit, "time_limit", finite=False)
-    problem = ScaledProblem.of(X, **options)
+    problem = ScaledProblem.of_design(X, **options)
+    in_doubt = False
     try:
         for signs in () if problem.options.l2 else candidates(problem, deadline):
             if witness := _witness(problem, signs):
-                return DesignVerdict(False, witness)
+                if _is_confirmed(problem, witness):
+                    return DesignVerdict(False, witness)
+                in_doubt = True
     except TimeoutError as error:
         raise TimeoutError(
             f"always_unique could not decide within time_limit = {time_limit:g} s. "
             "Allow more time, or use uniqueness(X, y), which decides for one y"
         ) from error
+    if in_doubt:
+        raise CertificationError(
+            "always_unique cannot decide: the columns are too nearly dependent for "
+            "double precision"
+        )
     return DesignVerdict(True, None)
+
+
+def _is_confirmed(problem: ScaledProblem, witness: Witness) -> bool:
+    X, options = problem.source.X, problem.options._asdict()
+    return all(
+        check_optimality(X, witness.y, coef, witness.lam, **options)
+        for coef in (witness.first, witness.second)
+    )
 
 
 def _witness(problem: ScaledProblem, signs: Floats) -> Witness | None:
@@ -132,13 +148,5 @@ def _witness(problem: ScaledProblem, signs: Floats) -> Witness | None:
     y = problem.predict(limit.b) + lam * dual
     first = limit.b / problem.scales
     second = survey(problem, limit.b, moves).other / problem.scales
-    for coef in first, second:
-        if not check_optimality(
-            problem.source.X, y, coef, lam, **problem.options._asdict()
-        ):
-            raise CertificationError(
-                "always_unique cannot decide: the columns are too nearly dependent for "
-                "double precision"
-            )
     names = problem.names_of(np.flatnonzero(first != second))
     return Witness(y, lam, first, second, names)

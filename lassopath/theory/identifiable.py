@@ -39,7 +39,7 @@ def is_identifiable(X: Any, coef: ArrayLike, **options: Any) -> bool:
     >>> lp.is_identifiable([[2, 1]], [0.5, 0]), lp.is_identifiable([[2, 1]], [0, 1])
     (True, False)
     """
-    problem = ScaledProblem.of(X, **options).without_ridge()
+    problem = ScaledProblem.of_design(X, **options).without_ridge()
     signs = np.sign(problem.scaled(coef))
     if problem.options.positive and (signs < 0).any():
         raise ValueError(
@@ -61,7 +61,7 @@ def is_identifiable(X: Any, coef: ArrayLike, **options: Any) -> bool:
 
 def _hides_part_of_fit(problem: ScaledProblem, support: Indices) -> bool:
     """Tell whether the support is so nearly dependent that a path may overlook it."""
-    least = linalg.svdvals(problem.factor(support) / problem.units[support])[-1]
+    least = linalg.svdvals(problem.unit_factor(support))[-1]
     return bool(DEPENDENT < least < UNSEEN**0.5)
 
 
@@ -70,7 +70,7 @@ def _in_own_basis(problem: ScaledProblem, kept: Indices) -> ScaledProblem:
     basis, others, coordinates, _ = relate(problem.factor(kept) / problem.units[kept])
     X = np.zeros((len(basis), len(kept)))
     X[:, basis], X[:, others] = np.eye(len(basis)), coordinates
-    return ScaledProblem.of(
+    return ScaledProblem.of_design(
         X * problem.units[kept],
         penalty_weights=problem.weights[kept],
         positive=problem.options.positive,

@@ -12,6 +12,7 @@ from lassopath.inputs.arrays import Floats, Indices, as_number
 from lassopath.theory.duality import duality_gap
 from lassopath.theory.result import Result, preview
 from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.tolerances import CANCELLED
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +33,9 @@ class Optimality(Result):
         Of bᵀc = λ Σ wⱼ|bⱼ|: the second form.
     objective, duality_gap : float
         The objective, and a bound on how far it is above the minimum.
+    gap_is_small : bool
+        Whether the gap is at most √tol·‖y‖². Near λ = 0, nearly dependent columns can
+        leave it large although the conditions hold.
     columns, names
         The columns at fault, worst first.
     correlations, bounds : arrays of shape (p,)
@@ -47,6 +51,7 @@ class Optimality(Result):
     alignment_violation: float
     objective: float
     duality_gap: float
+    gap_is_small: bool
     columns: Indices
     names: tuple[str, ...]
     correlations: Floats
@@ -73,6 +78,11 @@ class Optimality(Result):
             preview(("condition", "verdict"), conditions, "ll"),
             f"Objective {self.objective:.6g}, duality gap {self.duality_gap:.3g}.",
         ]
+        if self.optimal and not self.gap_is_small:
+            lines.append(
+                "The gap is not small: at a λ this near 0, the conditions cannot rule "
+                "out a better fit\nfrom huge coefficients on nearly dependent columns."
+            )
         figures = self.coef, self.correlations, self.bounds
         if rows := [
             (name, *(f"{figure[j]:.6g}" for figure in figures))
@@ -105,7 +115,7 @@ def check_optimality(
     lam : float
         For scikit-learn's `alpha`, pass n·alpha.
     tol : float, default 1e-9
-        The violation allowed in cⱼ, relative to ‖xⱼ‖(‖y‖ + Σ‖xᵢ‖|bᵢ|).
+        The violation allowed in cⱼ, relative to ‖xⱼ‖(‖y‖ + ‖Xb‖ + 10⁻³Σ‖xᵢ‖|bᵢ|).
     **options
         The problem options of `lasso_path`, and `feature_names`.
 
@@ -126,8 +136,11 @@ def check_optimality(
     if not abs(b).max() < 1e150 / max(problem.norms.max(), 1):
         raise ValueError("coef is so large that the objective would overflow")
     residual, c = problem.residual(b), problem.correlations(b)
-    outside, off_sign = violations(problem, b, c, lam)
-    misaligned = _misalignment(problem, b, c, lam)
+    size, fit = problem.response.norm, float(np.linalg.norm(problem.y - residual))
+    scale = size + np.hypot(fit, np.linalg.norm(problem.options.l2**0.5 * b))
+    scale += CANCELLED * problem.scale(b)
+    outside, off_sign = violations(problem, b, c, lam, scale)
+    misaligned = _misalignment(problem, b, c, lam, max(size, fit))
     alignment = abs(float(misaligned.sum()))
     by_column = np.maximum(outside, off_sign)
     if alignment > tol >= by_column.max():
@@ -136,12 +149,14 @@ def check_optimality(
     sizes = float(outside.max()), float(off_sign.max()), alignment
     penalty = np.inf if _forbidden(problem, b).any() else lam * problem.penalty(b)
     objective = float(residual @ residual + problem.options.l2 * b @ b) / 2 + penalty
+    gap = duality_gap(problem, b, lam) if penalty < np.inf else np.inf
     return Optimality(
         max(sizes) <= tol,
         max(sizes),
         *sizes,
         objective,
-        duality_gap(problem, b, lam) if penalty < np.inf else np.inf,
+        gap,
+        bool(gap <= tol**0.5 * size**2),
         at_fault,
         problem.names_of(at_fault),
         c,
@@ -153,12 +168,11 @@ def check_optimality(
 
 
 def violations(
-    problem: ScaledProblem, b: Floats, c: Floats, lam: float
+    problem: ScaledProblem, b: Floats, c: Floats, lam: float, scale: float
 ) -> tuple[Floats, Floats]:
     """Measure by column how far |c| ≤ λw, and c = λw·sign(b), are from holding."""
     bounds = problem.bounds(lam)
     norms = np.hypot(problem.norms, np.sqrt(problem.options.l2))
-    scale = problem.response.norm + norms @ abs(b)
     outside = _ratio(np.maximum(problem.reach(c) - bounds, 0), norms * scale)
     off_sign = _ratio(abs(c - np.copysign(bounds, b)), norms * scale)
     # A coefficient can also be put right by making it zero, if that is the less.
@@ -166,10 +180,11 @@ def violations(
     return outside, np.where(_forbidden(problem, b), np.inf, np.minimum(off_sign, size))
 
 
-def _misalignment(problem: ScaledProblem, b: Floats, c: Floats, lam: float) -> Floats:
+def _misalignment(
+    problem: ScaledProblem, b: Floats, c: Floats, lam: float, size: float
+) -> Floats:
     """Return each term of λ‖b‖₁ − bᵀc. Huge coefficients that cancel show up here."""
     terms = np.where(b != 0, problem.bounds(lam), 0) * abs(b) - b * c
-    size = max(problem.response.norm, float(np.linalg.norm(problem.fit(b))))
     return _ratio(terms, size * problem.scale(b))
 
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from lassopath.inputs.arrays import Floats
 from lassopath.inputs.options import Limits, Options
+from lassopath.inputs.problem import Problem
 from lassopath.path.lasso_path import LassoPath
 from lassopath.solve import solve
 from lassopath.theory.optimality import violations
@@ -22,22 +23,35 @@ def problem_of(
     """Reduce a problem. A given path supplies the options, and must fit the data."""
     if path is None:
         return ScaledProblem.of(X, y, **options)
-    if not isinstance(path, LassoPath):
-        raise TypeError(f"path must be a LassoPath, got {type(path).__name__}")
-    source = read_problem(X, y, {**path.options._asdict(), **options})
+    problem = ScaledProblem(read_with_path(X, y, path, options))
+    if not _belongs(path, problem):
+        raise ValueError("path was not computed from this X and y")
+    return problem
+
+
+def read_with_path(
+    X: Any, y: ArrayLike, path: LassoPath, options: dict[str, Any]
+) -> Problem:
+    """Validate data for a path, with its options. Any given again must agree."""
+    source = read_problem(X, y, {**as_path(path).options._asdict(), **options})
     for name in Options._fields:
         if not np.array_equal(
             getattr(source.options, name), getattr(path.options, name)
         ):
             raise ValueError(f"path was computed with a different {name}")
-    if source.X.shape[1] != path.n_features:
-        raise ValueError(
-            f"path has {path.n_features} columns, but X has {source.X.shape[1]}"
-        )
-    problem = ScaledProblem(source._replace(names=source.names or path.names))
-    if not _belongs(path, problem):
-        raise ValueError("path was not computed from this X and y")
-    return problem
+    n, p = source.X.shape
+    if p != path.n_features:
+        raise ValueError(f"path has {path.n_features} columns, but X has {p}")
+    if path.n_samples not in (None, n):
+        raise ValueError(f"X has {n} rows, but path had {path.n_samples}")
+    return source._replace(names=source.names or path.names)
+
+
+def as_path(path: object) -> LassoPath:
+    """Validate the argument `path`."""
+    if not isinstance(path, LassoPath):
+        raise TypeError(f"path must be a LassoPath, not {type(path).__name__}")
+    return path
 
 
 def path_to(
@@ -66,7 +80,8 @@ def _belongs(path: LassoPath, problem: ScaledProblem) -> bool:
     last = len(path.lambdas) - 1
     for k in {0, last // 2, last}:
         b = at_knot(problem, path, k)
-        sizes = violations(problem, b, problem.correlations(b), path.lambdas[k])
+        scale = problem.scale(b) + problem.options.l2**0.5 * abs(b).sum()
+        sizes = violations(problem, b, problem.correlations(b), path.lambdas[k], scale)
         if np.max(sizes) > TIED:
             return False
     return True

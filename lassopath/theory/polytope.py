@@ -16,6 +16,8 @@ from lassopath.theory.programs import keep_fixed, maximise
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import DEPENDENT, SOLVED
 
+_STEPS_PER_ENTRY = 20
+
 
 class Survey(NamedTuple):
     """Each coefficient's range, the solution of least ℓ2 norm, and a distant one."""
@@ -98,11 +100,34 @@ class Polytope:
                 break
             held[crossed.argmin()] = True
         if abs(point[held]).max(initial=0) > SOLVED:
-            raise CertificationError(
-                "the columns' scales differ too widely to find the solution of least "
-                "norm in double precision; use normalize=True"
-            )
+            point, held = self._descend(lengths)
         return np.where(held | (self.signed & (point < DEPENDENT)), 0, point)
+
+    def _descend(self, lengths: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+        """Walk from `start`, taking and leaving one wall at a time: slow, but sure."""
+        point, held = self.start, np.zeros(len(self.start), dtype=bool)
+        for _ in range(_STEPS_PER_ENTRY * len(point)):
+            target = self._nearest_on(held, lengths)
+            crossed = np.flatnonzero(self.signed & ~held & (target < -SOLVED))
+            if len(crossed):
+                room = np.maximum(point[crossed], 0)
+                shares = room / (room - target[crossed])
+                point = point + shares.min() * (target - point)
+                held[crossed[shares.argmin()]] = True
+                continue
+            point = target
+            # Rounding can swamp a wall's multiplier, so let go of it and see.
+            for j in np.flatnonzero(held):
+                held[j] = False
+                if self._nearest_on(held, lengths)[j] > SOLVED:
+                    break
+                held[j] = True
+            else:
+                return point, held
+        raise CertificationError(
+            "the columns' scales differ too widely to find the solution of least "
+            "norm in double precision; use normalize=True"
+        )
 
     def _nearest_on(self, held: NDArray[np.bool_], lengths: Floats) -> Floats:
         """Minimise the norm with the `held` entries at zero, and no other wall."""

@@ -23,9 +23,18 @@ def maximise(
     """Maximise over ``slack + rows·t ≥ 0``, which 0 meets. None means unbounded."""
     from scipy.optimize import linprog
 
+    def run(slack: Floats, bounds: Any, presolve: bool) -> Any:
+        options = {**_TIGHT, "presolve": presolve}
+        return linprog(-objective, -rows, slack, bounds=bounds, options=options)
+
     # Presolve cannot tell an unbounded program from an infeasible one.
-    options = {**_TIGHT, "presolve": False}
-    answer = linprog(-objective, -rows, slack, bounds=bounds, options=options)
+    answer = run(slack, bounds, presolve=False)
+    if answer.status not in (0, _UNBOUNDED):
+        # HiGHS can stall on an unbounded set. Look for a rising ray, in a box.
+        ray = run(0 * slack, (-1, 1), presolve=True)
+        if bounds == (None, None) and ray.status == 0 and -ray.fun > SOLVED:
+            return None
+        answer = run(slack, bounds, presolve=True)
     if answer.status not in (0, _UNBOUNDED):
         raise CertificationError(f"a linear program failed: {answer.message}")
     return None if answer.status == _UNBOUNDED else np.asarray(answer.x)

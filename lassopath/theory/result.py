@@ -1,4 +1,4 @@
-"""What the results of this package have in common."""
+"""What results have in common: they are read-only, and print briefly."""
 
 from __future__ import annotations
 
@@ -19,13 +19,19 @@ class Result:
     """A record whose arrays are read-only, also after pickling."""
 
     def __post_init__(self) -> None:
-        for value in vars(self).values():
-            if isinstance(value, np.ndarray):
-                read_only(value)
+        _lock(tuple(vars(self).values()))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self.__post_init__()
+
+
+def _lock(value: object) -> None:
+    if isinstance(value, np.ndarray):
+        read_only(value)
+    elif isinstance(value, tuple):
+        for item in value:
+            _lock(item)
 
 
 def list_names(names: Sequence[str]) -> str:

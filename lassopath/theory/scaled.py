@@ -7,6 +7,7 @@ coefficient: the user's times `scales`.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -29,15 +30,14 @@ from lassopath.inputs.problem import Problem, as_problem
 from lassopath.inputs.sparse import as_csc
 
 _BLOCK = 2**21  # entries made dense at a time
+_WELL_CONDITIONED = 1e-4  # 1/condition at which Cholesky still keeps half the digits
 
 
-def read_problem(X: Any, y: ArrayLike | None, options: dict[str, Any]) -> Problem:
-    """Validate the data and the options. With no y, the response is zero."""
+def read_problem(X: Any, y: ArrayLike, options: dict[str, Any]) -> Problem:
+    """Validate the data and the options."""
     for name in options.keys() - {*Options._fields, "feature_names"}:
         known = ", ".join(Options._fields)
         raise TypeError(f"unknown option {name!r}; there are {known} and feature_names")
-    if y is None:
-        y = np.zeros(len(X) if hasattr(X, "columns") else _count_rows(X))
     return as_problem(X, y, **options)
 
 
@@ -62,7 +62,9 @@ class ScaledProblem:
         self._offsets, self._direction = np.zeros(self.p), np.zeros(self.n)
         with np.errstate(all="ignore"):  # `_check` reports it
             if is_sparse(source.X):
-                self._matrix, parts, means = centred_and_weighted(as_csc(source.X), self.response)
+                self._matrix, parts, means = centred_and_weighted(
+                    as_csc(source.X), self.response
+                )
                 self._offsets, self._direction = parts.offsets, parts.direction
                 squares = parts.squares
             else:
@@ -78,9 +80,15 @@ class ScaledProblem:
         self.weights: Floats = np.ones(self.p) if given is None else given
 
     @classmethod
-    def of(cls, X: Any, y: ArrayLike | None = None, **options: Any) -> ScaledProblem:
+    def of(cls, X: Any, y: ArrayLike, **options: Any) -> ScaledProblem:
         """Validate and reduce a problem, given the options of `lasso_path`."""
         return cls(read_problem(X, y, options))
+
+    @classmethod
+    def of_design(cls, X: Any, **options: Any) -> ScaledProblem:
+        """Do the same for a question about X alone; the response is zero."""
+        n = len(X) if hasattr(X, "columns") else _count_rows(X)
+        return cls.of(X, np.zeros(n), **options)
 
     def without_ridge(self) -> ScaledProblem:
         """Return the problem, for a question that a ridge term would make void."""
@@ -107,20 +115,42 @@ class ScaledProblem:
 
     def columns(self, which: Any, rows: slice = slice(None)) -> Floats:
         """Return some columns of Z, dense."""
-        block = self._matrix[rows, which]
+        if isinstance(self._matrix, np.ndarray) and self._matrix.flags.c_contiguous:
+            block = self._matrix[rows].take(which, axis=1)  # faster than indexing
+        else:
+            block = self._matrix[rows, which]
         if is_sparse(block):
             block = block.toarray()
             block -= np.outer(self._direction[rows], self._offsets[which])
-        return np.asarray(block / self.scales[which])
+        return np.asarray(
+            block / self.scales[which] if self.options.normalize else block
+        )
 
     def factor(self, which: Indices) -> Floats:
         """Return a triangular R with the inner products of some columns of Z."""
-        height = max(_BLOCK // max(len(which), 1), 4 * len(which))
         factor = np.zeros((0, len(which)))
-        for top in range(0, self.n, height):
-            block = np.vstack([factor, self.columns(which, slice(top, top + height))])
-            factor = linalg.qr(block, mode="raw", check_finite=False)[1]
+        for block in self._blocks(which):
+            stack = np.vstack([factor, block])
+            factor = linalg.qr(stack, mode="raw", check_finite=False)[1]
         return factor
+
+    def unit_factor(self, which: Indices) -> Floats:
+        """Return R for columns at unit norm that are probably independent.
+
+        For tall columns Cholesky is much faster than QR, but it squares the condition.
+        """
+        units = self.units[which]
+        if 0 < 4 * len(which) <= self.n:
+            gram = sum(block.T @ block for block in self._blocks(which))
+            factor, failed = linalg.lapack.dpotrf(gram / units / units[:, None])
+            if not failed and linalg.lapack.dtrcon(factor)[0] > _WELL_CONDITIONED:
+                return np.asarray(factor)
+        return self.factor(which) / units
+
+    def _blocks(self, which: Indices) -> Iterator[Floats]:
+        height = max(_BLOCK // max(len(which), 1), 4 * len(which))
+        for top in range(0, self.n, height):
+            yield self.columns(which, slice(top, top + height))
 
     def fit(self, b: Floats) -> Floats:
         """Return Zb, for b of shape (p,) or (p, m)."""

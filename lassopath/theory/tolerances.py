@@ -22,5 +22,10 @@ SAME_KNOT = 1e-13
 # correlation that would lead it further is the square of that, and lost in rounding.
 UNSEEN = 1e-6
 
+# Coefficients that cancel in the fit excuse their own rounding, and no more. With this
+# share of their size, `check_optimality` by default allows them 1e-12 of it, which is
+# what a path's certificate promises.
+CANCELLED = 1e-3
+
 # For quantities that have been through a linear solve, and may have lost digits to it.
 SOLVED = 1e-9

@@ -156,3 +156,12 @@ def test_result_is_read_only_and_pickles():
     copy = pickle.loads(pickle.dumps(result))
     assert repr(copy) == repr(result)
     assert not (result.values.flags.writeable or copy.values.flags.writeable)
+
+
+def test_a_widely_spread_signal_is_not_taken_for_noise():
+    rng, variances = np.random.default_rng(0), []
+    for _ in range(5):
+        X = rng.standard_normal((200, 400))
+        y = X[:, :30].sum(axis=1) + rng.standard_normal(200)
+        variances.append(lp.information_criterion(lp.lasso_path(X, y)).noise_variance)
+    assert 0.7 < np.median(variances) < 1.5

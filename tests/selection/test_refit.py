@@ -76,8 +76,34 @@ def test_bad_arguments():
         ({"lam": 1, "relax": 1.5}, "relax must be at most 1"),
         ({"lam": 1, "relax": True}, "relax must be a number"),
         ({"lam": 1, "path": X}, "path must be"),
-        ({"lam": 1, "path": path, "normalize": True}, "do not pass normalize"),
+        ({"lam": 1, "path": path, "normalize": True}, "different normalize"),
         ({"lam": 1, "path": lp.lasso_path(X[1:], y[1:])}, "20 rows, but path had 19"),
     ]:
         with pytest.raises((TypeError, ValueError), match=message):
             lp.refit(X, y, **arguments)
+
+
+def test_a_path_must_agree_with_the_response_and_the_options():
+    X, y = regression(30, 4)
+    path = lp.lasso_path(X, y, fit_intercept=True)
+    again = lp.refit(X, y, 1.0, path=path, fit_intercept=True)
+    assert_allclose(again.coef, lp.refit(X, y, 1.0, fit_intercept=True).coef)
+    with pytest.raises(ValueError, match="different fit_intercept"):
+        lp.refit(X, y, 1.0, path=path, fit_intercept=False)
+    with pytest.raises(ValueError, match="not computed from this y"):
+        lp.refit(X, y + X[:, 0], 1.0, path=path)
+
+
+def test_an_unknown_option_is_named_with_those_there_are():
+    X, y = regression(30, 4)
+    for function in lp.refit, lp.cross_validate:
+        with pytest.raises(TypeError, match=r"option 'random_state'.*fit_intercept"):
+            function(X, y, 3, random_state=0)
+
+
+def test_weights_by_name_may_be_passed_again_with_their_path():
+    X, y = regression(30, 4)
+    frame, weights = pd.DataFrame(X, columns=list("abcd")), {"d": 0}
+    path = lp.lasso_path(frame, y, penalty_weights=weights)
+    fit = lp.refit(frame, y, 1e6, path=path, penalty_weights=weights)
+    assert fit.support.tolist() == [3]

@@ -74,3 +74,23 @@ def test_soft_threshold():
         lp.soft_threshold([1, 2, 3], [1, 2])
     with pytest.raises(ValueError, match="z has NaN at position 1"):
         lp.soft_threshold([1, np.nan], 1)
+
+
+@pytest.mark.parametrize("size", [1e9, 1e10, 1e11])
+def test_coefficients_that_cancel_do_not_excuse_a_bad_fit(size):
+    assert not lp.check_optimality([[1, 1]], [1], [size, -size], 0)
+    assert lp.check_optimality([[1, 1]], [1], [size + 1, -size], 0)
+
+
+def test_a_large_gap_is_pointed_out_when_the_conditions_hold():
+    X, y = [[1, 1], [0, 1e-12]], [1, 1]
+    report = lp.check_optimality(X, y, [1, 0], 0)
+    assert report.optimal and report.duality_gap == pytest.approx(0.5, rel=1e-3)
+    assert not report.gap_is_small and "nearly dependent" in repr(report)
+    report = lp.check_optimality(X, y, [0.5, 0], 0.5)
+    assert report.gap_is_small and "nearly dependent" not in repr(report)
+
+
+def test_a_missing_response_is_not_taken_for_zero():
+    with pytest.raises((TypeError, ValueError), match=r"^y "):
+        lp.check_optimality([[1]], None, [0], 1)

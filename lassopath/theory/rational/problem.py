@@ -9,7 +9,7 @@ import numpy as np
 
 from lassopath.inputs.arrays import check_matrix_shape, is_sparse
 from lassopath.inputs.frames import check_aligned, is_frame
-from lassopath.inputs.problem import Problem, weights_by_name, as_problem
+from lassopath.inputs.problem import Problem, as_problem, weights_by_name
 from lassopath.theory.rational.numbers import Exact, as_fraction, as_fractions
 from lassopath.theory.rational.proof import ExactProblem, Vector
 
