@@ -11,19 +11,18 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from lassopath.inputs.cells import PLACEHOLDERS, label_of
+from lassopath.inputs.cells import label_of
 from lassopath.tables.layout import Layout
+from lassopath.tables.retyping import gap_words, respelled, ungrouped
 from lassopath.tables.table import FileOptions, is_blank, name_key
 
 # A mark that no number has: every decimal then reaches the reader of single cells.
 _UNDECIDED_MARK = "\x01"
 _BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN = 2**20, 2**12
 _FOOTER_BYTES = 2**12
-_TRIAL_ROWS = 100
 
 
 class Parsed(NamedTuple):
@@ -42,14 +41,14 @@ def parse(
     named = {i for i, name in enumerate(layout.names) if name_key(name) in wanted}
     read = partial(_read_csv, content, layout, options)
     data, rows, notes = read([*named, *layout.padded])
-    if respelled := _respelled(data, layout):
-        data = read([*named, *layout.padded, *respelled]).data
+    if more := respelled(data, layout):
+        data = read([*named, *layout.padded, *more]).data
     empty = _empty_rows(data)
     if empty.any():  # a row of NA is an observation, and only its text tells
         empty = _empty_rows(read(range(data.num_columns)).data)
         data, rows = data.filter(~empty), rows[~empty]
     columns = [
-        column if index in named else _ungrouped(column, options)
+        column if index in named else ungrouped(column, options)
         for index, column in enumerate(data.itercolumns())
     ]
     return Parsed(pa.table(columns, layout.names), rows, notes)
@@ -110,7 +109,7 @@ def _read_csv(
     )
     converting = pyarrow.csv.ConvertOptions(
         column_types={keys[index]: pa.string() for index in text},
-        null_values=_gaps(options),
+        null_values=gap_words(options),
         true_values=[],
         false_values=[],
         decimal_point=options.decimal or _UNDECIDED_MARK,
@@ -134,46 +133,6 @@ def _footer(content: bytes, layout: Layout, mark: str) -> tuple[int, list[list[s
         end -= len(line)
         footer.append([line.decode()])
     return end, footer[::-1]
-
-
-def _gaps(options: FileOptions) -> list[str]:
-    cased = (
-        case(w) for w in PLACEHOLDERS for case in (str.lower, str.upper, str.title)
-    )
-    return ["", "NaN", *cased, *options.missing]
-
-
-def _respelled(data: pa.Table, layout: Layout) -> list[int]:
-    """Find the columns whose type may have lost leading zeros, or a spelling."""
-    found = []
-    for index, column in enumerate(data.itercolumns()):
-        if pa.types.is_time(column.type):
-            found.append(index)
-        elif pa.types.is_integer(column.type):
-            cells = (row[index] for row in layout.sample if index < len(row))
-            widths = {len(cell) for cell in cells if cell.isdigit()}
-            # Codes have one width, so a smaller number further down was padded.
-            if len(widths) <= 1:
-                least, most = pc.min_max(column).as_py().values()
-                width = max(widths, default=len(str(most)))
-                if least >= 0 and len(str(least)) < width >= len(str(most)):
-                    found.append(index)
-    return found
-
-
-def _ungrouped(column: pa.ChunkedArray, options: FileOptions) -> pa.ChunkedArray:
-    """Convert a column of the likes of 1,234.5 at once; any other is left as it is."""
-    if column.type != pa.string() or options.decimal is None:
-        return column
-    group = r"[, '’\xa0\x{202f}]".replace(",", "," if options.decimal == "." else ".")
-    whole = rf"0|[1-9]\d*|[1-9]\d{{0,2}}({group}\d{{3}})+"
-    pattern = rf"^-?({whole})([{options.decimal}]\d+)?$"
-    for part in column[:_TRIAL_ROWS], column:
-        cells = pc.if_else(pc.is_in(part, pa.array(_gaps(options))), None, part)
-        if not pc.all(pc.match_substring_regex(cells, pattern)).as_py():
-            return column
-    digits = pc.replace_substring_regex(cells, group, "")
-    return pc.replace_substring(digits, ",", ".").cast(pa.float64())
 
 
 def _empty_rows(data: pa.Table) -> NDArray[np.bool_]:
