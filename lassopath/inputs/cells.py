@@ -90,6 +90,9 @@ def _factorize(series: nw.Series[Any]) -> tuple[list[Any], NDArray[np.intp]]:
         return values.tolist(), codes
     if series.dtype in (nw.Categorical, nw.Enum):
         series = series.cast(nw.String)
+    if series.implementation.is_pyarrow() and series.dtype == nw.String:  # in one pass
+        encoded = series.to_native().dictionary_encode().combine_chunks()
+        return encoded.dictionary.to_pylist(), encoded.indices.fill_null(-1).to_numpy()
     distinct = series.drop_nulls().unique(maintain_order=True).to_list()
     if not distinct:
         return [], np.full(len(series), -1)

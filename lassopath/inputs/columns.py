@@ -89,7 +89,8 @@ def _typed_values(series: nw.Series[Any]) -> Values:
         else:
             series = series.dt.timestamp("us")
         return _typed_values(series) / 86_400e6
-    if not series.dtype.is_integer():  # pyarrow will not round large integers
+    # pyarrow will not round large integers
+    if not series.dtype.is_integer() and series.dtype != nw.Float64:
         series = series.cast(nw.Float64)
     return np.asarray(series.to_numpy(), dtype=np.float64)
 
