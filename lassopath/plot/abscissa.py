@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from lassopath.inputs.arrays import Floats, as_number
 from lassopath.path import lookup
@@ -103,8 +103,11 @@ class Abscissa:
         first, last = self.positions[[0, -1]]
         if first == last:
             ax.xaxis.set_inverted(self.kind in ("log", "lambda"))
+            ax.set_xticks([first], [f"{first:.4g}"])
+            ax.xaxis.minorticks_off()
         elif self.kind == "log":
             ax.set_xlim(first * (first / last) ** 0.02, last)
+            _label_short_range(ax, first / last)
         else:
             ax.set_xlim(first + 0.02 * (first - last), last)
 
@@ -121,3 +124,12 @@ class Abscissa:
             fontsize="small",
             bbox={"facecolor": ink(0), "linewidth": 0, "pad": 1.5},
         )
+
+
+def _label_short_range(ax: Axes, ratio: float) -> None:
+    """Write plain numbers on a short log axis, where labels like 3×10² collide."""
+    if ratio < 100:
+        ticks = MaxNLocator(4) if ratio < 5 else LogLocator(subs=(1, 2, 5))
+        ax.xaxis.set_major_locator(ticks)
+        ax.xaxis.set_major_formatter("{x:g}")
+        ax.xaxis.set_minor_formatter(NullFormatter())

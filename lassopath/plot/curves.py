@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
+from lassopath.plot.lines import draw_level
 from lassopath.plot.style import colour, get_axes, ink
 from lassopath.selection.criteria import LABELS, InformationCriterion
 from lassopath.selection.cross_validation import CrossValidation
@@ -52,7 +53,7 @@ def cross_validation(result: CrossValidation, ax: Axes | None = None) -> Axes:
         band = errors - spread, errors + spread
         ax.fill_between(x, *band, color=colour(0), alpha=0.18, linewidth=0)
         lam = result.lambda_1se
-        ax.axhline(result.error(lam), color=ink(0.5), linewidth=0.8, linestyle=":")
+        draw_level(ax, result.error(lam), color=ink(0.5), linewidth=0.8, linestyle=":")
         _mark(ax, axis, result.path, lam, result.error(lam), "one standard error", 2)
         _trim(ax, band[0].min(), band[1][lambdas >= best].max())
     ax.legend(loc="best", fontsize="small")

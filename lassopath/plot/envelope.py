@@ -125,6 +125,8 @@ def correlation_title(problem: ScaledProblem, shown: int) -> str:
 
 def _draw_envelope(ax: Axes, axis: Abscissa, positive: bool) -> None:
     look: dict[str, Any] = {"color": ink(0.16), "linewidth": 6, "zorder": 1}
+    if len(axis.lambdas) == 1:
+        look |= {"marker": "o", "markersize": 12}
     (upper,) = ax.plot(axis.positions, axis.lambdas, gid="upper", **look)
     if not positive:
         ax.plot(axis.positions, -axis.lambdas, gid="lower", **look)

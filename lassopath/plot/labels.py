@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ LEFT, RIGHT = 0, 1
 _SIZE = "small"
 _PITCH = 1.35  # from one name to the next, in font sizes
 _GAP = 16  # from the axes to the names, in points
+_LONGEST = 44  # in characters: a longer name would leave the plot no room
 
 
 def room_for_names(ax: Axes) -> int:
@@ -40,9 +42,26 @@ def spread(wanted: Floats, pitch: float, low: float, high: float) -> Floats:
     return heights
 
 
+def _shortened(name: str, others: list[str]) -> str:
+    """Cut the middle out of a long name, keeping where it parts from the others."""
+    if len(name) <= _LONGEST:
+        return name
+    half = _LONGEST // 2
+    shared = max((_shared(name, other) for other in others if other != name), default=0)
+    start = shared if half <= shared < len(name) - half else len(name) - half
+    return f"{name[:half]}…{name[start : start + half]}" + "…" * (
+        start + half < len(name)
+    )
+
+
+def _shared(first: str, second: str) -> int:
+    return len(list(takewhile(bool, map(str.__eq__, first, second))))
+
+
 def name_ends(ax: Axes, lines: Sequence[Line2D], side: int = RIGHT) -> None:
     """Write each line's label beside the axes, tied to the line's end on that side."""
     names: list[Any] = []
+    labels = [str(line.get_label()) for line in lines]
     for index, line in enumerate(lines):
         leader = {
             "arrowstyle": "-",
@@ -55,7 +74,7 @@ def name_ends(ax: Axes, lines: Sequence[Line2D], side: int = RIGHT) -> None:
         }
         name = write(
             ax,
-            str(line.get_label()),
+            _shortened(labels[index], labels),
             (side, 0),
             xycoords=("axes fraction", "data"),
             xytext=(0, 0),

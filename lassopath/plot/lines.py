@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -26,6 +26,9 @@ def draw_named(ax: Axes, x: Floats, rows: Floats, names: Sequence[str]) -> list[
 
 def draw_grey(ax: Axes, curves: Sequence[Floats]) -> None:
     """Draw curves of shape (points, 2) in the background, fainter if they are many."""
+    if curves and len(curves[0]) == 1:  # a path of one knot
+        ax.plot(*np.vstack(curves).T, ".", color=ink(0.28), zorder=1.5, gid="others")
+        return
     width = float(np.interp(len(curves), [20, 300], [0.9, 0.5]))
     grey = LineCollection(curves, colors=ink(0.28), linewidths=width, zorder=1.5)
     grey.set_gid("others")
@@ -33,8 +36,12 @@ def draw_grey(ax: Axes, curves: Sequence[Floats]) -> None:
     ax.autoscale_view(scalex=False)
 
 
-def draw_zero(ax: Axes) -> None:
-    """Draw the level 0, over the lines that rest on it."""
-    ax.axhline(
-        0, color=ink(0.55), linewidth=mpl.rcParams["lines.linewidth"], zorder=2.6
-    )
+def draw_level(ax: Axes, level: float, **look: Any) -> None:
+    """Draw a line across the axes.
+
+    ``axhline`` adds a rounding error to the limits, which swamps data in small units.
+    """
+    across = ax.get_yaxis_transform()
+    ax.add_artist(Line2D([0, 1], [level, level], transform=across, **look))
+    ax.update_datalim([(0, level)], updatex=False)
+    ax.autoscale_view(scalex=False)

@@ -13,9 +13,14 @@ from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.abscissa import Abscissa
 from lassopath.plot.bands import draw_bands, find_bands
 from lassopath.plot.labels import name_ends, room_for_names
-from lassopath.plot.lines import draw_grey, draw_named, draw_zero
-from lassopath.plot.style import get_axes
-from lassopath.plot.variables import coefficient_scale, highlighted, scaled_coefs
+from lassopath.plot.lines import draw_grey, draw_level, draw_named
+from lassopath.plot.style import get_axes, ink
+from lassopath.plot.variables import (
+    before_blow_up,
+    coefficient_scale,
+    highlighted,
+    scaled_coefs,
+)
 
 
 def coefficients(
@@ -76,13 +81,32 @@ def coefficients(
 
     axis.draw(ax, knots)
     ax.set_ylabel(title)
-    draw_zero(ax)
+    draw_level(ax, 0, color=ink(0.55), zorder=2.6)  # over the lines that rest on it
     draw_grey(ax, list(_while_active(axis.positions, curves[others])))
     names = [path.name_of(j) for j in named]
     lines = draw_named(ax, axis.positions, curves[named].toarray(), names)
     draw_bands(ax, axis, bands, dict(zip(named, lines, strict=True)))
+    if not curves.nnz:
+        ax.set_yticks([0])
+        ax.text(0.5, 0.6, "every coefficient is 0", ha="center", transform=ax.transAxes)
+    elif highlight is None and not bands:
+        _cut_blow_up(ax, axis, curves)
     name_ends(ax, lines)
     return ax
+
+
+def _cut_blow_up(ax: Axes, axis: Abscissa, curves: Any) -> None:
+    """Let curves that blow up at the end run off the axes, and not flatten the rest."""
+    knot = before_blow_up(axis.path)
+    end = min(axis.path.lambdas[knot], np.inf if axis.lam is None else axis.lam)
+    if end <= axis.lambdas[-1]:
+        return
+    shown = curves[:, : np.count_nonzero(axis.lambdas >= end)].data
+    low, high = shown.min(initial=0), shown.max(initial=0)
+    margin, (bottom, top) = 0.15 * (high - low), ax.get_ylim()
+    if high + margin < top or bottom < low - margin:
+        ax.set_ylim(max(low - margin, bottom), min(high + margin, top))
+        ax.set_ylabel(f"{ax.get_ylabel()}\n(cut: some blow up at the end)")
 
 
 def _while_active(x: Floats, curves: Any) -> Iterator[Floats]:

@@ -13,7 +13,7 @@ from lassopath.path.lasso_path import LassoPath
 from lassopath.path.predict import as_rows
 from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
 from lassopath.plot.labels import name_ends, room_for_names
-from lassopath.plot.lines import draw_grey, draw_named
+from lassopath.plot.lines import draw_grey, draw_level, draw_named
 from lassopath.plot.style import colour, get_axes
 
 MOST_ROWS = 200
@@ -142,7 +142,7 @@ def _draw_limit(ax: Axes, path: LassoPath) -> None:
     if path.total_ss is not None and not path.options.l2:
         exact = path.rss[-1] <= _EXACT_FIT * path.total_ss
         name = "basis pursuit value" if exact else "least-squares limit"
-    ax.axhline(limit, color=colour(1), linestyle="--", linewidth=1, gid="limit")
+    draw_level(ax, limit, color=colour(1), linestyle="--", linewidth=1, gid="limit")
     ax.annotate(
         f"{name}, {limit:.5g}",
         (0.02, limit),

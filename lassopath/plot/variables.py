@@ -12,6 +12,8 @@ from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.style import PALETTE
 
 _ALL_NAMED = 10  # of more variables than this, only as many as there are colours
+_LAST_GAIN = 1e-3  # a share of the fall in the loss that is as good as none
+_BLOW_UP = 2.5  # a growth by this factor, for so little gain, is a blow-up
 
 
 def coefficient_scale(path: LassoPath, scale: str) -> tuple[Floats, str]:
@@ -33,17 +35,37 @@ def scaled_coefs(path: LassoPath, factors: Floats) -> Any:
     return coefs
 
 
+def before_blow_up(path: LassoPath) -> int:
+    """Return the last knot, or the last before coefficients grow large for no gain.
+
+    Nearly dependent columns do that as λ nears 0.
+    """
+    lambdas, last = path.lambdas, len(path.lambdas) - 1
+    if not last:
+        return last
+    # The loss falls by λ for each unit that the ℓ1 norm rises.
+    gains = np.cumsum(
+        (lambdas[:-1] + lambdas[1:]) / lambdas[0] * np.diff(path.l1_norms)
+    )
+    knot = 1 + int(np.argmax(gains >= (1 - _LAST_GAIN) * gains[-1]))
+    sizes = abs(scaled_coefs(path, path.column_norms))
+    early = sizes.data[sizes.indices <= knot].max(initial=0)
+    return knot if sizes.data.max(initial=0) > _BLOW_UP * early else last
+
+
 def leading(path: LassoPath, count: int) -> list[int]:
     """Return up to `count` variables that matter most, whatever their units.
 
     After the first to enter, they come in turn from two rankings: by the area under
-    the curve, which favours those that come early, and by the final size.
+    the curve, which favours those that come early, and by the size at the end, or
+    before a blow-up.
     """
     sizes = abs(scaled_coefs(path, path.column_norms))
     entered = np.flatnonzero(np.diff(sizes.indptr))
     sizes = sizes[entered]
     edges = np.pad(path.lambdas, 1, mode="edge") / (path.lambdas[0] or 1.0)
-    areas, final = sizes @ (edges[:-2] - edges[2:]), sizes[:, [-1]].toarray()[:, 0]
+    areas = sizes @ (edges[:-2] - edges[2:])
+    final = sizes[:, [before_blow_up(path)]].toarray()[:, 0]
     first = np.lexsort((-areas, sizes.indices[sizes.indptr[:-1]]))[:1]
     turns = np.column_stack(
         [np.lexsort((-final, -areas)), np.lexsort((-areas, -final))]

@@ -329,3 +329,60 @@ def test_bad_arguments_are_named(options, error, message):
     with pytest.raises(error, match=message):
         PATH.plot(**options)
     assert not plt.get_fignums()
+
+
+@pytest.mark.parametrize("draw", [lp.plot.coefficients, lp.plot.l1_norm])
+@pytest.mark.parametrize("unit", [1e-30, 1e30])
+def test_limits_follow_the_units(draw, unit):
+    X, y = awkward_problem()
+    plain, scaled = (
+        draw(lp.lasso_path(X, y * u), Figure().subplots()).get_ylim() for u in (1, unit)
+    )
+    assert_allclose(scaled, np.multiply(plain, unit))
+
+
+def test_a_path_of_zeros_says_so():
+    path = lp.lasso_path(*awkward_problem(), max_knots=1)
+    ax = path.plot(Figure().subplots())
+    assert [text.get_text() for text in ax.texts] == ["every coefficient is 0"]
+    assert ax.get_ylim()[0] < 0 < ax.get_ylim()[1]
+    assert ax.get_xticks().tolist() == path.lambdas.tolist()
+
+
+@pytest.mark.parametrize("end", [900, 400, 120, 30])
+def test_ticks_of_a_short_log_axis_stay_apart(end):
+    path = lp.lasso_path([[1.0]], [1000.0], lambda_min=end)
+    ax = path.plot(Figure(figsize=(3.5, 3)).subplots())
+    ax.figure.draw_without_rendering()
+    labels = [t for t in ax.get_xticklabels(which="both") if t.get_text()]
+    shown = [t for t in labels if end <= t.get_position()[0] <= 1000]
+    boxes = [label.get_window_extent() for label in shown]
+    assert len(boxes) >= 2
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+
+
+def test_long_names_leave_room_and_stay_distinct():
+    names = [f"{'how satisfied were you ' * 3}{k}{' last year' * 9}" for k in range(6)]
+    ax = lp.lasso_path(*awkward_problem(), feature_names=names).plot(
+        Figure(layout="constrained").subplots()
+    )
+    assert all(box.x1 <= ax.figure.bbox.x1 for box in label_boxes(ax))
+    assert ax.get_position().width > 0.3
+    assert len({text.get_text() for text in ax.texts}) == 6
+
+
+def test_a_blow_up_does_not_flatten_the_path():
+    X = [[1, 0, 0], [0, 1, 1], [0, 0, 1e-4]]
+    path = lp.lasso_path(X, [3, 2, 0.01])
+    ax = path.plot(Figure().subplots())
+    assert 3 < ax.get_ylim()[1] < 4
+    assert "cut" in ax.get_ylabel()
+    assert path.plot(Figure().subplots(), highlight=3).get_ylim()[1] > 99
+    assert path.plot(Figure().subplots(), lam=0).get_ylim()[1] > 99
+
+
+def test_one_knot_shows_its_correlations_as_dots():
+    X, y = awkward_problem()
+    path = lp.lasso_path(X, y, max_knots=1)
+    ax = lp.plot.correlations(path, X, y, Figure().subplots())
+    assert_allclose(points(ax, "others")[:, 1], X.T @ y)
