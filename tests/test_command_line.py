@@ -228,8 +228,10 @@ def test_predict_remembers_how_gaps_were_marked_and_filled(run):
         ("--penalty-weights dose", 2, "NAME=WEIGHT"),
         ("--penalty-weights height=1", 1, "'height'"),
         ("--encoding klingon", 2, "not a text encoding"),
-        ("--memory-limit 10", 1, "memory_limit"),
-        ("--plot path.doc", 1, "doc"),
+        ("--memory-limit 10", 1, "a larger --memory-limit"),
+        ("--plot path.doc", 2, "doc"),
+        ("--plot path.pgf", 2, "png, svg, pdf"),
+        ("--max-knots 2 --criterion bic", 1, "pass --noise-variance"),
         ("--save nowhere/m.npz", 1, "no folder nowhere"),
         ("--coefficients ./trial.csv", 1, "it is also an input"),
         ("--coefficients link.csv", 1, "it is also an input"),
@@ -293,3 +295,17 @@ def test_ames(run, data_dir):
     assert found["reading"]["left_out"] == {"PID": "identifies rows"}
     assert found["reading"]["filled"]["Mas Vnr Type"] == 23
     assert "Mas Vnr Type=None" in found["feature_names"]
+
+
+def test_a_missing_explorer_is_reported_before_any_work(run, trial, monkeypatch):
+    monkeypatch.setitem(sys.modules, "plotly", None)
+    error = run(*FIT, "--plot", "path.png", "--explore", "page.html", status=1)
+    assert "'explore' extra" in error
+    assert not Path("path.png").exists()
+
+
+def test_predict_meets_the_times_of_day_that_fit_saw(run):
+    Path("slots.csv").write_text("slot,y\n10:30,1\n11:00,3\n10:30,1\n11:00,3\n")
+    run("fit", "slots.csv", "--target", "y", "--lambda", 0, "--save", "slots.npz")
+    run("predict", "slots.npz", "slots.csv", "--output", "out.csv")
+    assert_allclose([float(row[1]) for row in rows_of("out.csv")[1:]], [1, 3, 1, 3])

@@ -20,6 +20,7 @@ _EXAMPLES = {
     "nmr": ["spectra.csv library.csv --protons protons.csv --output found.csv"],
 }
 _FILE: dict[str, Any] = {"type": Path, "metavar": "FILE"}
+_PICTURES = ["png", "svg", "pdf", "eps", "ps", "jpg", "jpeg", "tif", "tiff", "webp"]
 _LIST: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
 _COLUMNS: dict[str, Any] = {**_LIST, "metavar": "COLUMN"}
 _LAMBDA: dict[str, Any] = {"dest": "lam", "type": float, "metavar": "LAMBDA"}
@@ -63,7 +64,12 @@ def _examples(*names: str) -> dict[str, Any]:
 
 
 def _demo(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--plot", **_FILE, help="draw the path (.png, .svg or .pdf)")
+    parser.add_argument(
+        "--plot",
+        type=_picture,
+        metavar="FILE",
+        help="draw the path (.png, .svg or .pdf)",
+    )
 
 
 def _fit(parser: argparse.ArgumentParser) -> None:
@@ -159,7 +165,12 @@ def _fit(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print one JSON object, not the report")
-    add("--plot", **_FILE, help="draw the path (.png, .svg or .pdf)")
+    add(
+        "--plot",
+        type=_picture,
+        metavar="FILE",
+        help="draw the path (.png, .svg or .pdf)",
+    )
     add("--coefficients", **_FILE, help="write the model and every knot as CSV")
     add("--explore", **_FILE, help="write an interactive HTML page")
     add("--save", **_FILE, help="save the path, for lassopath predict")
@@ -197,7 +208,12 @@ def _nmr(parser: argparse.ArgumentParser) -> None:
     add("--no-baseline", dest="baseline", action="store_false", help="fit no baseline")
     add("--seed", dest="rng", type=int, metavar="SEED", help="for the simulations")
     add("--json", action="store_true", help="print one JSON object, not the report")
-    add("--plot", **_FILE, help="draw the first six spectra with their fits")
+    add(
+        "--plot",
+        type=_picture,
+        metavar="FILE",
+        help="draw the first six spectra with their fits",
+    )
     add("--output", **_FILE, help="write every compound in every spectrum as CSV")
     _file_options(parser)
 
@@ -222,6 +238,13 @@ def _file_options(parser: argparse.ArgumentParser) -> None:
         metavar="WORD",
         help="the words for a missing value, in place of NA, NULL and the like",
     )
+
+
+def _picture(name: str) -> Path:
+    if Path(name).suffix[1:].lower() not in ("", *_PICTURES):
+        formats = ", ".join(_PICTURES)
+        raise argparse.ArgumentTypeError(f"{name!r} must end in one of {formats}")
+    return Path(name)
 
 
 def _weight(text: str) -> tuple[str, float]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import re
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,8 +15,13 @@ from lassopath.cli.inputs import blaming, conventions, file_options
 from lassopath.cli.output import check_outputs, write_csv, write_figure
 from lassopath.cli.selection import select
 from lassopath.cli.summary import summarise
+from lassopath.errors import IncompletePathError, import_extra
 from lassopath.tables.reading import read_table
 from lassopath.tables.regression import Regression, Roles, build_regression
+
+_ARGUMENT = re.compile(
+    r"(?<![\w'])(noise_variance|lambda_min|max_active|max_knots|memory_limit)\b"
+)
 
 
 def run(args: Namespace) -> None:
@@ -23,9 +29,14 @@ def run(args: Namespace) -> None:
     _check_combination(args)
     outputs = [args.plot, args.explore, args.coefficients, args.save]
     check_outputs(outputs, [args.table])
+    if args.explore:  # before the work, and before any file is written
+        import_extra("plotly", "explore")
     data = _read(args)
-    choice = choose(data, args)
-    found = summarise(data, choice)
+    try:
+        choice = choose(data, args)
+        found = summarise(data, choice)
+    except (ValueError, IncompletePathError) as error:
+        raise ValueError(_in_flags(str(error))) from error
     if args.select is not None:
         found["selection"] = select(data, choice.path, args)
     _write_files(data, choice, args)
@@ -43,6 +54,12 @@ def run(args: Namespace) -> None:
         report.written(outputs),
     ]
     print(*filter(None, parts), sep="\n\n")
+
+
+def _in_flags(message: str) -> str:
+    """Reword a message of the library for someone who typed options."""
+    message = message.removesuffix(". The part computed is this error's .path")
+    return _ARGUMENT.sub(lambda name: f"--{name[0].replace('_', '-')}", message)
 
 
 def _check_combination(args: Namespace) -> None:
