@@ -45,6 +45,8 @@ def _make_feasible(
 
 def project_off(problem: ScaledProblem, free: Indices, dual: Floats) -> Floats:
     """Return what is left of a vector after least squares on the `free` columns."""
+    if not problem.options.positive and (factor := problem.cholesky(free)) is not None:
+        return problem.with_correlations(dual, free, np.zeros(len(free)), factor)
     columns = problem.columns(free) / problem.units[free]
     if problem.options.positive:
         from scipy.optimize import nnls

@@ -65,11 +65,5 @@ def _last_dual(problem: ScaledProblem, support: Indices, signs: Floats) -> Float
 
     It equals residual/λ, but dividing by a small λ would lose digits.
     """
-    units = problem.units[support]
-    factor = problem.unit_factor(support)
-    dual, step = np.zeros(problem.n), np.zeros(problem.p)
-    for _ in range(2):  # the second round corrects the first one's rounding
-        missing = signs * problem.weights[support] - problem.correlate(dual)[support]
-        step[support] = linalg.cho_solve((factor, False), missing / units) / units
-        dual += problem.fit(step)
-    return dual
+    wanted, factor = signs * problem.weights[support], problem.unit_factor(support)
+    return problem.with_correlations(np.zeros(problem.n), support, wanted, factor)

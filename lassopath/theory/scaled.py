@@ -135,17 +135,31 @@ class ScaledProblem:
         return factor
 
     def unit_factor(self, which: Indices) -> Floats:
-        """Return R for columns at unit norm that are probably independent.
+        """Return R for columns at unit norm that are probably independent."""
+        factor = self.cholesky(which)
+        return self.factor(which) / self.units[which] if factor is None else factor
 
-        For tall columns Cholesky is much faster than QR, but it squares the condition.
-        """
+    def cholesky(self, which: Indices) -> Floats | None:
+        """Return that R from a Gram matrix, if this is both faster and accurate."""
+        if not 0 < 4 * len(which) <= self.n:
+            return None
         units = self.units[which]
-        if 0 < 4 * len(which) <= self.n:
-            gram = sum(block.T @ block for block in self._blocks(which))
-            factor, failed = linalg.lapack.dpotrf(gram / units / units[:, None])
-            if not failed and linalg.lapack.dtrcon(factor)[0] > _WELL_CONDITIONED:
-                return np.asarray(factor)
-        return self.factor(which) / units
+        gram = sum(block.T @ block for block in self._blocks(which))
+        factor, failed = linalg.lapack.dpotrf(gram / units / units[:, None])
+        if failed or linalg.lapack.dtrcon(factor)[0] < _WELL_CONDITIONED:
+            return None
+        return np.asarray(factor)
+
+    def with_correlations(
+        self, start: Floats, which: Indices, wanted: Floats, factor: Floats
+    ) -> Floats:
+        """Return the v nearest `start` with Zᵀv = `wanted` on columns of unit R."""
+        units, step = self.units[which], np.zeros(self.p)
+        for _ in range(2):  # the second round corrects the first one's rounding
+            missing = wanted - self.correlate(start)[which]
+            step[which] = linalg.cho_solve((factor, False), missing / units) / units
+            start = start + self.fit(step)
+        return start
 
     def _blocks(self, which: Indices) -> Iterator[Floats]:
         height = max(_BLOCK // max(len(which), 1), 4 * len(which))

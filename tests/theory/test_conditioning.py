@@ -84,3 +84,13 @@ def test_the_dual_of_a_tall_design(closeness):
     found = lp.basis_pursuit(X, X @ coef)
     assert_allclose(found.coef, coef, rtol=1e-8)
     assert_allclose(X.T @ found.dual, np.sign(coef), rtol=1e-9)
+
+
+@pytest.mark.parametrize("closeness", [1, 1e-3, 1e-5])
+def test_the_gap_of_tall_least_squares_is_the_excess(closeness):
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((200, 1)) + closeness * rng.standard_normal((200, 6))
+    y = rng.standard_normal(200)
+    excess = np.sum((X @ np.linalg.lstsq(X, y)[0]) ** 2) / 2
+    gap = lp.check_optimality(X, y, np.zeros(6), 0).duality_gap
+    assert gap == pytest.approx(excess, rel=1e-8)
