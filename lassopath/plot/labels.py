@@ -42,11 +42,11 @@ def spread(wanted: Floats, pitch: float, low: float, high: float) -> Floats:
     return heights
 
 
-def _shortened(name: str, others: list[str]) -> str:
+def shortened(name: str, others: list[str], longest: int = _LONGEST) -> str:
     """Cut the middle out of a long name, keeping where it parts from the others."""
-    if len(name) <= _LONGEST:
+    if len(name) <= longest:
         return name
-    half = _LONGEST // 2
+    half = longest // 2
     shared = max((_shared(name, other) for other in others if other != name), default=0)
     start = shared if half <= shared < len(name) - half else len(name) - half
     return f"{name[:half]}…{name[start : start + half]}" + "…" * (
@@ -74,7 +74,7 @@ def name_ends(ax: Axes, lines: Sequence[Line2D], side: int = RIGHT) -> None:
         }
         name = write(
             ax,
-            _shortened(labels[index], labels),
+            shortened(labels[index], labels),
             (side, 0),
             xycoords=("axes fraction", "data"),
             xytext=(0, 0),

@@ -16,8 +16,9 @@ from lassopath.plot.labels import name_ends, room_for_names
 from lassopath.plot.lines import draw_grey, draw_level, draw_named
 from lassopath.plot.style import get_axes, ink
 from lassopath.plot.variables import (
-    before_blow_up,
+    CUT_NOTE,
     coefficient_scale,
+    cut_limits,
     highlighted,
     scaled_coefs,
 )
@@ -89,24 +90,11 @@ def coefficients(
     if not curves.nnz:
         ax.set_yticks([0])
         ax.text(0.5, 0.6, "every coefficient is 0", ha="center", transform=ax.transAxes)
-    elif highlight is None and not bands:
-        _cut_blow_up(ax, axis, curves)
+    elif highlight is None and not bands and (cut := cut_limits(path, factors, lam)):
+        ax.set_ylim(cut)
+        ax.set_ylabel(f"{title}\n{CUT_NOTE}")
     name_ends(ax, lines)
     return ax
-
-
-def _cut_blow_up(ax: Axes, axis: Abscissa, curves: Any) -> None:
-    """Let curves that blow up at the end run off the axes, and not flatten the rest."""
-    knot = before_blow_up(axis.path)
-    end = min(axis.path.lambdas[knot], np.inf if axis.lam is None else axis.lam)
-    if end <= axis.lambdas[-1]:
-        return
-    shown = curves[:, : np.count_nonzero(axis.lambdas >= end)].data
-    low, high = shown.min(initial=0), shown.max(initial=0)
-    margin, (bottom, top) = 0.15 * (high - low), ax.get_ylim()
-    if high + margin < top or bottom < low - margin:
-        ax.set_ylim(max(low - margin, bottom), min(high + margin, top))
-        ax.set_ylabel(f"{ax.get_ylabel()}\n(cut: some blow up at the end)")
 
 
 def _while_active(x: Floats, curves: Any) -> Iterator[Floats]:

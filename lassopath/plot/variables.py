@@ -11,8 +11,9 @@ from lassopath.inputs.arrays import Floats, as_count
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.style import PALETTE
 
+CUT_NOTE = "(cut: some blow up at the end)"
 _ALL_NAMED = 10  # of more variables than this, only as many as there are colours
-_LAST_GAIN = 1e-3  # a share of the fall in the loss that is as good as none
+_LAST_GAIN = 0.01  # a share of the fall in the loss that is as good as none
 _BLOW_UP = 2.5  # a growth by this factor, for so little gain, is a blow-up
 
 
@@ -35,7 +36,7 @@ def scaled_coefs(path: LassoPath, factors: Floats) -> Any:
     return coefs
 
 
-def before_blow_up(path: LassoPath) -> int:
+def _before_blow_up(path: LassoPath) -> int:
     """Return the last knot, or the last before coefficients grow large for no gain.
 
     Nearly dependent columns do that as λ nears 0.
@@ -53,6 +54,23 @@ def before_blow_up(path: LassoPath) -> int:
     return knot if sizes.data.max(initial=0) > _BLOW_UP * early else last
 
 
+def cut_limits(
+    path: LassoPath, factors: Floats, lam: float | None = None
+) -> tuple[float, float] | None:
+    """Return vertical limits that leave out a blow-up after `lam`, if there is one."""
+    knot = _before_blow_up(path)
+    if knot == len(path.lambdas) - 1:
+        return None
+    coefs = scaled_coefs(path, factors)
+    shown = coefs.data[coefs.indices <= knot]
+    if lam is not None:
+        shown = np.append(shown, path.coef(lam) * factors)
+    low, high = shown.min(initial=0), shown.max(initial=0)
+    margin = 0.15 * (high - low)
+    fits = low - margin <= coefs.data.min() and coefs.data.max() <= high + margin
+    return None if fits else (float(low - margin), float(high + margin))
+
+
 def leading(path: LassoPath, count: int) -> list[int]:
     """Return up to `count` variables that matter most, whatever their units.
 
@@ -65,7 +83,7 @@ def leading(path: LassoPath, count: int) -> list[int]:
     sizes = sizes[entered]
     edges = np.pad(path.lambdas, 1, mode="edge") / (path.lambdas[0] or 1.0)
     areas = sizes @ (edges[:-2] - edges[2:])
-    final = sizes[:, [before_blow_up(path)]].toarray()[:, 0]
+    final = sizes[:, [_before_blow_up(path)]].toarray()[:, 0]
     first = np.lexsort((-areas, sizes.indices[sizes.indptr[:-1]]))[:1]
     turns = np.column_stack(
         [np.lexsort((-final, -areas)), np.lexsort((-areas, -final))]

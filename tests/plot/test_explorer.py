@@ -173,3 +173,13 @@ def test_other_data_and_huge_paths_are_refused(monkeypatch):
     monkeypatch.setattr(content, "MOST_NONZEROS", 10)
     with pytest.raises(ValueError, match="at most 10; shorten it"):
         PATH.explore(X, Y)
+
+
+def test_long_names_are_told_apart_in_the_legend(visit):
+    names = [f"how satisfied were you with part {k} of the service" for k in range(10)]
+    path = lp.lasso_path(X, Y, feature_names=names)
+    page = visit(path.explore(X, Y))
+    legend = page.locator("#path .legendtext").all_text_contents()
+    assert len(set(legend)) == 10
+    assert max(map(len, legend)) <= 20
+    assert set(displayed(page)) <= set(names)

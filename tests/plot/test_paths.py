@@ -16,6 +16,7 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 
 import lassopath as lp
+from lassopath.plot.explorer.content import describe
 from lassopath.plot.labels import spread
 from tests import families
 from tests.plot.drawn import (
@@ -376,6 +377,7 @@ def test_a_blow_up_does_not_flatten_the_path():
     path = lp.lasso_path(X, [3, 2, 0.01])
     ax = path.plot(Figure().subplots())
     assert 3 < ax.get_ylim()[1] < 4
+    assert describe(path, X, [3, 2, 0.01])["cut"] == ax.get_ylim()
     assert "cut" in ax.get_ylabel()
     assert path.plot(Figure().subplots(), highlight=3).get_ylim()[1] > 99
     assert path.plot(Figure().subplots(), lam=0).get_ylim()[1] > 99

@@ -11,13 +11,21 @@ from numpy.typing import ArrayLike
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot import envelope
 from lassopath.plot.abscissa import Abscissa, as_path
+from lassopath.plot.labels import shortened
 from lassopath.plot.style import PALETTE
-from lassopath.plot.variables import coefficient_scale, highlighted
+from lassopath.plot.variables import (
+    CUT_NOTE,
+    coefficient_scale,
+    cut_limits,
+    highlighted,
+)
 from lassopath.text import printable
 from lassopath.theory.paths import problem_of
 from lassopath.theory.scaled import ScaledProblem
 
 MOST_NONZEROS = 5_000_000
+_LEGEND_CHARACTERS = 18
+_TICKS = 40  # of more variables than this, none is named on an axis
 _CORRELATIONS = 160_000  # over all columns and knots: under 1 MB of the page
 
 
@@ -37,16 +45,27 @@ def describe(path: LassoPath, X: Any, y: ArrayLike) -> dict[str, Any]:
     factors, title = coefficient_scale(path, "comparable")
     unit = path.lambdas[0] or 1.0  # keeps single precision in range
     log = Abscissa(path, "log")
+    names = [printable(path.name_of(j)) for j in columns]
+    leading = [place[j] for j in highlighted(path, None)]
+    written = {k: names[k] for k in [*leading, *range(len(names))[:_TICKS]]}
     return {
         "lambdas": _pack(path.lambdas),
-        "logGrid": _pack(log.lambdas) if log.kind == "log" else None,
+        "logGrid": _pack(log.lambdas)
+        if log.kind == "log" and len(log.lambdas) > 1
+        else None,
         "norms": _pack(path.l1_norms),
         "intercepts": _pack(path.intercepts) if path.options.fit_intercept else None,
         "p": path.n_features,
-        "names": [printable(path.name_of(j)) for j in columns],
+        "names": names,
+        "shortNames": {
+            k: shortened(name, [*written.values()], _LEGEND_CHARACTERS)
+            for k, name in written.items()
+        },
         "factors": _pack(factors[columns]),
         "coefficientTitle": title,
-        "leading": [place[j] for j in highlighted(path, None)],
+        "cut": cut_limits(path, factors),
+        "cutNote": CUT_NOTE,
+        "leading": leading,
         "palette": PALETTE,
         "runs": _runs(path.sparse_coefs.tocsr()[np.array(columns, dtype=np.intp)]),
         "watched": [place[j] for j in watched],

@@ -10,6 +10,7 @@ const byId = (id) => document.getElementById(id);
 const escaped = (text) =>
   text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 const labels = content.names.map(escaped);
+const shortLabel = (variable) => escaped(content.shortNames[variable] ?? content.names[variable]);
 const rankOf = (variable) => content.leading.indexOf(variable);
 const colourOf = (variable) => content.palette[rankOf(variable) % content.palette.length] ?? GREY;
 const axis = (text, more) => ({

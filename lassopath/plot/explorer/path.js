@@ -33,8 +33,9 @@ function curve(variable, { steps, at }) {
   return {
     x: drawn.map(at),
     y: drawn.map((step) => coefficientAt(variable, step) * factors[variable]),
-    mode: "lines",
-    name: labels[variable],
+    mode: lastKnot ? "lines" : "markers",
+    marker: { color: colourOf(variable) },
+    name: shortLabel(variable),
     line: {
       simplify: rank < 0,
       color: colourOf(variable),
@@ -59,7 +60,9 @@ function drawPath() {
     [...others, ...content.leading.toReversed()].map((j) => curve(j, abscissa)),
     {
       xaxis: { type: "linear", ...abscissa.look, showgrid: false, zeroline: false },
-      yaxis: axis(content.coefficientTitle),
+      yaxis: content.cut
+        ? axis(`${content.coefficientTitle}<br>${content.cutNote}`, { range: [...content.cut] })
+        : axis(content.coefficientTitle),
       shapes: marked
         .map(abscissa.at)
         .map((x) => ({

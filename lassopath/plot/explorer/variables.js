@@ -5,7 +5,7 @@ function byVariable(variables, y) {
   const hovertext = variables.map(
     (variable, place) => `${labels[variable]}: ${y[place].toPrecision(4)}`,
   );
-  const ticks = { tickvals: x, ticktext: variables.map((variable) => labels[variable]) };
+  const ticks = { tickvals: x, ticktext: variables.map(shortLabel) };
   const few = variables.length <= FEW;
   return {
     trace: {
@@ -47,9 +47,11 @@ function drawCoefficients(coefficients) {
     [...runs.keys()],
     coefficients.map((value, j) => value * factors[j]),
   );
+  const [low, high] = content.cut ?? extremes;
+  const fits = trace.y.every((value) => low <= value && value <= high);
   draw("coefficients", [{ ...trace, type: "bar" }], {
     ...layout,
-    yaxis: axis(content.coefficientTitle, { range: [...extremes] }),
+    yaxis: axis(content.coefficientTitle, { range: fits ? [low, high] : [...extremes] }),
   });
 }
 
