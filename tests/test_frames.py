@@ -219,3 +219,15 @@ def test_diabetes_is_in_raw_units():
     first = dict(zip(names, X[0], strict=True))
     assert (first["age"], first["bmi"], first["s5"], y[0]) == (59, 32.1, 4.8598, 151)
     assert y.sum() == 67243
+
+
+def test_sparse_columns_and_periods_beside_text():
+    frame = pd.DataFrame(
+        {
+            "count": pd.arrays.SparseArray([0, 2, 0]),
+            "month": pd.period_range("1970-01", periods=3, freq="M"),
+            "side": ["a", "b", "a"],
+        }
+    )
+    X = lp.lasso_path(frame, [1, 2, 3]).encoding.apply(frame)
+    assert X.tolist() == [[0, 0, 0], [2, 31, 1], [0, 59, 0]]

@@ -32,13 +32,6 @@ def paragraph(text: str, hanging: str = "") -> str:
     )
 
 
-def some(names: Iterable[str], limit: int) -> str:
-    """List the first few names, and count the rest."""
-    every = list(names)
-    more = f" and {len(every) - limit:,} more" if len(every) > limit else ""
-    return ", ".join(every[:limit]) + more
-
-
 def counted(count: int, noun: str) -> str:
     """Spell a count with its noun."""
     return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -18,7 +18,7 @@ from lassopath.inputs.columns import (
     read_column,
 )
 from lassopath.inputs.encoding import Encoding
-from lassopath.inputs.source import Source
+from lassopath.inputs.source import Source, listing
 
 
 def infer_encoding(native: Any) -> tuple[NDArray[np.float64], Encoding]:
@@ -60,13 +60,6 @@ def check_present(names: Iterable[str], is_present: Callable[[str], object]) -> 
         raise ValueError(f"the new rows lack columns of the fit: {listing(absent)}")
 
 
-def listing(names: Iterable[str], limit: int = 10) -> str:
-    """Quote the first few names, for a message."""
-    quoted = [repr(name) for name in names]
-    more = f" and {len(quoted) - limit} more" if len(quoted) > limit else ""
-    return ", ".join(quoted[:limit]) + more
-
-
 def _open(native: Any) -> tuple[nw.DataFrame[Any], dict[str, Any]]:
     """Wrap a frame, and map each name as text to its key: pandas allows any key."""
     is_arrow = nw.dependencies.is_pyarrow_table(native)
@@ -74,7 +67,24 @@ def _open(native: Any) -> tuple[nw.DataFrame[Any], dict[str, Any]]:
     counts = Counter(map(str, keys))
     if repeated := [name for name, count in counts.items() if count > 1]:
         raise ValueError(f"X has more than one column named {listing(repeated)}")
+    if nw.dependencies.is_pandas_dataframe(native):
+        native = _with_plain_dtypes(native)
     return nw.from_native(native, eager_only=True), dict(zip(counts, keys, strict=True))
+
+
+def _with_plain_dtypes(frame: Any) -> Any:
+    """Convert pandas' sparse columns and periods, which narwhals does not know."""
+    import pandas as pd
+
+    plain = {}
+    for dtype in set(frame.dtypes):
+        if isinstance(dtype, pd.SparseDtype):
+            plain[dtype] = dtype.subtype
+        elif isinstance(dtype, pd.PeriodDtype):
+            plain[dtype] = "datetime64[ns]"
+    if not plain:
+        return frame
+    return frame.astype({k: plain[d] for k, d in frame.dtypes.items() if d in plain})
 
 
 def _as_block(frame: nw.DataFrame[Any]) -> NDArray[np.float64] | None:

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from lassopath.inputs.encoding import Column, Values
+from lassopath.inputs.source import some
 
 Policy = Literal["stop", "drop", "drop-columns", "impute"]
 
@@ -15,12 +16,11 @@ MISSING_LEVEL = "(missing)"
 
 def refusal(gaps: dict[str, int], incomplete: int, rows: int, first: int) -> ValueError:
     """Build the error that counts the gaps and lists the choices."""
-    counts = ", ".join(f"{name!r} {count}" for name, count in list(gaps.items())[:30])
-    more = f" and {len(gaps) - 30} more columns" if len(gaps) > 30 else ""
+    counts = some((f"{name!r} {count}" for name, count in gaps.items()), 30)
     drop = f"--missing drop (leaves {rows - incomplete} rows), " * (rows > incomplete)
     return ValueError(
         f"predictors are missing in {incomplete} of {rows} rows, first in row {first} "
-        f"({counts}{more}); choose {drop}--missing drop-columns or --missing impute"
+        f"({counts}); choose {drop}--missing drop-columns or --missing impute"
     )
 
 

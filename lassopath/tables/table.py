@@ -17,8 +17,7 @@ from numpy.typing import NDArray
 
 from lassopath.inputs.cells import label_of
 from lassopath.inputs.columns import is_row_names
-from lassopath.inputs.encoder import listing
-from lassopath.inputs.source import Source
+from lassopath.inputs.source import Source, listing
 
 MISSING_WORDS = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null")
 
