@@ -31,15 +31,20 @@ def ours(families, seeds):
 
 
 def scikit_learn(seeds):
-    wrong = 0
+    wrong = crashed = 0
     for family in FAMILIES.values():
         for seed in range(seeds):
             X, y = family(np.random.default_rng(seed))
             call, as_path = peers.scikit_learn(X, y, 0.0, 500)
-            with np.errstate(all="ignore"):
+            try:
                 lambdas, coefs = as_path(call())
+            except Exception:  # LAPACK's wrappers raise classes of their own
+                crashed += 1
+                continue
+            with np.errstate(all="ignore"):
                 wrong += verdict(X, y, lambdas, coefs, 1e-6 * lambdas[0])[0] != "right"
-    print(f"  scikit-learn: {wrong} wrong of {seeds * len(FAMILIES)}")
+    total = seeds * len(FAMILIES)
+    print(f"  scikit-learn: {wrong} wrong and {crashed} crashed, of {total}")
 
 
 def main():

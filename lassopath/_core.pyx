@@ -22,6 +22,7 @@ from lassopath._kernel.tableau import Tableau
 
 cdef double STRAINED = tolerances.STRAINED
 cdef double CHEAP_QR = 2e7  # multiplications
+cdef Py_ssize_t NEVER = 2**60
 cdef double LEAST_HIDING, MOST_HIDING
 LEAST_HIDING, MOST_HIDING = tolerances.HIDING
 
@@ -63,13 +64,13 @@ cdef class Driver:
     cdef double tolerance[4]
     cdef Py_ssize_t max_active, max_knots, escalated_at, patience
     cdef int stage, highest_stage
-    cdef bint sound
+    cdef bint sound, cornered
 
     def __init__(self, Design design, with_rows, limits, bint careful):
         self.lambda_min, self.max_active, self.max_knots, memory_limit = limits
         self.with_rows, self.record = with_rows, Record(memory_limit)
         self.tolerance = tolerances.CERTIFIED
-        self.patience = 2**60 if careful else 16
+        self.patience = NEVER if careful else 16
         self.adopt(design)
         self.choose_basis(CAREFUL if careful else TABLEAU)
 
@@ -89,8 +90,13 @@ cdef class Driver:
             self.record.count = self.record.certified = passed
             self.walker.basis.strained = self.stage > TABLEAU or (
                 self.record.worst_error(max(before - 1, 0)) > STRAINED)
-            if passed < inside:
-                self.working_set.widen(self.walker.basis, passed > before)
+            if self.outruns_the_screen():
+                self.carry_every_column()
+                self.restart(True)
+            elif passed < inside:
+                # A missed column may be tied at the last good knot, so redo that too.
+                self.record.truncate(passed - (passed > before))
+                self.working_set.widen(self.walker.basis, passed > before + 1)
                 self.restart(not self.sound or outcome == UNCERTIFIED)
             elif outcome == UNCERTIFIED:
                 if not self.escalate():
@@ -115,13 +121,16 @@ cdef class Driver:
                 return BATCH_FULL
             if max(idle, self.walker.crawled) > 4 * self.design.size + 100:
                 return UNCERTIFIED
-            if not self.walker.ties.resolve():
+            if not (self.cornered or self.walker.ties.resolve()):
                 return UNCERTIFIED
             if self.walker.segment.active_count > self.max_active:
                 return MAX_ACTIVE
             if not self.record.has_room(self.walker.segment.active_count):
                 return MEMORY_LIMIT
-            self.walker.step(lowest)
+            if self.cornered:
+                self.walker.stay(lowest)
+            else:
+                self.walker.step(lowest)
             last = self.record.count - 1
             if not (self.walker.ties.arrivals or self.record.has_departure[last]):
                 self.record.truncate(last)  # nothing happened there: it is no knot
@@ -148,14 +157,16 @@ cdef class Driver:
     cdef bint escalate(self) except -1 nogil:
         """Move to the next stage; return False if there is none."""
         if self.stage == REFINED:
-            return False
+            # If λ is down among the rounding, the last knot passes for the end too.
+            self.walker.crawled = 0
+            self.cornered = not self.cornered and self.record.count > 0
+            return self.cornered
         # A rebuilt tableau that went a long way has only drifted again.
         if self.stage == REBUILT and self.record.count > self.escalated_at + 64:
             self.stage = TABLEAU
-        while self.stage == REBUILT and self.record.count:
-            if self.record.is_resolved(self.record.count - 1, self.design):
-                break
-            self.record.truncate(self.record.count - 1)
+        if self.stage == REBUILT:
+            self.record.drop_unresolved(self.design)
+            self.record.drop_strained()
         self.escalated_at = self.record.count
         with gil:
             if self.stage == REBUILT:
@@ -163,6 +174,21 @@ cdef class Driver:
                 self.adopt(self.design if rows else self.with_rows())
             self.choose_basis(self.stage + 1)
         return True
+
+    cdef bint outruns_the_screen(self) noexcept nogil:
+        """Tell whether QR follows bounds too small for the screen to see crossed."""
+        cdef Py_ssize_t last = self.record.count - 1
+        if self.stage < CAREFUL or self.design.size == self.design.p or last < 1:
+            return False
+        last -= self.record.lambdas[last] == 0
+        return not self.record.is_resolved(last, self.design)
+
+    cdef int carry_every_column(self) except -1 nogil:
+        self.record.drop_unresolved(self.design)
+        self.working_set.admit_all()
+        self.patience = NEVER  # a tableau of that size would not fit
+        with gil:
+            return self.choose_basis(CAREFUL)
 
     cdef bint may_have_missed_events(self) noexcept:
         """Tell whether the tableau's rounding could hide events that QR would see.
@@ -185,7 +211,7 @@ cdef class Driver:
     cdef bint relax(self) except -1 nogil:
         """Return to the tableau once the trouble is past, ever more reluctantly."""
         cdef Py_ssize_t progress = self.record.count - self.escalated_at
-        if self.stage < CAREFUL or progress < self.patience:
+        if self.stage < CAREFUL or self.cornered or progress < self.patience:
             return False
         if self.record.errors[self.record.count - 1] > self.tolerance[0] / 4:
             return False

@@ -68,7 +68,7 @@ def _run(design: Design, plan: Plan, limits: Limits, careful: bool = False) -> R
 
 
 def _try_few_active(plan: Plan, limits: Limits) -> Run | None:
-    """Run on a working set, but give up soon enough that a wrong guess wastes little."""
+    """Run on a working set, but give up soon, so that a wrong guess wastes little."""
     design = plan.with_rows()
     most = min(limits.max_active, design.p // 6)
     run = _run(design, plan, limits._replace(max_active=most))
@@ -97,7 +97,7 @@ def _run_ridge(plan: Plan, limits: Limits, options: Options) -> Run | None:
 
 
 def _uncertified(path: LassoPath) -> CertificationError:
-    cause = "the columns are too nearly dependent for double precision"
+    cause = "the columns are too nearly dependent, or the scales too extreme"
     if not len(path.lambdas):
         return CertificationError(f"could not certify the first knot: {cause}")
     return CertificationError(

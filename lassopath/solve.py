@@ -17,7 +17,7 @@ from lassopath.designs.response import Response, prepare_response
 from lassopath.designs.sparse import plan_sparse
 from lassopath.follow import follow
 from lassopath.inputs.arrays import as_count, as_number, is_sparse
-from lassopath.inputs.frames import is_frame
+from lassopath.inputs.frames import check_aligned, is_frame
 from lassopath.inputs.options import (
     MEMORY_LIMIT,
     Limits,
@@ -25,7 +25,7 @@ from lassopath.inputs.options import (
     as_limits,
     as_options,
 )
-from lassopath.inputs.problem import Problem, as_names, as_problem
+from lassopath.inputs.problem import Problem, as_names, as_problem, weights_by_name
 from lassopath.path.lasso_path import LassoPath
 from lassopath.progress import Progress
 from lassopath.threads import borrowed_threads
@@ -167,8 +167,14 @@ def lasso_path_gram(
     >>> lp.lasso_path_gram([[1, 0], [0, 1]], [3, -1]).coef(0.5)
     array([ 2.5, -0.5])
     """
-    if feature_names is None and is_frame(XtX):
-        feature_names = getattr(XtX, "column_names", None) or XtX.columns
+    labels = None
+    if is_frame(XtX):
+        check_aligned(XtX=XtX, Xty=Xty)
+        labels = getattr(XtX, "column_names", None) or XtX.columns
+    feature_names = labels if feature_names is None else feature_names
+    if penalty_weights is not None:
+        known = feature_names if labels is None else labels
+        penalty_weights = weights_by_name(penalty_weights, known)
     gram, xty = as_gram(XtX, Xty)
     p = len(xty)
     options = as_options(0, p, False, normalize, penalty_weights, None, positive, l2)

@@ -5,6 +5,22 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Sequence
 
+_GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi "
+_GREEK += (
+    "pi rho sigma tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi "
+)
+_GREEK += "Sigma Phi Psi Omega"
+# pdfLaTeX knows accented Latin letters, but these only as mathematics.
+_MATH = {
+    **{
+        letter: f"\\{name}"
+        for letter, name in zip(
+            "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK.split(), strict=True
+        )
+    },
+    **{"−": "-", "≤": r"\le", "≥": r"\ge", "≈": r"\approx", "≠": r"\ne"},
+    **{digit: f"_{value}" for value, digit in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+}
 _LATEX = str.maketrans(
     {
         **{mark: f"\\{mark}" for mark in "&%$#_{}"},
@@ -16,7 +32,7 @@ _LATEX = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "`": r"\textasciigrave{}",
-        "−": "$-$",
+        **{symbol: f"${command}$" for symbol, command in _MATH.items()},
     }
 )
 

@@ -8,6 +8,8 @@ from functools import cache
 from threading import Lock
 from typing import Any
 
+from threadpoolctl import ThreadpoolController
+
 _TINY = 2**13  # entries of X, too few for a BLAS to use threads on
 
 _lock = Lock()
@@ -16,29 +18,33 @@ _settings: list[int] = []
 
 
 @cache
-def _libraries() -> list[Any]:
-    from threadpoolctl import ThreadpoolController
-
-    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
+def _libraries() -> tuple[list[Any], Any]:
+    """Return each OpenBLAS with one pool for the process, and a handle on the rest."""
+    blas = ThreadpoolController().select(user_api="blas")
+    pooled = blas.select(threading_layer="pthreads").lib_controllers
+    others = [each.filepath for each in blas.lib_controllers if each not in pooled]
+    return pooled, blas.select(filepath=others)
 
 
 @contextmanager
 def borrowed_threads(entries: int = _TINY) -> Iterator[int]:
-    """Keep the BLAS on one thread, and yield how many it was allowed.
+    """Keep OpenBLAS on one thread, and yield how many it was allowed.
 
-    The setting is global, so the last of several concurrent calls restores it.
+    The setting is global, so the last of several concurrent calls restores it. Any
+    other BLAS keeps its threads, and the kernel then gets none.
     """
     global _borrowers, _settings
     if entries < _TINY:
         yield 1
         return
+    pooled, others = _libraries()
     try:
         with _lock:
             _borrowers += 1
             if _borrowers == 1:
-                _settings = [library.get_num_threads() or 1 for library in _libraries()]
-                _allow([1] * len(_settings))
-        yield min(_settings, default=1)
+                _settings = [library.get_num_threads() or 1 for library in pooled]
+                _allow([1] * len(pooled))
+        yield 1 if len(others) else min(_settings, default=1)
     finally:
         with _lock:
             _borrowers -= 1
@@ -46,7 +52,20 @@ def borrowed_threads(entries: int = _TINY) -> Iterator[int]:
                 _allow(_settings)
 
 
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep every BLAS on one thread."""
+    with borrowed_threads(), _libraries()[1].limit(limits=1):
+        yield
+
+
 def _allow(counts: list[int]) -> None:
-    for library, count, setting in zip(_libraries(), counts, _settings, strict=False):
+    for library, count, setting in zip(
+        _libraries()[0], counts, _settings, strict=False
+    ):
         if setting > 1:
+            # threadpoolctl 3.8 obeys only the first thread to ask, until released.
+            release = getattr(library, "clear_controlling_thread", lambda force: None)
+            release(force=True)
             library.set_num_threads(count)
+            release(force=True)

@@ -19,7 +19,7 @@ def audit(Design design, knots, double tolerance):
     cdef Screen screen = None
     cdef Py_ssize_t total = len(knots.lambdas), passed
     if isinstance(design, RowDesign):
-        used = np.union1d(knots.features, unpenalised(design)).astype(np.intp)
+        used = np.unique(knots.features).astype(np.intp)
         design.admit(<Py_ssize_t*>address(used), len(used))
         screen = Screen(certificate)
     while record.certified == record.count < total:
@@ -30,10 +30,6 @@ def audit(Design design, knots, double tolerance):
             passed = screen.check(passed, tolerance, 0)
         record.certified = passed
     return record.certified, record.worst_error(0)
-
-
-cdef object unpenalised(Design design):
-    return np.array([j for j in range(design.p) if design.weight[j] == 0], np.intp)
 
 
 cdef int extend(Record record, knots) except -1:

@@ -17,6 +17,7 @@ cdef class Events(Owner):
     cdef Polisher polisher
     cdef Py_ssize_t slot
     cdef double odds
+    cdef bint stalled
     cdef double* saved
     cdef double* kept
     cdef Py_ssize_t* vanishing
@@ -26,6 +27,8 @@ cdef class Events(Owner):
     cdef int find_first(self) except -1 nogil
     cdef int find_next(self, double lenience) except -1 nogil
     cdef int zero_vanishing(self) except -1 nogil
+    cdef void settle_among(self, Py_ssize_t near, double lowest) noexcept nogil
+    cdef int merge_departures(self, Py_ssize_t near) except -1 nogil
     cdef bint is_ambiguous(self, Py_ssize_t count, double scale) noexcept nogil
     cdef bint is_feasible(self) noexcept nogil
     cdef int refine_state(self) except -1 nogil

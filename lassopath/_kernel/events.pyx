@@ -8,12 +8,17 @@ from lassopath._kernel.vector cimport event_odds, indices_up_to, side_of
 from lassopath._kernel import tolerances
 
 cdef double DOUBT = tolerances.DOUBT
+cdef double NEAR = tolerances.NEAR
+cdef double ROUNDED = tolerances.ROUNDED
 cdef double TIE = tolerances.TIE
 cdef double VANISHING = tolerances.VANISHING
 
 
 cdef class Events(Owner):
-    """`slot` has the next event, at `odds`; it is −1 if there is none before λ = 0."""
+    """`slot` has the next event, at `odds`; it is −1 if there is none before λ = 0.
+
+    `stalled` says that events keep coming at once and changing nothing.
+    """
 
     def __init__(self, Basis basis):
         self.basis, self.segment, self.design = basis, basis.segment, basis.design
@@ -36,7 +41,7 @@ cdef class Events(Owner):
             return REAL
         cdef double distance = self.basis.distance(slot)
         if self.segment.active[slot]:
-            size *= distance * distance
+            size *= 2 * distance * distance  # doubled: what just entered must not leave
         if distance == 0 or self.basis.is_noise(size, distance):
             return NOISE
         if size <= DOUBT * scale and self.basis.drifts and not self.basis.polished:
@@ -84,9 +89,11 @@ cdef class Events(Owner):
                     self.design.size, self.segment.work, self.odds, self.segment.found)
                 self.slot = self.segment.found[0]
                 verdict = self.judge(self.slot)
-            if verdict == REAL:
+            if self.stalled and self.odds == 0 and self.segment.target[self.slot]:
+                self.segment.target[self.slot] = 0
+            elif verdict == REAL:
                 return 0
-            if verdict == REFINED:
+            elif verdict == REFINED:
                 cleaned = False
             elif self.slot >= 0 and not self.segment.active[self.slot]:
                 self.segment.target[self.slot] = 0
@@ -133,6 +140,61 @@ cdef class Events(Owner):
         copy(m, target, self.segment.target)
         copy(m, state, self.segment.state)
         return 0
+
+    cdef void settle_among(self, Py_ssize_t near, double lowest) noexcept nogil:
+        """Move on to the last near event that overshoots none by more than rounding.
+
+        A slow variable fixes λ poorly, and would leave the fast ones that it is tied
+        with short of their bounds. This is Harris's ratio test.
+        """
+        cdef double allowed = TIE * self.segment.scale(self.segment.state) / 4
+        cdef double limit = NEAR, furthest = 0, speed
+        cdef Py_ssize_t slot
+        for slot in self.segment.found[:near]:
+            speed = self.segment.speed(slot)
+            if speed > 0:
+                limit = min(limit, (self.segment.gap(slot) + allowed) / speed)
+        for slot in self.segment.found[:near]:
+            speed = self.segment.speed(slot)
+            if speed > self.basis.floor and self.segment.gap(slot) <= limit * speed:
+                furthest = max(furthest, self.segment.gap(slot) / speed)
+        if self.segment.lam / (1 + furthest) > lowest:
+            self.segment.step(furthest)
+
+    cdef int merge_departures(self, Py_ssize_t near) except -1 nogil:
+        """Zero the near coefficients that only the data's rounding keeps from zero.
+
+        The others are solved again without them. Nothing changes if that fails.
+        """
+        cdef Py_ssize_t m = self.design.size, count = 0, slot
+        cdef double scale = self.segment.scale(self.segment.state), gap
+        cdef bint needed = False
+        self.vanishing = self.indices(self.vanishing, m)
+        for slot in self.segment.found[:near]:
+            if self.segment.active[slot]:
+                gap = self.segment.gap(slot)
+                if gap > TIE * scale:
+                    if gap * self.basis.distance(slot) ** 2 > ROUNDED * scale:
+                        continue
+                    needed = True
+                self.vanishing[count] = slot
+                count += 1
+        if not needed:
+            return 0
+        self.kept = self.doubles(self.kept, 3 * m)
+        cdef double* state = self.kept
+        cdef double* sign = state + m
+        copy(m, self.segment.state, state)
+        copy(m, self.segment.sign, sign)
+        for slot in self.vanishing[:count]:
+            self.basis.leave(slot)
+        cdef bint merged = self.polisher.polish(self.segment.state, self.segment.lam)
+        merged = merged and self.is_feasible()
+        for slot in self.vanishing[:count]:
+            self.basis.enter(slot, sign[slot])
+        if not merged:
+            copy(m, state, self.segment.state)
+        return self.basis.update()
 
     cdef bint is_ambiguous(self, Py_ssize_t count, double scale) noexcept nogil:
         """Tell whether a near event is too far to merge, yet within rounding."""

@@ -26,11 +26,13 @@ cdef class GramDesign(Design):
     cdef Py_ssize_t* place
     cdef Py_ssize_t* placed
     cdef Py_ssize_t used
+    cdef double yty
 
     def __init__(self, gram, xty, double y_norm, Py_ssize_t rank, penalty, pulse):
         cdef Py_ssize_t p = len(xty), j
         Design.__init__(self, p, y_norm, rank, penalty, pulse)
         self.storage, self.square = gram, <double*>address(gram)
+        self.yty = (y_norm * self.y_factor) ** 2
         # Sums of many rows round more.
         self.rounding = min(max(sqrt(rank) / 200, 1), 4)
         # Long enough to multiply at full speed, brief enough for Ctrl-C.
@@ -91,7 +93,7 @@ cdef class GramDesign(Design):
             self.pulse.team, b"N", b"N", p, count, used, -1, self.square, p, packed,
             used, 1, out, p)
         for k in range(count):
-            rss[k] = self.y_norm * self.y_norm - dot(p, coefs + k * p, self.zty)
+            rss[k] = self.yty - dot(p, coefs + k * p, self.zty)
             rss[k] = max(rss[k] - dot(p, coefs + k * p, out + k * p), 0)
         return 0
 

@@ -27,5 +27,7 @@ cdef class Record(Owner):
     cdef void truncate(self, Py_ssize_t count) noexcept nogil
     cdef double read(self, Py_ssize_t knot, Design design, double* coef) noexcept nogil
     cdef bint is_resolved(self, Py_ssize_t knot, Design design) noexcept nogil
+    cdef void drop_unresolved(self, Design design) noexcept nogil
+    cdef void drop_strained(self) noexcept nogil
     cdef double worst_error(self, Py_ssize_t first) noexcept nogil
     cdef tuple arrays(self)

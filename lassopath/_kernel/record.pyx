@@ -9,6 +9,7 @@ from lassopath._kernel.memory cimport clear
 from lassopath._kernel import tolerances
 
 cdef double RESOLVED = tolerances.RESOLVED
+cdef double STRAINED = tolerances.STRAINED
 cdef object FLOAT = np.dtype("f8"), BOOL = np.dtype("?")
 cdef object INT32 = np.dtype("i4"), INT64 = np.dtype("i8")
 ENTRY_BYTES = 12
@@ -90,6 +91,16 @@ cdef class Record(Owner):
         for at in range(self.starts[knot], self.starts[knot + 1]):
             scale += fabs(self.values[at]) / design.factor[self.features[at]]
         return self.lambdas[knot] * design.least_weight > RESOLVED * scale
+
+    cdef void drop_unresolved(self, Design design) noexcept nogil:
+        while self.count and not self.is_resolved(self.count - 1, design):
+            self.truncate(self.count - 1)
+
+    cdef void drop_strained(self) noexcept nogil:
+        """Drop the last few knots if they barely passed: their error would stay on."""
+        cdef Py_ssize_t least = max(self.count - 64, 0)
+        while self.count > least and self.errors[self.count - 1] > STRAINED:
+            self.truncate(self.count - 1)
 
     cdef double worst_error(self, Py_ssize_t first) noexcept nogil:
         cdef double worst = 0

@@ -34,7 +34,7 @@ cdef class Screen(Owner):
         self.tiles_at_once = 1
         if self.design.pulse.team.size > 1 and self.design.n * p >= 2**21:
             self.tiles_at_once = min(16 * self.design.pulse.team.size, p // tile + 1)
-        for j in range(p):  # unpenalised columns are always in the working set
+        for j in range(p):
             weight = self.design.weight[j]
             self.tightness[j] = self.design.norm[j] / weight if weight else 0
 
@@ -109,7 +109,8 @@ cdef class Screen(Owner):
                     lowest_side, score)
             for k in range(width):
                 score[k] *= tightness[k]
-                reach[k] = 1 - reach[k] * tightness[k]
+                # No margin can clear an unpenalised column, whose tightness is 0 here.
+                reach[k] = (1 - reach[k] * tightness[k]) if tightness[k] else 0
             self.suspect(left, width)
             left += width
             if self.suspect_count >= SUSPECTS or left == p:
@@ -178,7 +179,8 @@ cdef class Screen(Owner):
             side, unit = side_of(correlation[k], lowest_side), norm * knots[k].scale
             over = side * correlation[k] - knots[k].lam * weight
             was_tied, tied = tied, over >= -RIDING * unit
-            rides = tied and was_tied and correlation[k] * correlation[k - 1] > 0
+            rides = tied and was_tied and (
+                weight == 0 or correlation[k] * correlation[k - 1] > 0)
             if not tied:
                 continue
             if rides:

@@ -26,6 +26,7 @@ cdef class Segment(Owner):
     cdef double scale(self, const double* vector) noexcept nogil
     cdef double side(self, Py_ssize_t slot) noexcept nogil
     cdef double gap(self, Py_ssize_t slot) noexcept nogil
+    cdef double speed(self, Py_ssize_t slot) noexcept nogil
     cdef bint is_free(self, Py_ssize_t slot) noexcept nogil
     cdef void step(self, double odds) noexcept nogil
     cdef void step_to(self, double lam) noexcept nogil

@@ -83,6 +83,11 @@ cdef class Segment(Owner):
             return self.sign[slot] * self.state[slot]
         return self.lam * self.weight[slot] - self.side(slot) * self.state[slot]
 
+    cdef double speed(self, Py_ssize_t slot) noexcept nogil:
+        """Return the rate at which the gap closes; it does so at odds gap/speed."""
+        return self.target[slot] * (
+            -self.sign[slot] if self.active[slot] else self.side(slot))
+
     cdef bint is_free(self, Py_ssize_t slot) noexcept nogil:
         """Tell whether a variable has neither a penalty nor a sign constraint."""
         return self.weight[slot] == 0 and self.design.lowest_side < 0

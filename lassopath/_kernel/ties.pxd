@@ -7,7 +7,7 @@ ctypedef struct Tied:
     Py_ssize_t slot
     double sign
     double amount  # its coefficient, times its sign, in the last feasible target
-    bint refused
+    double hurdle  # the speed that it must exceed to be tried again
 
 
 cdef class Ties(Owner):
@@ -20,7 +20,10 @@ cdef class Ties(Owner):
 
     cdef int begin(self) except -1 nogil
     cdef int tie(self, Py_ssize_t slot) except -1 nogil
-    cdef int gather(self, Py_ssize_t near, double tolerance) except -1 nogil
+    cdef int gather(
+        self, Py_ssize_t near, double tolerance, bint may_leave
+    ) except -1 nogil
     cdef bint resolve(self) except -1 nogil
+    cdef void hold_refused(self) noexcept nogil
     cdef Tied* steepest(self) noexcept nogil
     cdef int restore_signs(self, Tied* newest) except -1 nogil

@@ -6,7 +6,7 @@ ones keep their correlation's sign. That is the method of Lawson and Hanson; wit
 one tied variable it is a single pivot.
 """
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, fabs
 
 from lassopath._kernel.events cimport NOISE, REAL, REFINED
 
@@ -29,11 +29,13 @@ cdef class Ties(Owner):
             sign = self.segment.sign[slot]
             self.basis.leave(slot)
             self.departures += 1
-        self.tied[self.count] = Tied(slot, sign, 0, False)
+        self.tied[self.count] = Tied(slot, sign, 0, 0)
         self.count += 1
         return 0
 
-    cdef int gather(self, Py_ssize_t near, double tolerance) except -1 nogil:
+    cdef int gather(
+        self, Py_ssize_t near, double tolerance, bint may_leave
+    ) except -1 nogil:
         """Tie the event's variable, and each near one with no gap to speak of."""
         cdef Py_ssize_t k, slot, entered = 0
         for k in range(self.count):  # note the arrivals, before the list is reused
@@ -44,7 +46,8 @@ cdef class Ties(Owner):
         for k in range(near):
             slot = self.segment.found[k]
             if slot != self.events.slot and self.segment.gap(slot) <= tolerance:
-                self.tie(slot)
+                if may_leave or not self.segment.active[slot]:
+                    self.tie(slot)
         if self.events.slot >= 0:
             self.tie(self.events.slot)
         self.arrivals = 0
@@ -62,6 +65,7 @@ cdef class Ties(Owner):
             self.basis.update()
             best = self.steepest()
             if best == NULL:
+                self.hold_refused()
                 return True
             verdict = self.events.judge(best.slot)
             if verdict == NOISE:
@@ -72,15 +76,23 @@ cdef class Ties(Owner):
                 self.restore_signs(best)
         return False
 
+    cdef void hold_refused(self) noexcept nogil:
+        """Keep refused variables on their bound, or they would stop the next step."""
+        cdef Tied* each
+        for each in self.tied[:self.count]:
+            if each.hurdle and not self.segment.active[each.slot]:
+                if each.sign * self.segment.target[each.slot] > 0:
+                    self.segment.target[each.slot], self.basis.polished = 0, True
+
     cdef Tied* steepest(self) noexcept nogil:
         """Return the inactive tied variable that would cross its bound fastest."""
         cdef Tied* best = NULL
         cdef Tied* each
         cdef double most = self.events.floor(), speed
         for each in self.tied[:self.count]:
-            if not (self.segment.active[each.slot] or each.refused):
+            if not self.segment.active[each.slot]:
                 speed = each.sign * self.segment.target[each.slot]
-                if speed > most:
+                if speed > most and speed > each.hurdle:
                     best, most = each, speed
         return best
 
@@ -113,5 +125,10 @@ cdef class Ties(Owner):
             if first == NULL:
                 return 0
             # In exact arithmetic the newest variable never leaves at once.
-            first.refused = first == newest and least == 0
+            # Nor does one that is heading away from zero, so both would only cycle.
+            goal = first.sign * self.segment.target[first.slot]
             self.basis.leave(first.slot)
+            if goal > 0 or (first == newest and least == 0):
+                self.basis.update()
+                first.hurdle = 4 * max(
+                    first.hurdle, fabs(self.segment.target[first.slot]))

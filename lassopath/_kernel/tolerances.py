@@ -38,6 +38,10 @@ VANISHING = 1e-7
 NEAR = 1e-8
 TIE = 128 * EPS
 
+# A nearly dependent column's coefficient magnifies the rounding of the data. After
+# refinement, it is tied if dropping it moves its correlation by under ROUNDED·scale.
+ROUNDED = 2 * EPS
+
 # A correlation within RIDING·scale of its bound, at both ends of a segment, is noted
 # as tied. It is above any error that is certified, so that no tie goes unnoted.
 RIDING = 1e-12

@@ -20,5 +20,6 @@ cdef class Walker:
     cdef int clear(self) except -1 nogil
     cdef bint start(self) except -1 nogil
     cdef bint resume(self, Record record, bint rebuild) except -1 nogil
+    cdef int stay(self, double lowest) except -1 nogil
     cdef bint reaches(self, double lowest) noexcept nogil
     cdef int step(self, double lowest) except -1 nogil

@@ -58,7 +58,7 @@ cdef class Walker:
                 raise ValueError("λmax overflows: a penalty weight is too small")
         self.scale = self.segment.scale(self.segment.state)
         self.ties.begin()
-        self.ties.gather(self.segment.near_events(NEAR), TIE * self.scale)
+        self.ties.gather(self.segment.near_events(NEAR), TIE * self.scale, True)
         return True
 
     cdef bint resume(self, Record record, bint rebuild) except -1 nogil:
@@ -91,13 +91,21 @@ cdef class Walker:
         self.basis.update()
         self.events.polisher.recompute(
             self.segment.state, self.segment.lam, not self.basis.drifts)
-        if rebuild or not self.basis.drifts:
-            self.events.refine_state()
         self.scale, self.events.slot = self.segment.scale(self.segment.state), -1
+        if rebuild or not self.basis.drifts or self.events.is_ambiguous(
+            self.segment.near_events(NEAR), self.scale
+        ):
+            self.events.refine_state()
         # The knot's own error is all that tells its tied variables from the bound.
-        cdef double tolerance = (TIE + 2 * record.errors[last]) * self.scale
-        self.ties.gather(self.segment.near_events(NEAR), tolerance)
+        # Its nonzero coefficients are on record, so none of them may be tied.
+        cdef double tolerance = (TIE + min(2 * record.errors[last], TIE)) * self.scale
+        self.ties.gather(self.segment.near_events(NEAR), tolerance, False)
         return True
+
+    cdef int stay(self, double lowest) except -1 nogil:
+        """End the path with the coefficients that it has."""
+        self.segment.lam, self.events.slot = lowest, -1
+        return self.ties.gather(0, 0, False)
 
     cdef bint reaches(self, double lowest) noexcept nogil:
         """Tell whether the next event is below λ = `lowest`, or tied with it."""
@@ -110,14 +118,14 @@ cdef class Walker:
     cdef int step(self, double lowest) except -1 nogil:
         """Go to the next knot, or to λ = `lowest` if that comes first."""
         cdef double lam = self.segment.lam, previous_scale = self.scale
+        self.events.stalled = self.crawled > 3 and not self.ties.arrivals
         self.events.find_next(INFINITY)
+        self.events.stalled = False
         cdef double widest_bound = lam * self.design.greatest_weight
         if self.basis.exhausted and widest_bound <= NOISE * self.scale:
             # These coefficients already pass for every smaller λ. Going on without
             # the column passed over would only inflate them.
-            self.segment.lam, self.events.slot = lowest, -1
-            self.ties.gather(0, 0)
-            return 0
+            return self.stay(lowest)
         if self.reaches(lowest):
             self.segment.step_to(lowest)
             self.events.slot = -1
@@ -132,9 +140,11 @@ cdef class Walker:
                 self.events.refine_state()
             else:
                 self.events.refine_knot(lowest, lam)
+            self.events.settle_among(self.segment.near_events(NEAR), lowest)
+            self.events.merge_departures(self.segment.near_events(NEAR))
             self.scale = self.segment.scale(self.segment.state)
             near = self.segment.near_events(NEAR)
         # Distinct knots can round to one λ; an ulp is nothing to the backward error.
         self.segment.lam = min(self.segment.lam, nextafter(lam, 0))
         self.crawled = (self.crawled + 1) * (self.segment.lam > lam * (1 - 16 * EPS))
-        return self.ties.gather(near, TIE * self.scale)
+        return self.ties.gather(near, TIE * self.scale, True)

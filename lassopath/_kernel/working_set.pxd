@@ -2,6 +2,7 @@ from lassopath._kernel.basis cimport Basis
 from lassopath._kernel.design cimport Design
 from lassopath._kernel.memory cimport Owner
 from lassopath._kernel.screen cimport Screen
+from lassopath._kernel.twins cimport Twins
 
 ctypedef struct Candidate:
     double score
@@ -11,6 +12,7 @@ ctypedef struct Candidate:
 cdef class WorkingSet(Owner):
     cdef Design design
     cdef Screen screen
+    cdef Twins twins
     cdef Py_ssize_t batch
     cdef double breadth
     cdef Candidate* ranking
@@ -24,4 +26,5 @@ cdef class WorkingSet(Owner):
     cdef Py_ssize_t quota(self) noexcept nogil
     cdef Py_ssize_t rank(self, Py_ssize_t count) except -1 nogil
     cdef int admit(self, Py_ssize_t count) except -1 nogil
+    cdef int admit_all(self) except -1 nogil
     cdef int extend(self, Basis basis, Py_ssize_t count) except -1 nogil

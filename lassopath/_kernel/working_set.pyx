@@ -16,6 +16,7 @@ cdef double DOUBT = tolerances.DOUBT
 
 cdef Py_ssize_t FIRST_BATCH = 8
 cdef double FIRST_BREADTH = 2
+cdef double CROWDED = 6  # a breadth that only repeated misses reach
 # Keeping a column is far cheaper than fetching it again.
 cdef double KEPT_PER_CANDIDATE = 1.5
 
@@ -24,7 +25,7 @@ cdef class WorkingSet(Owner):
     """It offers `breadth` candidates for each of the `batch` knots to come."""
 
     def __init__(self, Screen screen):
-        self.screen, self.design = screen, screen.design
+        self.screen, self.design, self.twins = screen, screen.design, Twins(screen)
         self.batch = min(FIRST_BATCH, self.design.max_batch)
         self.breadth = FIRST_BREADTH
         self.chosen = self.indices(NULL, self.design.p)
@@ -42,6 +43,8 @@ cdef class WorkingSet(Owner):
         self.design.admit(self.chosen, count)
         count = 0
         for j in range(self.design.p):
+            if count > 2 * self.design.max_rank:  # the screen finds any other needed
+                break
             if self.design.weight[j] == 0 and self.design.slot_of[j] < 0:
                 self.chosen[count] = j
                 count += 1
@@ -100,6 +103,8 @@ cdef class WorkingSet(Owner):
         """After a miss, add the columns missed and drop none, so it cannot recur."""
         cdef Py_ssize_t slot, count
         self.breadth = min(self.breadth * (1.25 if gained else 1.5), self.design.p)
+        if self.breadth > CROWDED and self.twins.original == NULL:
+            self.twins.find()
         for slot in range(self.design.size):
             self.screen.score[self.design.member[slot]] = 0
         count = self.rank(max(self.quota() // 2, 1))
@@ -108,6 +113,13 @@ cdef class WorkingSet(Owner):
                 self.was_missed[self.ranking[slot].column] = True
         basis.settle()
         return self.extend(basis, count)
+
+    cdef int admit_all(self) except -1 nogil:
+        cdef Py_ssize_t j, count = 0
+        for j in range(self.design.p):
+            self.chosen[count] = j
+            count += self.design.slot_of[j] < 0
+        return self.design.admit(self.chosen, count)
 
     cdef int extend(self, Basis basis, Py_ssize_t count) except -1 nogil:
         cdef Py_ssize_t first = self.design.size
@@ -131,6 +143,7 @@ cdef class WorkingSet(Owner):
         cdef double least = 0
         self.ranking = <Candidate*>self.grow(self.ranking, room * sizeof(Candidate))
         cdef Candidate* ranking = self.ranking
+        self.twins.defer()
         for j in range(self.design.p):
             ranking[size] = Candidate(score[j], j)
             size += score[j] > least

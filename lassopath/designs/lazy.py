@@ -12,7 +12,7 @@ from lassopath.designs.dense import plan_dense, triangular_factor
 from lassopath.designs.plan import Plan
 from lassopath.designs.response import Response
 from lassopath.errors import import_extra
-from lassopath.inputs.arrays import Floats, check_finite
+from lassopath.inputs.arrays import Floats, as_real, check_finite
 from lassopath.inputs.options import Limits, Options
 
 
@@ -55,7 +55,9 @@ def plan_dask(
 
 
 def _checked(block: Floats, block_info: Any = None) -> Floats:
-    check_finite(block, "X", top=block_info[0]["array-location"][0][0])
+    top = block_info[0]["array-location"][0][0]
+    block = as_real(block, f"X, in its chunk from row {top},")
+    check_finite(block, "X", top)
     return block
 
 

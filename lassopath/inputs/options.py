@@ -74,8 +74,8 @@ def as_options(
     if sample_weight is not None:
         weights = as_vector(sample_weight, "sample_weight", n)
         sample_weight = _as_weights(weights, "sample_weight")
-        if not sample_weight.any():
-            raise ValueError("sample_weight is zero for every row")
+        if sample_weight.max() < 1 / _WEIGHT_RANGE:
+            raise ValueError("sample_weight is zero for every row, or would underflow")
     l2 = as_number(l2, "l2")
     if l2 > _WEIGHT_RANGE**2:
         raise ValueError(f"l2 would overflow: it must be below {_WEIGHT_RANGE**2:g}")

@@ -76,6 +76,8 @@ def _unpack(X: Any, y: Any, weight: Any) -> tuple[Any, Encoding | None, Any, Any
     if is_frame(X):
         check_aligned(X=X, y=y, sample_weight=weight)
         return *encode(X), y, weight
+    if type(X).__name__ == "LazyFrame":
+        raise TypeError("X is a lazy frame: call its collect() first")
     if is_sparse(X):
         return X, None, y, weight
     return as_real(X, "X"), None, y, weight
@@ -90,5 +92,8 @@ def weights_by_name(weights: Any, names: Any) -> Any:
     if not isinstance(weights, dict) and labelled.keys().isdisjoint(names):
         return weights
     if unknown := labelled.keys() - set(names):
-        raise ValueError(f"penalty_weights names no column of X: {sorted(unknown)}")
+        raise ValueError(
+            f"penalty_weights names no column of X: {sorted(unknown)}. "
+            f"The columns, once encoded, are {', '.join(names[:20]) or 'unnamed'}"
+        )
     return [labelled.get(name, 1.0) for name in names]

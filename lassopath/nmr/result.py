@@ -12,9 +12,8 @@ import numpy as np
 from lassopath.errors import import_extra
 from lassopath.inputs.arrays import Floats
 from lassopath.selection.active_set.null import Flags
-from lassopath.selection.result import Result
 from lassopath.text import align
-from lassopath.theory.result import preview
+from lassopath.theory.result import Result, preview
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

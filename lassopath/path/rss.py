@@ -15,13 +15,13 @@ from lassopath.path.lasso_path import LassoPath
 def mend_small_rss(path: LassoPath, exact_rss: Callable[[Floats], float]) -> LassoPath:
     """Measure the last knot's RSS on the data, and add upward from there."""
     cancelled = RSS_CANCELLED * (path.total_ss or 0)
-    if path.rss[-1] >= cancelled:
+    if path.rss.min() >= cancelled:
         return path
     # On a segment, the RSS plus l2·‖b‖² falls by 2λ times the rise in the penalty.
     falls = (path.lambdas[:-1] + path.lambdas[1:]) * np.diff(path.l1_norms)
     if l2 := path.options.l2:
         falls += l2 * np.diff(path.knots.sums(lambda j, b: (b * path.scales[j]) ** 2))
     last = exact_rss(path.coef(path.lambdas[-1]))
-    rss = np.cumsum(np.append(last, np.maximum(falls[::-1], 0)))[::-1]
+    rss = np.cumsum(np.append(last, falls[::-1]))[::-1].clip(min=0)
     rss = np.where(path.rss < cancelled, rss, path.rss)
     return replace(path, knots=path.knots._replace(rss=rss).frozen())

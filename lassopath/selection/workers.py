@@ -11,7 +11,7 @@ from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
 
 from lassopath.progress import PATIENCE
-from lassopath.threads import borrowed_threads
+from lassopath.threads import one_blas_thread
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ def run_all(
         n_jobs, prefer="threads", return_as="generator" if streams else "list"
     )
     try:
-        with borrowed_threads():
+        with one_blas_thread():
             calls = (delayed(_run)(task, *shared, item, stop) for item in items)
             return _collect(iter(parallel(calls)), len(items), progress)
     finally:
@@ -64,5 +64,5 @@ def _collect(results: Iterator[T], count: int, progress: bool | None) -> list[T]
 
 
 def _run(task: Callable[..., T], *arguments: Any) -> T:
-    with borrowed_threads():  # again, since this may be another process
+    with one_blas_thread():  # again, since this may be another process
         return task(*arguments)

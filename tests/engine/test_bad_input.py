@@ -100,6 +100,12 @@ def test_gram(XtX, Xty, yty, message):
         lp.lasso_path_gram(XtX, Xty, yty=yty)
 
 
+def test_gram_labels_must_agree():
+    frame = pytest.importorskip("pandas").DataFrame(X, columns=["a", "b", "c"])
+    with pytest.raises(ValueError, match="different pandas indexes"):
+        lp.lasso_path_gram(frame.T @ frame, (frame.T @ y)[::-1])
+
+
 @pytest.mark.parametrize(("name", "needed"), [("rss", "yty"), ("alphas", "n_samples")])
 def test_a_gram_path_names_what_it_lacks(name, needed):
     with pytest.raises(ValueError, match=f"needs {needed}"):

@@ -61,6 +61,12 @@ def test_a_filtered_frame_keeps_its_names():
         lp.lasso_path(lazy[["a"]], frame["y"][:202])
 
 
+def test_a_mask_is_refused():
+    X, y = synthetic(100, 4)
+    with pytest.raises(ValueError, match="masked value"):
+        lp.lasso_path(da.ma.masked_greater(da.from_array(X, 30), 0.1), y)
+
+
 def test_nan_is_located():
     X, y = synthetic(100, 4)
     X[77, 2] = np.nan

@@ -46,12 +46,56 @@ def test_family_with_random_options(name, storage, seeds):
         ("raw_polynomial", 624),
         ("trend_filter", 338),
         ("large_near_duplicates", 19),
+        ("large_near_duplicates", 43),
+        ("large_near_duplicates", 46),
         ("large_kernel", 2),
     ],
 )
-def test_coefficients_do_not_inflate_once_the_bounds_are_below_rounding(name, seed):
+def test_cases_at_the_limit_of_double_precision(name, seed):
     X, y = ALL[name](np.random.default_rng(seed))
     assert fault(lp.lasso_path(X, y), X, y) is None
+
+
+def hinges(n):
+    return np.maximum(np.arange(n)[:, None] - np.arange(n), 0)
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize("n", [30, 60, 100])
+@pytest.mark.parametrize("copies", [1, 10])
+def test_dozens_of_nearly_dependent_columns_tie_at_once(n, copies, intercept):
+    index = np.arange(n)
+    for design in (
+        hinges(n),
+        hinges(n) + hinges(n).T,
+        np.minimum.outer(index, index) + 1,
+    ):
+        X = np.tile(design, copies)
+        for y in index % 2, index > n // 2, design[:, n // 4] + design[:, n // 2]:
+            assert fault(lp.lasso_path(X, y, fit_intercept=intercept), X, y) is None
+
+
+def test_departures_tied_up_to_the_rounding_of_the_means_share_a_knot():
+    # Rational arithmetic gives 34 knots.
+    path = lp.lasso_path(hinges(30), np.arange(30) % 2, fit_intercept=True)
+    assert len(path.lambdas) == 34
+
+
+@pytest.mark.parametrize("noise", [1e-10, 1e-11, 1e-12, 1e-13, 1e-14])
+def test_noise_at_the_edge_of_rounding(noise, seeds):
+    for seed in range(seeds // 4):
+        rng = np.random.default_rng(seed)
+        X = rng.standard_normal((60, 300))
+        y = X[:, :3].sum(axis=1) + noise * rng.standard_normal(60)
+        assert fault(lp.lasso_path(X, y), X, y) is None
+
+
+def test_low_rank_rounded_to_float32(seeds):
+    for seed in range(seeds):
+        rng = np.random.default_rng(seed)
+        X = np.float32(rng.standard_normal((60, 5)) @ rng.standard_normal((5, 400)))
+        y = rng.standard_normal(60)
+        assert fault(lp.lasso_path(X, y), X, y) is None
 
 
 def test_raw_offsets_end_at_least_squares():

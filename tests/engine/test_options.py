@@ -195,6 +195,17 @@ def test_a_tiny_rss_keeps_its_digits():
     assert_allclose(path.rss, ((y[:, None] - X @ path.coefs) ** 2).sum(0), rtol=1e-4)
 
 
+def test_a_tiny_rss_may_rise_under_l2():
+    X = np.random.default_rng(0).standard_normal((50, 200))
+    y = X[:, 0] + X[:, 1]
+    path = lp.lasso_path(X, y, l2=0.01)
+    assert_allclose(path.rss, ((y[:, None] - X @ path.coefs) ** 2).sum(0), rtol=1e-6)
+
+
+def test_a_constant_response_has_no_rss():
+    assert lp.lasso_path(np.eye(3), [5, 5, 5], fit_intercept=True).rss.tolist() == [0]
+
+
 def test_a_nearly_singular_gram_matrix_is_certified_against_itself():
     rng = np.random.default_rng(0)
     X, y = rng.standard_normal((30, 6)), rng.standard_normal(30)

@@ -18,6 +18,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import lassopath as lp
 from benchmarks.problems import synthetic
 from lassopath import progress
+from lassopath.threads import borrowed_threads
 from tests.engine.checks import fault
 from tests.families import FAMILIES, mairal_yu
 
@@ -121,6 +122,28 @@ def test_a_wide_problem_needs_less_than_a_copy_of_x(order, options):
     X = np.asarray(X, order=order)
     lp.lasso_path(X[:, :9], y)
     assert peak_bytes(lambda: lp.lasso_path(X, y, **options))[1] < X.nbytes
+
+
+def test_copies_and_unpenalised_columns_do_not_crowd_the_working_set():
+    X, y = synthetic(100, 20000)
+    weights = np.arange(20000) % 2
+    copies = np.tile(X[:, :50], 400)
+    assert peak_bytes(lambda: lp.lasso_path(copies, y))[1] < X.nbytes
+    assert (
+        peak_bytes(lambda: lp.lasso_path(X, y, penalty_weights=weights))[1] < X.nbytes
+    )
+
+
+def test_any_thread_can_borrow_the_blas_threads():
+    def counts_while_borrowed():
+        with borrowed_threads() as threads:
+            return threads, {
+                i["num_threads"] for i in threadpool_info() if i["user_api"] == "blas"
+            }
+
+    with threadpool_limits(2, "blas"), ThreadPoolExecutor(1) as pool:
+        assert counts_while_borrowed() == (2, {1})
+        assert pool.submit(counts_while_borrowed).result() == (2, {1})
 
 
 def test_a_mapped_array_is_read_in_blocks(tmp_path):

@@ -21,6 +21,11 @@ def test_names_stay_text():
     assert len(str(table).splitlines()) == 5
 
 
+def test_greek_letters_become_mathematics_in_latex():
+    table = lp.lasso_path([[1]], [1], feature_names=["β₁ ≥ 2"]).table()
+    assert r"$\beta$$_1$ $\ge$ 2" in table.to_latex()
+
+
 def test_a_long_table_previews_briefly_and_prints_whole():
     table = lp.lasso_path(np.eye(100), np.arange(1, 101)).table()
     assert "(41 more)" in repr(table)

@@ -10,8 +10,7 @@ import numpy as np
 from lassopath.errors import import_extra
 from lassopath.inputs.arrays import Floats, as_count
 from lassopath.selection.active_set.null import Flags
-from lassopath.selection.result import Result
-from lassopath.theory.result import preview
+from lassopath.theory.result import Result, preview
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
