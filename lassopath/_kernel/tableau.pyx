@@ -24,7 +24,7 @@ cdef double PIVOT_GROWTH = tolerances.PIVOT_GROWTH
 
 cdef enum:
     MAX_DELAY = 48
-    SMALL = 400
+    SMALL = 600
     BAND = 32
     ADDED = 0
     REMOVED = 1
