@@ -31,20 +31,20 @@ def borrowed_threads(entries: int = _TINY) -> Iterator[int]:
     """Keep OpenBLAS on one thread, and yield how many it was allowed.
 
     The setting is global, so the last of several concurrent calls restores it. Any
-    other BLAS keeps its threads, and the kernel then gets none.
+    other BLAS keeps its threads.
     """
     global _borrowers, _settings
     if entries < _TINY:
         yield 1
         return
-    pooled, others = _libraries()
+    pooled = _libraries()[0]
     try:
         with _lock:
             _borrowers += 1
             if _borrowers == 1:
                 _settings = [library.get_num_threads() or 1 for library in pooled]
                 _allow([1] * len(pooled))
-        yield 1 if len(others) else min(_settings, default=1)
+        yield min(_settings, default=1)
     finally:
         with _lock:
             _borrowers -= 1
