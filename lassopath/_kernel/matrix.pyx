@@ -182,14 +182,22 @@ cdef void read_rows(
 cdef void add_rows(
     Matrix X, const Number* data, Py_ssize_t height, const double* root, double* sums
 ) noexcept nogil:
-    cdef Py_ssize_t p = X.p, across = X.column_step, i, j
+    cdef Py_ssize_t p = X.p, across = X.column_step, top, i, j
     cdef const double* origin = X.origin
-    cdef double weight
-    for i in range(height):
-        weight = root[i] * root[i] if root else 1
+    cdef const Number* row[4]
+    cdef double weight[4]
+    cdef double base
+    for top in range(0, height, 4):  # four rows for each trip through the sums
+        for i in range(4):
+            row[i] = data + min(top + i, height - 1) * X.row_step
+            weight[i] = top + i < height
+            if root and top + i < height:
+                weight[i] = root[top + i] * root[top + i]
         for j in range(p):
-            sums[j] += (data[j * across] - origin[j]) * weight
-        data += X.row_step
+            base, i = origin[j], j * across
+            sums[j] += (
+                ((row[0][i] - base) * weight[0] + (row[1][i] - base) * weight[1])
+                + ((row[2][i] - base) * weight[2] + (row[3][i] - base) * weight[3]))
 
 
 cdef void add_down_columns(
