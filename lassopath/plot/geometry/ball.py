@@ -130,7 +130,8 @@ def l1_ball(
 
 def _draw_surface(canvas: Canvas, grid: Floats) -> None:
     look = {"color": colour(1), "linewidth": 0, "shade": False}
-    canvas.ax.plot_surface(*grid.T, alpha=0.1, rcount=60, ccount=25, zorder=0.9, **look)
+    # Strides that divide the grid: mplot3d pads uneven faces with unset memory.
+    canvas.ax.plot_surface(*grid.T, alpha=0.1, rstride=6, cstride=1, zorder=0.9, **look)
     for ring in [*grid[::4], *grid.transpose(1, 0, 2)[:-1:45]]:
         canvas.line(
             ring,
