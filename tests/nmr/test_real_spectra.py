@@ -19,10 +19,13 @@ def test_synthetic_mixtures(library):
     assert trial(library, "missing", seed=0)[2:] == (False, False)
 
 
-def test_urine_is_mostly_creatinine_and_gets_no_guarantee(library, data_dir):
+def test_urine_has_the_same_leading_compound_as_asics_and_gets_no_guarantee(
+    library, data_dir
+):
     urine = load(data_dir, "mtbls1_urine")
     urine["mixtures"] = urine["mixtures"][:, :5]
     result = quantify_urine(library, urine)
     assert np.median(result.r2) > 0.92
-    assert [one.table()[0].name for one in result] == ["Creatinine"] * 5
+    leaders = urine["asics_names"][urine["asics_quant"][:, :5].argmax(axis=0)]
+    assert [one.table()[0].name for one in result] == leaders.tolist()
     assert not result.fits.any()
