@@ -15,6 +15,8 @@ from lassopath.inputs.arrays import (
 )
 from lassopath.inputs.frames import is_frame
 from lassopath.inputs.problem import as_names
+from lassopath.nmr.grid import spacing
+from lassopath.selection.active_set.arguments import as_columns
 from lassopath.selection.active_set.null import Flags
 
 LEAST_POINTS = 200
@@ -38,33 +40,95 @@ def as_axis(ppm: Any, name: str) -> Floats:
     return axis
 
 
+def as_spectra(
+    table: Any, name: str, axis: Floats, axis_name: str, remedy: str = ""
+) -> tuple[Floats, bool]:
+    """Return spectra as columns along an axis, and whether there was just a vector."""
+    columns, single = as_columns(
+        table, name, len(axis), f"point of {axis_name}{remedy}"
+    )
+    tolerance = spacing(axis) / 2
+    for j in np.flatnonzero(np.abs(columns[0] - axis[0]) <= tolerance):
+        if np.abs(columns[:, j] - axis).max() <= tolerance:
+            raise ValueError(
+                f"{name} has the axis itself in column {j}; leave that column out"
+            )
+    index = np.asarray(getattr(table, "index", None))
+    # An index of row numbers, or one in other units, says nothing about the axis.
+    if index.dtype.kind == "f" and axis.min() <= np.median(index) <= axis.max():
+        apart = np.abs(index - axis) > tolerance
+        if apart.any():
+            row = int(apart.argmax())
+            raise ValueError(
+                f"the index of {name} differs from {axis_name} (row {row}: "
+                f"{index[row]:g} and {axis[row]:g}); make them agree{remedy}, or pass "
+                f"{name}.to_numpy() to pair rows by position"
+            )
+    return columns, single
+
+
 def column_labels(table: Any) -> tuple[str, ...] | None:
-    """Return a data frame's column names."""
+    """Return a data frame's column names, or the name of a series."""
     if not is_frame(table):
-        return None
+        name = getattr(table, "name", None)
+        is_series = hasattr(table, "to_frame") and np.ndim(table) == 1
+        return (name,) if is_series and name and isinstance(name, str) else None
     return tuple(map(str, getattr(table, "column_names", None) or table.columns))
 
 
 def compound_names(names: Any, library: Any, count: int) -> tuple[str, ...]:
     """Return the names given, or else a frame's, or else numbered ones."""
+    labels = column_labels(library) or ()
     if names is None:
-        names = column_labels(library) or [f"x{j}" for j in range(count)]
+        names = labels or _numbered(count)
     try:
-        return as_names(names, count)
+        checked = as_names(names, count)
     except (TypeError, ValueError) as error:
         raise type(error)(str(error).removeprefix("feature_")) from None
+    for j, (name, label) in enumerate(zip(checked, labels, strict=False)):
+        if name != label and name in labels and not label.isdecimal():
+            raise ValueError(
+                f"names calls column {j} of library {name!r}, which is another of its "
+                "columns; reorder the library, or leave names out"
+            )
+    return checked
 
 
-def as_protons(protons: Any, names: tuple[str, ...]) -> Floats:
+def _numbered(count: int) -> tuple[str, ...]:
+    return tuple(f"x{j}" for j in range(count))
+
+
+def _in_order(protons: Any, names: tuple[str, ...], library: Any) -> Any:
+    """Look labelled counts up by the compounds' names, or else the library's own."""
+    labelled = {str(key): value for key, value in protons.items()}
+    own = column_labels(library) or ()
+    worded = any(isinstance(key, str) for key, _ in protons.items())
+    if labelled.keys().isdisjoint(names):
+        if worded and not labelled.keys().isdisjoint(own):
+            names = own
+        elif not isinstance(protons, dict) and (
+            not worded or names == _numbered(len(names)) or "".join(names).isdecimal()
+        ):
+            # One side has only numbers, so position is all there is to go by.
+            return protons
+    if missing := [name for name in names if name not in labelled]:
+        raise ValueError(f"protons has no count for {missing[0]!r}")
+    return [labelled[name] for name in names]
+
+
+def as_protons(protons: Any, names: tuple[str, ...], library: Any) -> Floats:
     """Return a positive count per compound; a mapping is read by name."""
     if protons is None:
         return np.ones(len(names))
+    if is_frame(protons) and hasattr(protons, "iloc"):
+        if protons.shape[1] != 1:
+            raise ValueError(
+                "protons must be one column, indexed by compound, but has shape "
+                f"{protons.shape}"
+            )
+        protons = protons.iloc[:, 0]
     if hasattr(protons, "keys"):
-        labelled = {str(key): value for key, value in protons.items()}
-        if isinstance(protons, dict) or not labelled.keys().isdisjoint(names):
-            if missing := [name for name in names if name not in labelled]:
-                raise ValueError(f"protons has no count for {missing[0]!r}")
-            protons = [labelled[name] for name in names]
+        protons = _in_order(protons, names, library)
     counts = as_vector(protons, "protons", len(names), "compound")
     if (counts <= 0).any():
         j = int(np.argmax(counts <= 0))

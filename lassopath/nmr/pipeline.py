@@ -15,7 +15,7 @@ from lassopath.nmr.library import Library
 from lassopath.nmr.mixture import Mixture
 from lassopath.nmr.prepare import check_identifiable, pure_spectra, usable_points
 from lassopath.nmr.result import Quantification
-from lassopath.selection.active_set.arguments import as_chance, as_columns, as_generator
+from lassopath.selection.active_set.arguments import as_chance, as_generator
 from lassopath.selection.active_set.null import Flags
 
 WATER_AND_UREA = ((4.5, 5.1), (5.5, 6.5))
@@ -99,9 +99,9 @@ def quantify(
         as_number(max_shift, "max_shift"),
         as_number(multiplet_shift, "multiplet_shift"),
     )
-    columns, single = as_columns(spectra, "spectra", len(ppm), "point of ppm")
+    columns, single = arguments.as_spectra(spectra, "spectra", ppm, "ppm")
     names, pure, heights, areas = pure_spectra(library, names, library_ppm, ppm, grid)
-    areas_per_proton = areas / arguments.as_protons(protons, names)
+    areas_per_proton = areas / arguments.as_protons(protons, names, library)
     size = len(grid.usable)
     flat = sparse.csc_array((size, 0))
     basis = grid.baseline_basis() if as_flag(baseline, "baseline") else flat

@@ -12,7 +12,6 @@ from lassopath.nmr import arguments
 from lassopath.nmr.grid import Grid, spacing
 from lassopath.nmr.library import Library
 from lassopath.nmr.regression import Regression
-from lassopath.selection.active_set.arguments import as_columns
 from lassopath.selection.active_set.estimator import invert
 from lassopath.selection.active_set.null import Flags
 
@@ -27,13 +26,11 @@ def pure_spectra(
 ) -> tuple[tuple[str, ...], Floats, Floats, Floats]:
     """Return names, spectra of height 1 on `ppm`, their old heights and new areas."""
     if library_ppm is None:
-        axis, per = ppm, "point of ppm (or give library_ppm)"
+        axis, axis_name, remedy = ppm, "ppm", " (or give library_ppm)"
     else:
-        axis, per = (
-            arguments.as_axis(library_ppm, "library_ppm"),
-            "point of library_ppm",
-        )
-    pure, _ = as_columns(library, "library", len(axis), per)
+        axis_name, remedy = "library_ppm", ""
+        axis = arguments.as_axis(library_ppm, axis_name)
+    pure, _ = arguments.as_spectra(library, "library", axis, axis_name, remedy)
     p = pure.shape[1]
     names = arguments.compound_names(names, library, p)
     # The area includes masked peaks, since the proton count does.

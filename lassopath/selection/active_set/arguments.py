@@ -37,9 +37,10 @@ def as_columns(values: Any, name: str, rows: int, per: str) -> tuple[Floats, boo
     """Return a finite matrix, and whether it was given as a single vector."""
     array = as_real(values, name)
     if array.ndim not in (1, 2) or len(array) != rows:
+        hint = "; transpose it" if array.shape[1:] == (rows,) else ""
         raise ValueError(
             f"{name} must have one row per {per}, that is shape ({rows},) or "
-            f"({rows}, m), but has shape {array.shape}"
+            f"({rows}, m), but has shape {array.shape}{hint}"
         )
     if array.ndim == 2:
         return as_matrix(array, name), False
