@@ -56,7 +56,9 @@ def analyse(
         fit=regression.non_negative(mixture.y, present),
         limits=limits,
         shifts=np.array([max(moves, key=abs, default=0.0) for moves in shifts]),
-        misfit=stray,
+        # With next to no noise, the weights can explain a foreign peak away. That
+        # must not earn the guarantee, which an aligned result never has.
+        misfit=stray if aligned else np.maximum(stray, noise.foreign),
         aligned=aligned,
         autocorrelation=series.autocovariance[1] / series.variance * (series.order > 0),
     )

@@ -28,6 +28,7 @@ _FALSE_ALARMS = 0.01
 _LEAST_INDEPENDENT = 10
 _LARGEST_OFFSET = 0.75  # standard deviations
 _MAD_EFFICIENCY = 0.37
+_ROUNDING = 1e-6  # of the tallest peak
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,11 +74,15 @@ class Series:
 
 
 class Noise(NamedTuple):
-    """Inverse variances, zero where masked, and the residuals scaled by them."""
+    """Inverse variances, zero where masked, and the residuals scaled by them.
+
+    `foreign` is above 1 at a peak that towers over both the noise and the fit.
+    """
 
     weights: Floats
     standardised: Floats
     series: Series
+    foreign: Floats
 
 
 def estimate_noise(
@@ -91,7 +96,11 @@ def estimate_noise(
     weights = np.zeros(len(usable))
     weights[usable] = 1 / _variances(residual, usable, level, steepest)
     standardised = residual * np.sqrt(weights)
-    return Noise(weights, standardised, Series.fitted_to(standardised, len(level)))
+    foreign = np.zeros(len(usable))
+    floor = max(5 * _spread(smooth), _ROUNDING * level.max(), np.finfo(float).tiny)
+    foreign[usable] = left_out / np.maximum(signal[usable], floor)
+    series = Series.fitted_to(standardised, len(level))
+    return Noise(weights, standardised, series, foreign)
 
 
 def quiet_series(noise: Noise) -> Series:

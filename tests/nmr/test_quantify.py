@@ -195,3 +195,12 @@ def test_plot_shows_spectrum_fit_residual_and_verdict(result):
     assert spectrum == pytest.approx(Y) and (fit == result.fitted).all()
     assert np.ptp(residual - result.residuals) < 1e-9 and residual.max() < Y.min()
     assert ax.xaxis_inverted() and ax.get_title() == result.verdict
+
+
+@pytest.mark.parametrize("noise", [0, 1e-4, 0.01, 0.1])
+@pytest.mark.parametrize("amounts", [{"C00": 1}, {"C00": 1, "C01": 2}])
+def test_a_missing_compound_in_a_very_clean_spectrum_gets_no_guarantee(amounts, noise):
+    pure = nmr.simulated_library(4)
+    spectrum = pure.mixture(amounts, noise=noise)
+    assert not nmr.quantify(pure.ppm, spectrum, pure.spectra[:, 1:]).guaranteed
+    assert not noise or nmr.quantify(pure.ppm, spectrum, pure.spectra).guaranteed
