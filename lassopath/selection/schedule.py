@@ -34,7 +34,7 @@ def fit_all(
 ) -> tuple[LassoPath, list[Curve]]:
     """Return the path on all the rows, and each fold's error over the same range."""
     (n, p), run = problem.X.shape, partial(run_all, n_jobs=n_jobs, progress=progress)
-    runs_to_the_end = limits[:3] == Limits()[:3]
+    runs_to_the_end = limits.runs_to_the_end
     if runs_to_the_end and p > max(FEW_COLUMNS, n / 4) and effective_n_jobs(n_jobs) > 1:
         # The folds need not wait for the longest path. Its first knot, which costs
         # little at this shape, checks the data before any of them starts.

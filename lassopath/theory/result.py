@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from lassopath.inputs.arrays import read_only
+from lassopath.inputs.source import some
 from lassopath.text import align, printable
 
 _ROWS, _NAMES = 30, 8
@@ -36,8 +37,7 @@ def _lock(value: object) -> None:
 
 def list_names(names: Sequence[str]) -> str:
     """Join the first few names."""
-    rest = f" and {len(names) - _NAMES:,} more" if len(names) > _NAMES else ""
-    return ", ".join(map(printable, names[:_NAMES])) + rest
+    return some(map(printable, names), _NAMES)
 
 
 def preview(headings: Sequence[str], rows: Sequence[Sequence[str]], sides: str) -> str:

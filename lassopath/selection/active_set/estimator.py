@@ -11,6 +11,7 @@ from scipy import linalg
 from scipy.linalg.lapack import dpotrf, dtrtri
 
 from lassopath.inputs.arrays import Floats
+from lassopath.inputs.source import some
 
 _EPS = float(np.finfo(float).eps)
 _MOST_NAMES = 12
@@ -148,11 +149,8 @@ def invert(
         return np.asarray(inverse)
     _, values, directions = linalg.svd(triangle)
     null_space = directions[values <= max(tolerance, values[-1])]
-    involved = list(compress(labels, column_norms(null_space) > np.sqrt(tolerance)))
-    listed = ", ".join(involved[:_MOST_NAMES])
-    if len(involved) > _MOST_NAMES:
-        listed += f" and {len(involved) - _MOST_NAMES} more"
+    involved = compress(labels, column_norms(null_space) > np.sqrt(tolerance))
     raise ValueError(
         f"{name} must have full column rank, but these columns are zero or linearly "
-        f"dependent: {listed}"
+        f"dependent: {some(involved, _MOST_NAMES)}"
     )
