@@ -9,7 +9,7 @@ import numpy as np
 
 import lassopath as lp
 from benchmarks.measure import best_time
-from tests.selection.block_designs import BLOCKS, Block
+from tests.inference.block_designs import BLOCKS, Block
 
 BATCH = 10_000
 COMPARED = ("bonferroni", "maxt", "lasso")

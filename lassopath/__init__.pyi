@@ -1,18 +1,15 @@
 from . import nmr as nmr
 from . import plot as plot
 from .datasets import load_diabetes as load_diabetes
+from .engine.solve import lasso_path as lasso_path
+from .engine.solve import lasso_path_gram as lasso_path_gram
 from .errors import CertificationError as CertificationError
 from .errors import PathTooLargeError as PathTooLargeError
+from .inference.active_set.build import active_set_rule as active_set_rule
 from .path.lasso_path import LassoPath as LassoPath
 from .path.storage import load as load
-from .selection.active_set.build import active_set_rule as active_set_rule
-from .solve import lasso_path as lasso_path
-from .solve import lasso_path_gram as lasso_path_gram
 
 __version__: str
-from .selection.criteria import information_criterion as information_criterion
-from .selection.cross_validation import cross_validate as cross_validate
-from .selection.relaxed import refit as refit
 from .theory.design import always_unique as always_unique
 from .theory.identifiable import is_identifiable as is_identifiable
 from .theory.intervals import uniqueness as uniqueness
@@ -22,3 +19,6 @@ from .theory.projection import soft_threshold as soft_threshold
 from .theory.pursuit import basis_pursuit as basis_pursuit
 from .theory.rational.path import rational_path as rational_path
 from .theory.solutions import solution_set as solution_set
+from .tuning.criteria import information_criterion as information_criterion
+from .tuning.cross_validation import cross_validate as cross_validate
+from .tuning.relaxed import refit as refit

@@ -15,7 +15,7 @@ from sklearn.utils import estimator_checks
 
 from lassopath import estimators
 from lassopath.estimators import LassoLars, LassoLarsCV, LassoLarsIC, lars_path
-from tests.selection.problems import regression
+from tests.tuning.problems import regression
 
 ALL = LassoLars, LassoLarsCV, LassoLarsIC
 

@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import lassopath as lp
-from lassopath.inputs.frames import Encoding, check_aligned, encode, is_frame
+from lassopath.frames import Encoding, check_aligned, encode, is_frame
 
 PLAYERS = {
     "hits": [3, 1, 4, 1, 5, 9],

@@ -6,7 +6,7 @@ from argparse import Namespace
 from typing import Any, NamedTuple
 
 import lassopath as lp
-from lassopath.inputs.encoding import Encoding
+from lassopath.frames.encoding import Encoding
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tables.regression import Regression
 from lassopath.tables.table import name_key, no_such_column

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from lassopath.cli.report import counted, paragraph, section
-from lassopath.inputs.encoding import Column
-from lassopath.inputs.source import some
+from lassopath.frames.encoding import Column
+from lassopath.frames.source import some
 from lassopath.tables.regression import Regression
 from lassopath.text import align
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from lassopath.inputs.encoding import Encoding
+from lassopath.frames.encoding import Encoding
 from lassopath.tables.table import FileOptions
 
 

@@ -12,9 +12,9 @@ from lassopath.cli import tell
 from lassopath.cli.inputs import blaming, file_options
 from lassopath.cli.output import check_outputs, write_csv
 from lassopath.cli.report import counted
-from lassopath.inputs.columns import read_column
-from lassopath.inputs.encoder import check_present
-from lassopath.inputs.encoding import Encoding
+from lassopath.frames.columns import read_column
+from lassopath.frames.encoder import check_present
+from lassopath.frames.encoding import Encoding
 from lassopath.tables.reading import read_table
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from lassopath.engine.problem import as_problem
 from lassopath.estimators.steps import EPS, Steps
 from lassopath.inputs.arrays import as_number
-from lassopath.inputs.problem import as_problem
 
 
 def lars_path(

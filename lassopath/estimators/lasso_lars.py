@@ -8,10 +8,10 @@ from typing import Any, Self
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from lassopath.engine.problem import as_problem
 from lassopath.estimators.base import PathRegressor, per_target
 from lassopath.estimators.steps import EPS, Steps
 from lassopath.inputs.arrays import as_flag
-from lassopath.inputs.problem import as_problem
 
 
 class LassoLars(PathRegressor):

@@ -16,7 +16,7 @@ from sklearn.utils.metadata_routing import (
 from lassopath.estimators.base import PathRegressor
 from lassopath.estimators.steps import EPS, Steps, knots_for
 from lassopath.inputs.arrays import as_count
-from lassopath.selection.cross_validation import cross_validate
+from lassopath.tuning.cross_validation import cross_validate
 
 
 class LassoLarsCV(PathRegressor):

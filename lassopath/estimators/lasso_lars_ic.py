@@ -6,11 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from lassopath.engine.problem import Problem, as_problem
 from lassopath.estimators.base import PathRegressor
 from lassopath.estimators.steps import EPS, Steps
-from lassopath.inputs.problem import Problem, as_problem
-from lassopath.selection.criteria import information_criterion
-from lassopath.selection.noise import count_rows, estimate_noise
+from lassopath.tuning.criteria import information_criterion
+from lassopath.tuning.noise import count_rows, estimate_noise
 
 
 class LassoLarsIC(PathRegressor):

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lassopath.engine.problem import Problem
+from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import Floats, as_count, as_number
 from lassopath.inputs.options import as_limits
-from lassopath.inputs.problem import Problem
 from lassopath.path.lasso_path import LassoPath
-from lassopath.selection.splits import row_weights
-from lassopath.solve import solve
+from lassopath.tuning.splits import row_weights
 
 EPS = sys.float_info.epsilon
 

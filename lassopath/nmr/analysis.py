@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from lassopath.inference.active_set.calibration import calibrate
+from lassopath.inference.active_set.null import Flags, NullLaw
 from lassopath.inputs.arrays import Floats
 from lassopath.nmr.align import align, is_displaced
 from lassopath.nmr.library import Library
 from lassopath.nmr.mixture import Mixture
 from lassopath.nmr.noise import Noise, Series, misfit
 from lassopath.nmr.regression import Fit, Regression
-from lassopath.selection.active_set.calibration import calibrate
-from lassopath.selection.active_set.null import Flags, NullLaw
 
 # The share of a compound's squared length that the baseline must leave.
 _LEAST_VISIBLE = 1e-9

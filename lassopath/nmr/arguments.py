@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from lassopath.frames import is_frame
+from lassopath.inference.active_set.arguments import as_columns
+from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import (
     Floats,
     as_real,
@@ -13,11 +16,8 @@ from lassopath.inputs.arrays import (
     check_finite,
     first_place,
 )
-from lassopath.inputs.frames import is_frame
-from lassopath.inputs.problem import as_names
+from lassopath.inputs.names import as_names
 from lassopath.nmr.grid import spacing
-from lassopath.selection.active_set.arguments import as_columns
-from lassopath.selection.active_set.null import Flags
 
 LEAST_POINTS = 200
 

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 from scipy.interpolate import BSpline
 
+from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats, Indices
-from lassopath.selection.active_set.null import Flags
 
 _KNOT_SPACING = 0.5  # ppm: far wider than a peak, narrower than a rolling baseline
 _MOST_KNOTS = 500

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats
 from lassopath.nmr.noise import Noise, estimate_noise
 from lassopath.nmr.regression import Fit, Regression
-from lassopath.selection.active_set.null import Flags
 
 # Noise is never taken to be less than this share of the tallest peak, so that
 # rounding errors in a noiseless spectrum cannot pass for compounds.

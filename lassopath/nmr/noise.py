@@ -15,9 +15,9 @@ from scipy import fft, linalg, optimize
 from scipy.ndimage import convolve1d, uniform_filter1d
 from scipy.special import ndtri, stdtrit
 
+from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats
 from lassopath.nmr.library import LAGS
-from lassopath.selection.active_set.null import Flags
 
 _LARGEST_ORDER = 32
 _FLATTEST = 1e-7

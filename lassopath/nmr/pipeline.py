@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from lassopath.inference.active_set.arguments import as_chance, as_generator
+from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats, as_flag, as_number
 from lassopath.nmr import arguments
 from lassopath.nmr.analysis import Analysis, analyse
@@ -15,8 +17,6 @@ from lassopath.nmr.library import Library
 from lassopath.nmr.mixture import Mixture
 from lassopath.nmr.prepare import check_identifiable, pure_spectra, usable_points
 from lassopath.nmr.result import Quantification
-from lassopath.selection.active_set.arguments import as_chance, as_generator
-from lassopath.selection.active_set.null import Flags
 
 WATER_AND_UREA = ((4.5, 5.1), (5.5, 6.5))
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from scipy import linalg, sparse
 
+from lassopath.inference.active_set.estimator import invert
+from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats
 from lassopath.nmr import arguments
 from lassopath.nmr.grid import Grid, spacing
 from lassopath.nmr.library import Library
 from lassopath.nmr.regression import Regression
-from lassopath.selection.active_set.estimator import invert
-from lassopath.selection.active_set.null import Flags
 
 _BLANK_RUN = 32
 # A compound is measured only if something this tall, for its height, is in view.

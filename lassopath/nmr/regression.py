@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import fft, linalg, optimize, sparse
 
+from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats
-from lassopath.selection.active_set.null import Flags
 
 # Keeps the normal equations solvable when two shifted spectra coincide.
 _RIDGE = 1e-12

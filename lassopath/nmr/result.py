@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from lassopath.errors import import_extra
+from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats
-from lassopath.selection.active_set.null import Flags
 from lassopath.text import align
 from lassopath.theory.result import Result, preview
 

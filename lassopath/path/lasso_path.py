@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lassopath.frames import Encoding
 from lassopath.inputs.arrays import (
     Floats,
     Indices,
@@ -18,7 +19,6 @@ from lassopath.inputs.arrays import (
     as_number,
     read_only,
 )
-from lassopath.inputs.frames import Encoding
 from lassopath.inputs.options import Options
 from lassopath.path import lookup
 from lassopath.path.events import Event, find_events

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lassopath.frames import Encoding, is_frame
+from lassopath.frames.lazy import as_dask_array
 from lassopath.inputs.arrays import (
     as_matrix,
     as_real,
@@ -14,8 +16,6 @@ from lassopath.inputs.arrays import (
     is_dask,
     is_sparse,
 )
-from lassopath.inputs.frames import Encoding, is_frame
-from lassopath.inputs.lazy import as_dask_array
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lookup import interpolation_matrix
 

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from lassopath.files import replacing
-from lassopath.inputs.frames import Encoding
+from lassopath.frames import Encoding
+from lassopath.inputs.names import as_names
 from lassopath.inputs.options import as_options
-from lassopath.inputs.problem import as_names
 from lassopath.path.knots import Knots
 from lassopath.path.lasso_path import LassoPath
 

@@ -9,8 +9,8 @@ from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
 from lassopath.plot.lines import draw_level
 from lassopath.plot.style import colour, get_axes, ink
-from lassopath.selection.criteria import LABELS, InformationCriterion
-from lassopath.selection.cross_validation import CrossValidation
+from lassopath.tuning.criteria import LABELS, InformationCriterion
+from lassopath.tuning.cross_validation import CrossValidation
 
 _POINTS = 600
 _AS_ZERO = 1e-12  # a λ this far below the top is drawn where 0 is, at the right edge

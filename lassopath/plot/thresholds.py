@@ -11,7 +11,7 @@ from lassopath.inputs.arrays import Floats
 from lassopath.plot.style import colour, get_axes, ink, name_ticks
 
 if TYPE_CHECKING:
-    from lassopath.selection.active_set.result import Selection
+    from lassopath.inference.active_set.result import Selection
 
 _MOST_NAMES = 40
 

@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
-from lassopath.inputs.cells import PLACEHOLDERS, label_of
-from lassopath.inputs.numerals import parse_numeral
-from lassopath.inputs.text import PADDED_CODE
+from lassopath.frames.cells import PLACEHOLDERS, label_of
+from lassopath.frames.numerals import parse_numeral
+from lassopath.frames.text import PADDED_CODE
 from lassopath.tables.table import name_key
 
 Rows = Sequence[Sequence[object]]

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from lassopath.inputs.encoding import Column, Values
-from lassopath.inputs.source import some
+from lassopath.frames.encoding import Column, Values
+from lassopath.frames.source import some
 
 Policy = Literal["stop", "drop", "drop-columns", "impute"]
 

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from lassopath.inputs.cells import label_of
+from lassopath.frames.cells import label_of
 from lassopath.tables.layout import Layout
 from lassopath.tables.retyping import gap_words, respelled, ungrouped
 from lassopath.tables.table import FileOptions, is_blank, name_key

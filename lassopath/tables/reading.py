@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from lassopath.inputs.cells import label_of
+from lassopath.frames.cells import label_of
 from lassopath.tables.delimited import read_delimited
 from lassopath.tables.table import FileOptions, Table
 from lassopath.tables.workbook import read_workbook

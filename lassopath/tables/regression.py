@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from lassopath.inputs.columns import Declared, infer_column
-from lassopath.inputs.encoding import Column, Encoding, Values, check_finite
+from lassopath.frames.columns import Declared, infer_column
+from lassopath.frames.encoding import Column, Encoding, Values, check_finite
 from lassopath.tables import missing
 from lassopath.tables.table import Table
 from lassopath.tables.totals import summary_rows

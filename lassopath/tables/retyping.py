@@ -5,7 +5,7 @@ from __future__ import annotations
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lassopath.inputs.cells import PLACEHOLDERS
+from lassopath.frames.cells import PLACEHOLDERS
 from lassopath.tables.layout import Layout
 from lassopath.tables.table import FileOptions
 

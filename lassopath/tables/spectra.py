@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lassopath.inputs.encoding import Values, check_finite
+from lassopath.frames.encoding import Values, check_finite
 from lassopath.tables.regression import read_numeric
 from lassopath.tables.table import Table, name_key
 

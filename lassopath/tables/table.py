@@ -15,9 +15,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lassopath.inputs.cells import label_of
-from lassopath.inputs.columns import is_row_names
-from lassopath.inputs.source import Source, listing
+from lassopath.frames.cells import label_of
+from lassopath.frames.columns import is_row_names
+from lassopath.frames.source import Source, listing
 
 MISSING_WORDS = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null")
 

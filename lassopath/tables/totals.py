@@ -7,8 +7,8 @@ from math import isclose
 
 import numpy as np
 
-from lassopath.inputs.cells import label_of
-from lassopath.inputs.encoding import Values
+from lassopath.frames.cells import label_of
+from lassopath.frames.encoding import Values
 from lassopath.tables.table import Table
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?", re.IGNORECASE)

@@ -8,7 +8,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from lassopath.errors import import_extra
-from lassopath.inputs.source import listing
+from lassopath.frames.source import listing
 from lassopath.tables.layout import (
     HEAD_ROWS,
     Rows,

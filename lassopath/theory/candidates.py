@@ -7,9 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.linalg.lapack import dtrtri
 
+from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.options import Limits
-from lassopath.solve import solve
 from lassopath.theory import faces
 from lassopath.theory.dependence import linked_groups, relate
 from lassopath.theory.scaled import ScaledProblem

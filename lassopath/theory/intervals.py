@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import as_number
 from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
-from lassopath.solve import solve
 from lassopath.theory.paths import problem_of
 from lassopath.theory.result import list_names, preview
 from lassopath.theory.scaled import ScaledProblem, read_problem

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
+from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
-from lassopath.solve import solve
 from lassopath.theory.left_out import LeftOut
 from lassopath.theory.moves import Moves, find_moves
 from lassopath.theory.paths import at_knot

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lassopath.engine.problem import Problem
+from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import Floats
 from lassopath.inputs.options import Limits, Options
-from lassopath.inputs.problem import Problem
 from lassopath.path.lasso_path import LassoPath
-from lassopath.solve import solve
 from lassopath.theory.optimality import violations
 from lassopath.theory.scaled import ScaledProblem, read_problem
 from lassopath.theory.tolerances import TIED

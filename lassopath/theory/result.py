@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from lassopath.frames.source import some
 from lassopath.inputs.arrays import read_only
-from lassopath.inputs.source import some
 from lassopath.text import align, printable
 
 _ROWS, _NAMES = 30, 8

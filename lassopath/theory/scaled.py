@@ -15,8 +15,9 @@ from numpy.typing import ArrayLike
 from scipy import linalg
 
 from lassopath._kernel.tolerances import LARGEST_NORM, SMALLEST_NORM
-from lassopath.designs.response import Response, out_of_range, prepare_response
-from lassopath.designs.sparse import centred_and_weighted
+from lassopath.engine.designs.response import Response, out_of_range, prepare_response
+from lassopath.engine.designs.sparse import centred_and_weighted
+from lassopath.engine.problem import Problem, as_problem
 from lassopath.inputs.arrays import (
     Floats,
     Indices,
@@ -26,7 +27,6 @@ from lassopath.inputs.arrays import (
     place,
 )
 from lassopath.inputs.options import Options
-from lassopath.inputs.problem import Problem, as_problem
 from lassopath.inputs.sparse import as_csc
 
 _BLOCK = 2**21  # entries made dense at a time

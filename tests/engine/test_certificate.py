@@ -12,9 +12,9 @@ from benchmarks.problems import synthetic
 from lassopath._kernel import tolerances
 from lassopath._kernel.audit import audit
 from lassopath._kernel.pulse import Pulse
-from lassopath.designs.dense import plan_dense
-from lassopath.designs.response import prepare_response
-from lassopath.designs.sparse import plan_sparse
+from lassopath.engine.designs.dense import plan_dense
+from lassopath.engine.designs.response import prepare_response
+from lassopath.engine.designs.sparse import plan_sparse
 from lassopath.inputs.options import Limits, Options
 from lassopath.path.knots import Knots
 from tests import judge

@@ -17,8 +17,8 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import lassopath as lp
 from benchmarks.problems import synthetic
-from lassopath import progress
-from lassopath.threads import borrowed_threads
+from lassopath.engine import progress
+from lassopath.engine.threads import borrowed_threads
 from tests.engine.checks import fault
 from tests.families import FAMILIES, mairal_yu
 

@@ -9,13 +9,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from lassopath.engine.solve import lasso_path
 from lassopath.inputs.arrays import Floats, as_number, as_vector
 from lassopath.plot.geometry.canvas import Canvas
 from lassopath.plot.geometry.inputs import as_design
 from lassopath.plot.geometry.polytope import in_order
 from lassopath.plot.geometry.projection import coordinates
 from lassopath.plot.style import colour, ink, tint
-from lassopath.solve import lasso_path
 
 
 class _Loss(NamedTuple):

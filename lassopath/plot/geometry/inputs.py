@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from lassopath.frames import encode, is_frame
 from lassopath.inputs.arrays import Floats, as_matrix, as_number
-from lassopath.inputs.frames import encode, is_frame
-from lassopath.inputs.problem import as_names
+from lassopath.inputs.names import as_names
 
 MOST_COLUMNS = 200
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import as_vector
 from lassopath.inputs.options import Limits
-from lassopath.solve import solve
 from lassopath.theory.rational import formulas
 from lassopath.theory.rational.numbers import as_fraction, as_fractions
 from lassopath.theory.rational.problem import read_exactly

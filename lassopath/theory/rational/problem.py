@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from lassopath.engine.problem import Problem, as_problem
+from lassopath.frames import check_aligned, is_frame
 from lassopath.inputs.arrays import check_matrix_shape, is_sparse
-from lassopath.inputs.frames import check_aligned, is_frame
-from lassopath.inputs.problem import Problem, as_problem, weights_by_name
+from lassopath.inputs.names import weights_by_name
 from lassopath.theory.rational.numbers import Exact, as_fraction, as_fractions
 from lassopath.theory.rational.proof import ExactProblem, Vector
 

@@ -1,0 +1,133 @@
+"""Dense arrays, in memory or mapped from disk. X is read in place, in blocks."""
+
+from __future__ import annotations
+
+import mmap
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import blas, lapack
+
+from lassopath._kernel.dense import DenseDesign
+from lassopath._kernel.design import Design, RowDesign
+from lassopath._kernel.gram import GramDesign
+from lassopath._kernel.matrix import KINDS, Matrix
+from lassopath._kernel.pulse import Pulse
+from lassopath.engine.designs.plan import FEW_COLUMNS, Plan, check_columns
+from lassopath.engine.designs.response import Response
+from lassopath.inputs.arrays import Floats, Indices, check_finite
+from lassopath.inputs.options import Limits, Options
+
+_BLOCK = 2**20  # entries
+_SMALL = 2**14  # entries, below which reducing X to a triangle saves nothing
+_SAMPLE_ROWS = 64
+
+
+def plan_dense(
+    X: NDArray[Any], response: Response, options: Options, limits: Limits, pulse: Pulse
+) -> Plan:
+    """Plan the path of a NumPy array."""
+    if X.dtype not in KINDS or not X.flags.aligned:
+        X = X.astype(np.float64)
+    matrix = Matrix(X, response.root_weight, response.reference, pulse)
+    n, p = X.shape
+    rest = response.norm, response.rank, options.penalty, pulse
+
+    def check(design: Design) -> None:
+        if design.has_extreme_column:
+            if not np.isfinite(design.lengths).all():
+                check_finite(X, "X")
+            check_columns(design, lambda columns: _with_entries(matrix, columns))
+
+    def with_gram() -> Design:
+        gram, xty = matrix.cross_products(response.y)
+        design = GramDesign(gram, xty, *rest)
+        check(design)
+        return design
+
+    def with_rows() -> RowDesign:
+        design = DenseDesign(matrix, response.y, *rest)
+        check(design)
+        return design
+
+    def with_factor() -> RowDesign:
+        factor = triangular_factor(matrix, response.y)
+        reduced = Matrix(factor[:, :p], None, None, pulse)
+        return DenseDesign(reduced, factor[:, p].copy(), *rest)
+
+    means = matrix.means() if options.fit_intercept else None
+    if p > max(n, FEW_COLUMNS):
+        return Plan(with_rows, None, means)
+    few = p > FEW_COLUMNS and _expects_few_active(X, matrix, response, options, limits)
+    very_tall = n > 3 * p and n * p > _SMALL
+    return Plan(
+        with_factor if very_tall and not few else with_rows,
+        with_gram,
+        means,
+        lambda coef: _exact_rss(matrix, response.y, coef),
+        few,
+    )
+
+
+def _expects_few_active(
+    X: NDArray[Any],
+    matrix: Matrix,
+    response: Response,
+    options: Options,
+    limits: Limits,
+) -> bool:
+    """Guess, from a few rows, whether the path stops before a Gram matrix pays."""
+    n, p = X.shape
+    if _is_mapped(X):  # a working set keeps a rough copy of X in memory
+        return False
+    if min(limits.max_active, limits.max_knots) <= p // 8:
+        return True
+    length = 1.0
+    if limits.lambda_min and not options.normalize:
+        rows = matrix.block(0, _SAMPLE_ROWS, np.arange(p))
+        length = np.median(abs(rows).mean(axis=0)) * n**0.5
+    # Most columns enter only once λ is down to a chance correlation with y.
+    return bool(limits.lambda_min > length * response.norm / n**0.5)
+
+
+def _is_mapped(array: Any) -> bool:
+    while isinstance(array, np.ndarray):
+        array = array.base
+    return isinstance(array, mmap.mmap)
+
+
+def _blocks(matrix: Matrix, columns: Indices) -> Iterator[tuple[slice, Floats]]:
+    height = max(_BLOCK // max(len(columns), 1), len(columns), 1)
+    for top in range(0, matrix.n if len(columns) else 0, height):
+        yield slice(top, top + height), matrix.block(top, height, columns)
+
+
+def _with_entries(matrix: Matrix, columns: Indices) -> Indices:
+    found = np.zeros(len(columns), dtype=bool)
+    for _, block in _blocks(matrix, columns):
+        found |= block.any(axis=0)
+    return columns[found]
+
+
+def _exact_rss(matrix: Matrix, y: Floats, coef: Floats) -> float:
+    support, residual = np.flatnonzero(coef), y.copy()
+    for rows, block in _blocks(matrix, support):
+        residual[rows] -= blas.dgemv(1.0, block, coef[support])
+    return float(blas.ddot(residual, residual))
+
+
+def triangular_factor(matrix: Matrix, y: Floats) -> Floats:
+    """Return R from the QR of [X y], which has the same Lasso path."""
+    width = matrix.p + 1
+    factor: Floats = np.zeros((width, width))
+    for rows, block in _blocks(matrix, np.arange(matrix.p)):
+        stacked = np.empty((width + len(block), width), order="F")
+        stacked[:width], stacked[width:, :-1], stacked[width:, -1] = (
+            factor,
+            block,
+            y[rows],
+        )
+        factor = np.triu(lapack.dgeqrt(min(width, 64), stacked, True)[0][:width])
+    return factor

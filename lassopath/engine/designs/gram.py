@@ -1,0 +1,101 @@
+"""A problem given as XᵀX and Xᵀy, with no rows to fall back on."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from scipy.linalg import blas, lapack, solve_triangular
+
+from lassopath._kernel import tolerances
+from lassopath._kernel.dense import DenseDesign
+from lassopath._kernel.design import Design, RowDesign
+from lassopath._kernel.gram import GramDesign
+from lassopath._kernel.matrix import Matrix
+from lassopath._kernel.pulse import Pulse
+from lassopath.engine.designs.plan import Plan, check_columns
+from lassopath.engine.designs.response import out_of_range
+from lassopath.inputs.arrays import Floats, as_matrix, as_vector, first_place
+from lassopath.inputs.options import Options
+
+
+def as_gram(XtX: Any, Xty: Any) -> tuple[Floats, Floats]:
+    """Return a symmetric copy of XtX, in column order, and Xty."""
+    given = as_matrix(XtX, "XtX")
+    if given.shape[0] != given.shape[1]:
+        raise ValueError(f"XtX must be square, got shape {given.shape}")
+    xty = as_vector(Xty, "Xty", len(given), "column of XtX")
+    if (negative := given.diagonal() < 0).any():
+        raise _indefinite(f"its diagonal is negative{first_place(negative)}")
+    lengths = np.sqrt(given.diagonal())
+    gram = np.asfortranarray(given / 2 + given.T / 2)
+    uneven = abs(given - gram) > tolerances.ASYMMETRY * np.outer(lengths, lengths)
+    if uneven.any():
+        raise ValueError(f"XtX is not symmetric{first_place(uneven)}")
+    for j in np.flatnonzero(lengths == 0):
+        if gram[j].any():
+            raise _indefinite(f"column {j} is not zero, but its diagonal entry is")
+        if xty[j]:
+            raise ValueError(f"Xty is not zero at position {j}, where XtX is")
+    return gram, xty
+
+
+def plan_gram(
+    gram: Floats, xty: Floats, yty: float | None, options: Options, pulse: Pulse
+) -> Plan:
+    """Plan the path of a Gram matrix, once it is shown to come from some X and y."""
+    lengths = np.sqrt(gram.diagonal())
+    units = np.where(lengths > 0, lengths, 1)
+    unit_gram, unit_xty = gram / units / units[:, None], xty / units
+    y_norm = _fitted_norm(unit_gram, unit_xty, yty)
+    if y_norm and not tolerances.SMALLEST_NORM <= y_norm <= tolerances.LARGEST_NORM:
+        raise out_of_range("Xty", "large" if y_norm > 1 else "small")
+    rest = y_norm, len(xty), options.penalty, pulse
+
+    def with_gram() -> Design:
+        design = GramDesign(gram, xty, *rest)
+        design.is_squared = True
+        check_columns(design, lambda some: some[lengths[some] > 0])
+        return design
+
+    def with_rows() -> RowDesign:
+        for shift in tolerances.GRAM_SHIFTS:
+            factor, failed = _cholesky(unit_gram, shift)
+            if not failed:
+                y = solve_triangular(factor, unit_xty, trans="T")
+                matrix = Matrix(factor * lengths, None, None, pulse)
+                design = DenseDesign(matrix, y, *rest)
+                design.is_squared = True
+                return design
+        raise _indefinite("it is too far from one for a certified path; pass X itself")
+
+    return Plan(with_rows, with_gram)
+
+
+def _cholesky(unit_gram: Floats, shift: float) -> tuple[Floats, int]:
+    shifted = unit_gram.copy(order="F")
+    np.fill_diagonal(shifted, 1 + shift)
+    factor, failed = lapack.dpotrf(shifted, overwrite_a=True)
+    return factor, failed
+
+
+def _fitted_norm(unit_gram: Floats, unit_xty: Floats, yty: float | None) -> float:
+    """Return ‖y‖ or, failing that, the norm of its fit, which is no larger."""
+    shift = tolerances.INDEFINITE * len(unit_xty)
+    factor, failed = _cholesky(unit_gram, shift)
+    if failed:
+        raise _indefinite(f"its leading {failed} × {failed} block is not")
+    fit = solve_triangular(factor, unit_xty, trans="T")
+    fitted_norm = float(blas.dnrm2(fit))
+    if yty is not None:
+        if fitted_norm > yty**0.5 * (1 + tolerances.INCONSISTENT):
+            raise ValueError("no X and y give this XtX, Xty and yty: yty is too small")
+        return float(yty**0.5)
+    outside = shift * blas.dnrm2(solve_triangular(factor, fit))
+    if outside > tolerances.INCONSISTENT * blas.dnrm2(unit_xty):
+        raise ValueError("Xty is outside the range of XtX, so no y gives it")
+    return fitted_norm
+
+
+def _indefinite(reason: str) -> ValueError:
+    return ValueError(f"XtX is not a positive semidefinite matrix: {reason}")

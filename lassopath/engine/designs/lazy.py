@@ -1,0 +1,65 @@
+"""Dask arrays, reduced on Dask to a triangular factor with the same path."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from lassopath._kernel.matrix import Matrix
+from lassopath._kernel.pulse import Pulse
+from lassopath.engine.designs.dense import plan_dense, triangular_factor
+from lassopath.engine.designs.plan import Plan
+from lassopath.engine.designs.response import Response
+from lassopath.errors import import_extra
+from lassopath.inputs.arrays import Floats, as_real, check_finite
+from lassopath.inputs.options import Limits, Options
+
+
+def plan_dask(
+    X: Any, response: Response, options: Options, limits: Limits, pulse: Pulse
+) -> Plan:
+    """Plan the path of a Dask array. TSQR does not square the condition number."""
+    da = import_extra("dask.array", "dask")
+    if X.shape[1] > X.shape[0]:  # the factor would be as large as X
+        return plan_dense(X.compute(), response, options, limits, pulse)
+    X = X.rechunk({1: -1})
+    if min(X.chunks[0]) <= X.shape[1]:  # no chunk may be shorter than its triangle
+        X = X.rechunk({0: max(*X.chunks[0], 2 * X.shape[1])})
+    X = X.map_blocks(_checked, dtype=np.float64, meta=np.empty((0, 0)))
+    n, p = X.shape
+
+    def as_column(vector: Floats) -> Any:
+        return da.from_array(vector[:, None], chunks=(X.chunks[0], 1), name=False)
+
+    root, means = response.root_weight, None
+    if response.reference is not None:
+        origin = X[response.reference].compute()
+        weight = np.full(n, 1 / n) if root is None else root**2 / (root @ root)
+        # Computed apart, so that no chunk has to wait in memory for the mean.
+        mean = ((X - origin) * as_column(weight)).sum(axis=0).compute()
+        X, means = X - origin - mean, origin + mean
+    if root is not None:
+        X = X * as_column(root)
+    # TSQR would form each chunk's Q, which is most of its cost: give it their R.
+    triangles = X.map_blocks(
+        _triangle,
+        as_column(response.y),
+        chunks=((p + 1,) * X.numblocks[0], (p + 1,)),
+        meta=np.empty((0, 0)),
+    )
+    factor = da.linalg.tsqr(triangles)[1].compute()
+    reduced = response._replace(y=factor[:, p].copy(), root_weight=None, reference=None)
+    plan = plan_dense(factor[:, :p], reduced, options, limits, pulse)
+    return plan._replace(means=means)
+
+
+def _checked(block: Floats, block_info: Any = None) -> Floats:
+    top = block_info[0]["array-location"][0][0]
+    block = as_real(block, f"X, in its chunk from row {top},")
+    check_finite(block, "X", top)
+    return block
+
+
+def _triangle(block: Floats, y: Floats) -> Floats:
+    return triangular_factor(Matrix(np.asarray(block), None, None, Pulse()), y[:, 0])

@@ -1,0 +1,234 @@
+"""`lasso_path` and `lasso_path_gram`: from arguments to a plan for the kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lassopath._kernel.pulse import Pulse
+from lassopath.engine.designs.dense import plan_dense
+from lassopath.engine.designs.gram import as_gram, plan_gram
+from lassopath.engine.designs.lazy import plan_dask
+from lassopath.engine.designs.plan import Plan
+from lassopath.engine.designs.response import Response, prepare_response
+from lassopath.engine.designs.sparse import plan_sparse
+from lassopath.engine.follow import follow
+from lassopath.engine.problem import Problem, as_problem
+from lassopath.engine.progress import Progress
+from lassopath.engine.threads import borrowed_threads
+from lassopath.frames import check_aligned, is_frame
+from lassopath.inputs.arrays import as_count, as_number, is_sparse
+from lassopath.inputs.names import as_names, weights_by_name
+from lassopath.inputs.options import (
+    MEMORY_LIMIT,
+    Limits,
+    Options,
+    as_limits,
+    as_options,
+)
+from lassopath.path.lasso_path import LassoPath
+
+
+def lasso_path(
+    X: Any,
+    y: ArrayLike,
+    *,
+    lambda_min: float = 0.0,
+    max_active: int | None = None,
+    max_knots: int | None = None,
+    fit_intercept: bool = False,
+    normalize: bool = False,
+    penalty_weights: Any = None,
+    sample_weight: ArrayLike | None = None,
+    positive: bool = False,
+    l2: float = 0.0,
+    feature_names: Sequence[str] | None = None,
+    memory_limit: float | None = MEMORY_LIMIT,
+    progress: bool | None = None,
+) -> LassoPath:
+    """Compute the exact Lasso path, certified optimal for every λ.
+
+    The problem is ``min ½‖y − b₀ − Xb‖² + λ Σ wⱼ|bⱼ| + ½·l2·‖b‖²``, as written:
+    nothing is centred or scaled unless asked.
+
+    Parameters
+    ----------
+    X : array, sparse array, data frame or Dask collection of shape (n, p)
+        A frame's text and categorical columns become indicators. A tall
+        memory-mapped array is read in blocks.
+    y : array of shape (n,) or (n, 1)
+    lambda_min : float, default 0
+        Stop at this λ.
+    max_active : int, optional
+        Stop at the knot below which more coefficients than this are nonzero.
+    max_knots : int, optional
+        Stop at this many knots.
+    fit_intercept : bool, default False
+        Fit an unpenalised b₀.
+    normalize : bool, default False
+        Penalise as if each column had unit Euclidean norm, after centring and
+        sample weights. Coefficients still come back in the units of X.
+    penalty_weights : array of shape (p,), or dict by name, optional
+        The wⱼ, by default 1. Zero leaves a column unpenalised; infinity excludes it.
+    sample_weight : array of shape (n,), optional
+        Multiplies each squared residual, so an integer equals repeating the row.
+    positive : bool, default False
+        Keep every coefficient at or above zero.
+    l2 : float, default 0
+        A fixed ridge term, which makes this the elastic net.
+    feature_names : list of str, optional
+        By default a frame's column names, or x0, x1 and so on.
+    memory_limit : float or None, default 4 GiB
+        The most bytes that the stored path may take; None for no limit.
+    progress : bool, optional
+        By default a bar appears after two seconds, in a terminal or a notebook.
+
+    Returns
+    -------
+    LassoPath
+
+    Raises
+    ------
+    CertificationError
+        If optimality cannot be proved in double precision.
+    PathTooLargeError
+        If the path outgrows `memory_limit`. Both carry the certified part as `path`.
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> path = lp.lasso_path([[1, 1, 2], [1, -1, 0]], [0.6, 1.2])
+    >>> path.lambdas
+    array([1.8, 0.6, 0. ])
+    >>> path.coef(1.0)
+    array([0.4, 0. , 0. ])
+    """
+    problem = as_problem(
+        X,
+        y,
+        feature_names,
+        fit_intercept=fit_intercept,
+        normalize=normalize,
+        penalty_weights=penalty_weights,
+        sample_weight=sample_weight,
+        positive=positive,
+        l2=l2,
+    )
+    limits = as_limits(lambda_min, max_active, max_knots, memory_limit)
+    return solve(problem, limits, progress)
+
+
+def lasso_path_gram(
+    XtX: Any,
+    Xty: ArrayLike,
+    *,
+    yty: float | None = None,
+    n_samples: int | None = None,
+    lambda_min: float = 0.0,
+    max_active: int | None = None,
+    max_knots: int | None = None,
+    normalize: bool = False,
+    penalty_weights: ArrayLike | None = None,
+    positive: bool = False,
+    l2: float = 0.0,
+    feature_names: Sequence[str] | None = None,
+    memory_limit: float | None = MEMORY_LIMIT,
+    progress: bool | None = None,
+) -> LassoPath:
+    """Compute the exact Lasso path from XᵀX and Xᵀy.
+
+    The certificate covers the problem that these numbers define. It cannot see
+    what forming them has already rounded away, which matters for nearly dependent
+    columns. For an intercept or sample weights, centre and weight X and y first.
+
+    Parameters
+    ----------
+    XtX : array of shape (p, p)
+        Symmetric and positive semidefinite.
+    Xty : array of shape (p,)
+    yty : float, optional
+        ‖y‖², which `rss` and R² need.
+    n_samples : int, optional
+        The number of rows, which `alphas` needs.
+    lambda_min, max_active, max_knots, normalize, penalty_weights, positive, l2
+        As for `lasso_path`.
+    feature_names, memory_limit, progress
+        As for `lasso_path`.
+
+    Returns
+    -------
+    LassoPath
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> lp.lasso_path_gram([[1, 0], [0, 1]], [3, -1]).coef(0.5)
+    array([ 2.5, -0.5])
+    """
+    labels = None
+    if is_frame(XtX):
+        check_aligned(XtX=XtX, Xty=Xty)
+        labels = getattr(XtX, "column_names", None) or XtX.columns
+    feature_names = labels if feature_names is None else feature_names
+    if penalty_weights is not None:
+        known = feature_names if labels is None else labels
+        penalty_weights = weights_by_name(penalty_weights, known)
+    gram, xty = as_gram(XtX, Xty)
+    p = len(xty)
+    options = as_options(0, p, False, normalize, penalty_weights, None, positive, l2)
+    limits = as_limits(lambda_min, max_active, max_knots, memory_limit)
+    if n_samples is not None:
+        n_samples = as_count(n_samples, "n_samples", 1)
+    yty = None if yty is None else as_number(yty, "yty")
+    names = None if feature_names is None else as_names(feature_names, p)
+    most_active = min(p, limits.max_active)
+    with (
+        borrowed_threads(p * p) as threads,
+        Progress(progress, most_active) as report,
+        Pulse(report, threads) as pulse,
+    ):
+        plan = plan_gram(gram, xty, yty, options, pulse)
+        return follow(
+            plan,
+            limits,
+            options=options,
+            n_samples=n_samples,
+            total_ss=yty,
+            names=names,
+        )
+
+
+def solve(problem: Problem, limits: Limits, progress: bool | None = None) -> LassoPath:
+    """Compute the path of a validated problem."""
+    X, y, options, names, encoding = problem
+    n, p = X.shape
+    response = prepare_response(y, options)
+    most_active = min(p if options.l2 else n, p, limits.max_active)
+    with (
+        borrowed_threads(n * p) as threads,
+        Progress(progress, most_active) as report,
+        Pulse(report, threads) as pulse,
+    ):
+        return follow(
+            plan_data(X, response, options, limits, pulse),
+            limits,
+            options=options,
+            n_samples=n,
+            y_mean=response.mean,
+            total_ss=response.norm**2,
+            names=names,
+            encoding=encoding,
+        )
+
+
+def plan_data(
+    X: Any, response: Response, options: Options, limits: Limits, pulse: Pulse
+) -> Plan:
+    """Plan a path in the way that suits the kind of X."""
+    if isinstance(X, np.ndarray):
+        return plan_dense(X, response, options, limits, pulse)
+    planner = plan_sparse if is_sparse(X) else plan_dask
+    return planner(X, response, options, limits, pulse)

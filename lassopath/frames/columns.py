@@ -1,0 +1,130 @@
+"""What one column of a table is: a number, a date, a factor or an identifier."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Literal
+
+import narwhals as nw
+import numpy as np
+
+from lassopath.frames.cells import Cells, label_of
+from lassopath.frames.dates import read_dates
+from lassopath.frames.encoding import Column, Values
+from lassopath.frames.numerals import read_numbers
+from lassopath.frames.source import Source
+from lassopath.frames.text import kind_of_text
+
+Declared = Literal["number", "factor"]
+
+_ROW_NAMES = re.compile(r"|Unnamed: 0(\.\d+)?|__index_level_\d+__|row[._]?names")
+_FACTORS = (nw.Categorical, nw.Enum)
+_TEXTS = (nw.String, nw.Object, nw.Time)
+_SAMPLE_ROWS = 2000
+
+
+def holds_numbers(dtype: nw.dtypes.DType) -> bool:
+    """Tell whether a dtype converts to floats as it stands."""
+    return dtype.is_numeric() or dtype == nw.Boolean
+
+
+def is_row_names(name: str) -> bool:
+    """Tell whether this is what R, pandas or Parquet call a saved index."""
+    return _ROW_NAMES.fullmatch(name) is not None
+
+
+def infer_column(
+    name: str, series: nw.Series[Any], source: Source, declared: Declared | None = None
+) -> tuple[Column, Values]:
+    """Decide what a column is, unless that is declared, and read it."""
+    dtype = series.dtype
+    if declared is None and is_row_names(name) and dtype not in _FACTORS:
+        return Column(name, "identifier"), np.zeros(len(series))
+    if declared != "factor" and (holds_numbers(dtype) or dtype == nw.Duration):
+        return Column(name), source.without_codes(_typed_values(series))
+    if declared == "number":
+        return _number(Cells.of(name, series, source))
+    if declared == "factor" or dtype in _FACTORS:
+        order = dtype.categories if isinstance(dtype, nw.Enum) else ()
+        return _factor(Cells.of(name, series, source), [*map(label_of, order)])
+    if dtype in (nw.Date, nw.Datetime):
+        return Column(name, "date"), _typed_values(series)
+    if dtype not in _TEXTS and series.null_count() < len(series):
+        raise TypeError(f"column {name!r} holds {dtype}: not numbers, dates or text")
+    if _is_plainly_identifier(name, series, source):
+        return Column(name, "identifier"), np.zeros(len(series))
+    cells = Cells.of(name, series, source)
+    kind = kind_of_text(cells)
+    if kind == "date":
+        return Column(name, kind), read_dates(cells.without_placeholders())
+    if kind == "identifier":
+        return Column(name, kind), np.zeros(len(series))
+    return _number(cells) if kind == "number" else _factor(cells, [])
+
+
+def read_column(column: Column, series: nw.Series[Any], source: Source) -> Values:
+    """Read new rows of a column in the way that was decided for it."""
+    dtype = series.dtype
+    if column.kind == "number" and (holds_numbers(dtype) or dtype == nw.Duration):
+        return source.without_codes(_typed_values(series))
+    if column.kind == "date" and dtype in (nw.Date, nw.Datetime):
+        return _typed_values(series)
+    cells = Cells.of(column.name, series, source)
+    if column.kind == "factor":
+        return _level_indices(cells, column.levels)
+    cells = cells.without_placeholders()
+    if column.kind == "date":
+        return read_dates(cells)
+    values, unit = read_numbers(cells)
+    if unit and unit != column.unit:
+        fitted = repr(column.unit) if column.unit else "no unit"
+        raise cells.error(0, f"is in {unit!r}, but the column has {fitted}")
+    return values
+
+
+def _typed_values(series: nw.Series[Any]) -> Values:
+    if series.dtype.is_temporal():
+        if series.dtype == nw.Duration:
+            series = series.dt.total_microseconds()
+        else:
+            series = series.dt.timestamp("us")
+        return _typed_values(series) / 86_400e6
+    # pyarrow will not round large integers
+    if not series.dtype.is_integer() and series.dtype != nw.Float64:
+        series = series.cast(nw.Float64)
+    return np.asarray(series.to_numpy(), dtype=np.float64)
+
+
+def _is_plainly_identifier(name: str, series: nw.Series[Any], source: Source) -> bool:
+    """Judge a long column by a sample, to spare reading millions of names."""
+    if len(series) < 10 * _SAMPLE_ROWS:
+        return False
+    rows = np.random.default_rng(0).choice(len(series), _SAMPLE_ROWS, replace=False)
+    sample = Cells.of(name, series[np.sort(rows)], source)
+    distinct = len(sample.labels) > 0.98 * _SAMPLE_ROWS
+    return distinct and kind_of_text(sample) == "identifier"
+
+
+def _number(cells: Cells) -> tuple[Column, Values]:
+    values, unit = read_numbers(cells.without_placeholders())
+    return Column(cells.name, unit=unit), values
+
+
+def _factor(cells: Cells, declared: list[str]) -> tuple[Column, Values]:
+    rank = {label: index for index, label in enumerate(declared)}
+
+    def order(label: str) -> tuple[int, int, str]:
+        return rank.get(label, 0), len(label) if label.isdigit() else 1000, label
+
+    levels = tuple(sorted(cells.labels, key=order))
+    return Column(cells.name, "factor", levels), _level_indices(cells, levels)
+
+
+def _level_indices(cells: Cells, levels: tuple[str, ...]) -> Values:
+    index_of = {level: index for index, level in enumerate(levels)}
+    unseen = [i for i, label in enumerate(cells.labels) if label not in index_of]
+    if unseen:
+        others = ", ".join(repr(cells.labels[i]) for i in unseen[1:10])
+        fault = "is a level that the fit has not seen"
+        raise cells.error(unseen[0], f"{fault}, like {others}" if others else fault)
+    return cells.spread([index_of[label] for label in cells.labels])

@@ -1,0 +1,1 @@
+"""Claims about which variables matter, with their error rates."""

@@ -1,0 +1,102 @@
+"""From a design to its rule."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from lassopath.frames import check_aligned, encode, is_frame
+from lassopath.inference.active_set.arguments import (
+    as_chance,
+    as_covariance,
+    as_generator,
+    check_choice,
+)
+from lassopath.inference.active_set.calibration import METHODS, calibrate
+from lassopath.inference.active_set.estimator import check_size, efficient_estimator
+from lassopath.inference.active_set.null import NullLaw
+from lassopath.inference.active_set.rule import ActiveSetRule
+from lassopath.inputs.arrays import as_flag, as_matrix, is_sparse
+from lassopath.inputs.names import as_names
+
+
+def active_set_rule(
+    X: Any,
+    noise_cov: Any = None,
+    *,
+    alpha: float = 0.05,
+    method: str = "lasso",
+    objective: str = "volume",
+    alternative: str = "two-sided",
+    rng: Any = 0,
+    fit_intercept: bool = False,
+    feature_names: Any = None,
+) -> ActiveSetRule:
+    """Make a rule that selects no irrelevant variable, with probability 1 − α.
+
+    The model is y = Xβ + ε, with Gaussian ε. The rule is the Lasso on a transformed
+    problem whose columns are orthogonal, at a λ calibrated to the level α.
+
+    Parameters
+    ----------
+    X : array_like or data frame of shape (n, p)
+        The design, of full column rank.
+    noise_cov : float or array_like of shape (n,) or (n, n), optional
+        The variance of ε, a variance for each row, or its covariance matrix. By
+        default the noise is white and its variance is estimated from each y.
+    alpha : float
+        The greatest chance of selecting any irrelevant variable. Below 0.001 it is
+        not simulated: Šidák's or Bonferroni's bound is used.
+    method : {"lasso", "adaptive", "maxt", "sidak", "bonferroni"}
+        The first two select the same variables, with optimised thresholds; the
+        adaptive Lasso shrinks them less. The others are the classical tests.
+    objective : {"volume", "l1"}
+        Whether to minimise the product of the thresholds or their sum. Only the
+        product is independent of the columns' units.
+    alternative : {"two-sided", "greater"}
+        With "greater", only positive coefficients count as relevant.
+    rng : int, numpy.random.Generator or None
+        Seeds the simulation; None gives a fresh one each time.
+    fit_intercept : bool
+        Allow for a constant term, which is not tested.
+    feature_names : list of str, optional
+        Names for the columns; by default a frame's own, or x0, x1, and so on.
+
+    Returns
+    -------
+    ActiveSetRule
+
+    Examples
+    --------
+    >>> import numpy as np, lassopath as lp
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 8))
+    >>> y = 2 * X[:, 1] - X[:, 5] + rng.normal(size=100)
+    >>> lp.active_set_rule(X).select(y).names
+    ['x1', 'x5']
+    """
+    alpha = as_chance(alpha, "alpha")
+    check_choice(method, "method", METHODS)
+    check_choice(objective, "objective", ("volume", "l1"))
+    check_choice(alternative, "alternative", ("two-sided", "greater"))
+    fit_intercept = as_flag(fit_intercept, "fit_intercept")
+    generator = as_generator(rng)
+    check_aligned(X=X, noise_cov=noise_cov)
+    row_labels = X.iloc[:, :0].copy() if is_frame(X) and hasattr(X, "iloc") else None
+    names = None
+    if is_frame(X):
+        X, encoding = encode(X)
+        names = encoding.names
+    elif is_sparse(X) and X.ndim == 2:
+        check_size(X.shape, fit_intercept, noise_cov is not None)
+        X = X.toarray()
+    X = as_matrix(X)
+    n, p = X.shape
+    if feature_names is not None:
+        names = as_names(feature_names, p)
+    names = names or tuple(f"x{j}" for j in range(p))
+    covariance = None if noise_cov is None else as_covariance(noise_cov, n)
+    estimator = efficient_estimator(X, covariance, fit_intercept, names)
+    law = NullLaw(estimator.factor, estimator.df, alternative == "two-sided")
+    costs = estimator.errors if objective == "l1" else None
+    calibration = calibrate(law, alpha, method, costs, generator)
+    return ActiveSetRule(method, alternative, names, estimator, calibration, row_labels)

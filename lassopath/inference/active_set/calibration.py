@@ -1,0 +1,177 @@
+"""Critical values that irrelevant variables exceed with chance at most α."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import chdtri, ndtri
+
+from lassopath.inference.active_set.null import (
+    Flags,
+    NullLaw,
+    Singles,
+    box_scale,
+    exceedances,
+    upper_quantile,
+)
+from lassopath.inference.active_set.shape import best_shape
+from lassopath.inputs.arrays import Floats, Indices
+
+METHODS = ("lasso", "adaptive", "maxt", "sidak", "bonferroni")
+
+_DRAWS = 50_000
+_LEAST_EXCEEDANCES = 1_000
+# Below this level a simulation would need more than a million draws.
+_LEAST_SIMULATED_ALPHA = 1e-3
+
+
+def calibrate(
+    law: NullLaw,
+    alpha: float,
+    method: str,
+    costs: Floats | None,
+    rng: np.random.Generator,
+) -> Calibration:
+    """Choose the shape of the critical values and the means of scaling it."""
+    seed = int(rng.integers(2**63))
+    shape = np.ones(law.size)
+    if method == "sidak":
+        return Product(law, alpha, shape, seed)
+    if method == "bonferroni":
+        return Union(law, alpha, shape, seed)
+    if alpha < _LEAST_SIMULATED_ALPHA:
+        # Šidák's inequality holds for every correlation only when two-sided.
+        bound = Product if law.two_sided or law.independent else Union
+        return bound(law, alpha, shape, seed)
+    if method != "maxt":
+        shape = best_shape(law, alpha, costs, rng)
+    return (Product if law.independent else Simulated)(law, alpha, shape, seed)
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """The `critical` values s: a `shape`, which each subclass scales in its way."""
+
+    law: NullLaw
+    alpha: float
+    shape: Floats
+    seed: int
+    critical: Floats = field(init=False)
+
+    def scale(self, among: Flags) -> float:
+        """Return the multiple of the shape that holds the level on these variables."""
+        raise NotImplementedError
+
+    def __post_init__(self) -> None:
+        everything = np.ones(self.law.size, dtype=bool)
+        object.__setattr__(self, "critical", self.shape * self.scale(everything))
+
+    def step_down(self, statistics: Floats) -> Floats:
+        """Lower the critical values of each column until no more variables pass.
+
+        The shape stays: optimising it on the variables left would void the level.
+        """
+        scales: dict[bytes, float] = {}
+        lowered = np.empty(statistics.shape)
+        for k, column in enumerate(statistics.T):
+            critical, count = self.critical, self.law.size
+            while 0 < (left := column <= critical).sum() < count:
+                count, key = left.sum(), np.packbits(left).tobytes()
+                if key not in scales:
+                    scales[key] = self.scale(left)
+                critical = np.minimum(critical, self.shape * scales[key])
+            lowered[:, k] = critical
+        return lowered
+
+    def detection(self, eta: float) -> Floats:
+        """Return standardised sizes above which all are found with chance 1 − η."""
+        size, df = self.law.size, self.law.df
+        if df is not None:
+            # Half of η goes to an overestimated variance, half to the estimates.
+            inflation = np.sqrt(chdtri(df, eta / 2) / df)
+            return np.asarray(self.critical * inflation - ndtri(eta / (2 * size)))
+        margin = -float(ndtri(eta / size))
+        if not self.law.independent and eta >= _LEAST_SIMULATED_ALPHA:
+            margin = min(margin, upper_quantile(self._largest_errors, eta))
+        return self.critical + margin
+
+    @cached_property
+    def _largest_errors(self) -> Singles:
+        """A sample of max |Zᵢ|."""
+        batches = self.law.normals(_DRAWS, np.random.default_rng(self.seed))
+        return np.concatenate([np.abs(z, out=z).max(axis=0) for z in batches])
+
+
+class Union(Calibration):
+    """Bonferroni's bound, for an even shape."""
+
+    def scale(self, among: Flags) -> float:
+        """Give each variable an equal share of α."""
+        return self.law.quantile(self.alpha / among.sum())
+
+
+class Product(Calibration):
+    """Šidák's formula, which is exact for independent statistics."""
+
+    def scale(self, among: Flags) -> float:
+        """Make the chances of staying inside multiply to 1 − α."""
+        shape, target = self.shape[among], np.log1p(-self.alpha)
+        even = self.law.quantile(-np.expm1(target / len(shape)))
+        if shape.min() == shape.max():
+            return float(even / shape[0])
+
+        def surplus(scale: float) -> float:
+            return float(np.log1p(-self.law.tail(scale * shape)).sum() - target)
+
+        return float(brentq(surplus, even / shape.max() / 2, 2 * even / shape.min()))
+
+
+class Simulated(Calibration):
+    """An order statistic of a sample that played no part in choosing the shape."""
+
+    @property
+    def _count(self) -> int:
+        return max(_DRAWS, int(_LEAST_EXCEEDANCES / self.alpha))
+
+    def scale(self, among: Flags) -> float:
+        """Return the 1 − α quantile of the largest ratio of statistic to shape."""
+        # No variable can be tested more leniently than it would be alone.
+        alone = self.law.quantile(self.alpha) / self.shape[among].min()
+        return float(
+            max(alone, self._overall() if among.all() else self._within(among))
+        )
+
+    def _overall(self) -> float:
+        batches = self.law.draws(self._count, np.random.default_rng(self.seed))
+        return box_scale(batches, self.shape, self.alpha)
+
+    def _within(self, among: Flags) -> float:
+        """Walk down the sorted ratios until enough distinct draws have appeared."""
+        ratios, variables, draws = self._extremes
+        needed = exceedances(self._count, self.alpha)
+        length = needed
+        while length < 2 * len(ratios):
+            kept = np.flatnonzero(among[variables[:length]])
+            first = np.full(self._count, length)
+            np.minimum.at(first, draws[kept], kept)
+            seen = first[first < length]
+            if len(seen) >= needed:
+                return float(ratios[np.partition(seen, needed - 1)[needed - 1]])
+            length *= 2
+        return 0.0
+
+    @cached_property
+    def _extremes(self) -> tuple[Singles, Indices, Indices]:
+        """The same sample's ratios that can matter, largest first, and their places."""
+        least, offset, parts = self.law.quantile(self.alpha), 0, []
+        shape = self.shape.astype(np.float32)
+        for t in self.law.draws(self._count, np.random.default_rng(self.seed)):
+            variable, draw = np.nonzero(t > least)
+            parts.append((t[variable, draw] / shape[variable], variable, draw + offset))
+            offset += t.shape[1]
+        ratios, variables, draws = map(np.concatenate, zip(*parts, strict=True))
+        order = np.argsort(-ratios)
+        return ratios[order], variables[order], draws[order]

@@ -1,0 +1,158 @@
+"""The rule for one design: its thresholds, and the Lasso problem they belong to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lassopath.frames import check_aligned
+from lassopath.inference.active_set.arguments import as_chance, as_columns
+from lassopath.inference.active_set.calibration import Calibration
+from lassopath.inference.active_set.estimator import Estimator
+from lassopath.inference.active_set.result import Selection
+from lassopath.inputs.arrays import Floats, as_flag, read_only
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ActiveSetRule:
+    """A selection rule for one design, made by `active_set_rule`.
+
+    When the variance is unknown, `thresholds`, `lam` and the detection thresholds
+    are those for a noise deviation of 1.
+
+    Attributes
+    ----------
+    method, alternative : str
+        As given to `active_set_rule`.
+    feature_names : tuple of str
+        One name per column of X.
+    """
+
+    method: str
+    alternative: str
+    feature_names: tuple[str, ...]
+    _estimator: Estimator
+    _calibration: Calibration
+    _row_labels: Any
+
+    @property
+    def alpha(self) -> float:
+        """The greatest chance that any irrelevant variable is selected."""
+        return self._calibration.alpha
+
+    @property
+    def df(self) -> int | None:
+        """The degrees of freedom for estimating the variance; None if it is known."""
+        return self._estimator.df
+
+    @property
+    def standard_errors(self) -> Floats:
+        """The standard deviations of the maximum-likelihood estimates."""
+        return read_only(self._estimator.errors.copy())
+
+    @property
+    def thresholds(self) -> Floats:
+        """What each estimate must exceed to be selected."""
+        return read_only(self._estimator.errors * self._calibration.critical)
+
+    @property
+    def lam(self) -> float:
+        """The λ at which the Lasso on the transformed problem applies the rule."""
+        return float(np.exp(self._power * np.log(self._calibration.critical).mean()))
+
+    @property
+    def delta(self) -> Floats:
+        """The diagonal of (UX)ᵀUX, whose other entries are zero."""
+        return read_only(self.lam / self.thresholds**self._power)
+
+    @property
+    def transform(self) -> Floats:
+        """The p × n matrix U. The Lasso is applied to ``U @ X`` and ``U @ y``."""
+        roots = np.sqrt(self.lam) / self.thresholds ** (self._power / 2)
+        return read_only(roots[:, None] * self._estimator.matrix)
+
+    @property
+    def _power(self) -> int:
+        """The adaptive Lasso selects the same set with δ² and λ²."""
+        return 2 if self.method == "adaptive" else 1
+
+    def detection_thresholds(self, eta: float = 0.05) -> Floats:
+        """Return the sizes above which true coefficients will be selected.
+
+        Parameters
+        ----------
+        eta : float
+            The greatest chance that any coefficient above its threshold is missed.
+
+        Returns
+        -------
+        ndarray of shape (p,)
+
+        Examples
+        --------
+        >>> import numpy as np, lassopath as lp
+        >>> lp.active_set_rule(np.eye(2), 1.0).detection_thresholds().round(2)
+        array([4.2, 4.2])
+        """
+        sizes = self._calibration.detection(as_chance(eta, "eta"))
+        return read_only(self._estimator.errors * sizes)
+
+    def select(self, y: Any, step_down: bool = False) -> Selection:
+        """Apply the rule to one response or to many.
+
+        Parameters
+        ----------
+        y : array_like of shape (n,) or (n, m)
+            The level α holds for each column on its own.
+        step_down : bool
+            Test the remaining variables again, at lower thresholds, for as long as
+            more are selected. The level still holds.
+
+        Returns
+        -------
+        Selection
+
+        Examples
+        --------
+        >>> import numpy as np, lassopath as lp
+        >>> rule = lp.active_set_rule(np.eye(3), 1.0)
+        >>> rule.select([5.0, 2.3, 0.1]).names
+        ['x0']
+        >>> rule.select([5.0, 2.3, 0.1], step_down=True).names
+        ['x0', 'x1']
+        """
+        estimator, calibration = self._estimator, self._calibration
+        check_aligned(X=self._row_labels, y=y)
+        responses, single = as_columns(y, "y", estimator.matrix.shape[1], "row of X")
+        estimates = estimator.matrix @ responses
+        sigma = estimator.noise_deviation(responses)
+        errors = np.outer(estimator.errors, sigma)
+        sizes = np.abs(estimates) if calibration.law.two_sided else estimates
+        critical = calibration.critical[:, None]
+        if as_flag(step_down, "step_down"):
+            critical = calibration.step_down(sizes / np.where(errors > 0, errors, 1))
+        thresholds = errors * critical
+        selected = sizes > thresholds
+        coef = self._shrink(estimates, thresholds, selected)
+        intercept = estimator.averaging @ responses - estimator.centres @ coef
+        lam = self.lam * (sigma * critical[0] / calibration.critical[0]) ** self._power
+        fields: Any = selected, coef, estimates, thresholds, intercept, sigma, lam
+        if single:
+            fields = [f[:, 0] if f.ndim == 2 else float(f[0]) for f in fields]
+        return Selection(*fields, rule=self)  # type: ignore[misc]
+
+    def _shrink(self, estimates: Floats, thresholds: Floats, selected: Any) -> Floats:
+        """Solve the transformed problem, whose columns are orthogonal."""
+        if self.method not in ("lasso", "adaptive"):
+            return np.where(selected, estimates, 0.0)
+        ratios = thresholds / np.where(selected, np.abs(estimates), np.inf)
+        return np.where(selected, estimates * (1 - ratios**self._power), 0.0)
+
+    def __repr__(self) -> str:
+        variance = "known" if self.df is None else f"estimated with {self.df} df"
+        return (
+            f"ActiveSetRule({self.method}, {self.alternative}, α = {self.alpha:g}, "
+            f"{len(self.feature_names)} variables, variance {variance})"
+        )

@@ -1,0 +1,38 @@
+"""The columns' names, and arguments that are given by name."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+
+def as_names(feature_names: Any, p: int) -> tuple[str, ...]:
+    """Return one distinct name per column."""
+    if isinstance(feature_names, str | set) or not np.iterable(feature_names):
+        raise TypeError(f"feature_names must be a list, got {feature_names!r}")
+    names = tuple(map(str, feature_names))
+    if len(names) != p:
+        raise ValueError(f"feature_names has {len(names)} names for {p} columns")
+    if len(set(names)) < p:
+        raise ValueError(
+            f"feature_names repeats {Counter(names).most_common(1)[0][0]!r}"
+        )
+    return names
+
+
+def weights_by_name(weights: Any, names: Any) -> Any:
+    """Put labelled weights, a dict or a pandas Series, in the order of the columns."""
+    if not hasattr(weights, "keys"):
+        return weights
+    labelled = {str(key): value for key, value in weights.items()}
+    names = () if names is None else tuple(map(str, names))
+    if not isinstance(weights, dict) and labelled.keys().isdisjoint(names):
+        return weights
+    if unknown := labelled.keys() - set(names):
+        raise ValueError(
+            f"penalty_weights names no column of X: {sorted(unknown)}. "
+            f"The columns, once encoded, are {', '.join(names[:20]) or 'unnamed'}"
+        )
+    return [labelled.get(name, 1.0) for name in names]

@@ -1,1 +1,0 @@
-"""Choosing λ, and choosing variables."""

@@ -1,0 +1,1 @@
+"""Choosing λ: cross-validation, criteria, the noise estimate and refitting."""

@@ -1,0 +1,138 @@
+"""Cp, AIC, BIC and extended BIC along a path."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.special import betaln
+
+from lassopath.inputs.arrays import Floats, Indices, as_number
+from lassopath.path.lasso_path import LassoPath
+from lassopath.theory.paths import as_path
+from lassopath.theory.result import Result
+from lassopath.tuning.noise import Noise, count_rows, estimate_noise
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+LABELS = {"cp": "Cp", "aic": "AIC", "bic": "BIC", "ebic": "extended BIC"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class InformationCriterion(Result):
+    """A criterion at each knot of a path; see `information_criterion`.
+
+    Attributes
+    ----------
+    path : LassoPath
+    criterion : str
+    values, df : array of shape (knots,)
+        The criterion, and the degrees of freedom, which count an intercept.
+    lambda_best : float
+        The knot with the least value; among equals, the largest.
+    noise_variance : float
+    noise_source : str
+        "given", "least squares" or "scaled Lasso".
+    """
+
+    path: LassoPath
+    criterion: str
+    values: Floats
+    df: Indices
+    lambda_best: float
+    noise_variance: float
+    noise_source: str
+
+    def __repr__(self) -> str:
+        return (
+            f"<InformationCriterion: {LABELS[self.criterion]}, lambda_best = "
+            f"{self.lambda_best:.6g}, noise variance {self.noise_variance:.6g} "
+            f"({self.noise_source})>"
+        )
+
+    @property
+    def lambdas(self) -> Floats:
+        """The knots that `values` belong to."""
+        return self.path.lambdas
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw the criterion at each knot, and mark the least."""
+        from lassopath.plot.curves import criterion
+
+        return criterion(self, ax=ax)
+
+
+def information_criterion(
+    path: LassoPath, criterion: str = "bic", noise_variance: float | None = None
+) -> InformationCriterion:
+    """Choose λ by Cp, AIC, BIC or extended BIC, with no further fitting.
+
+    With df the rank of the active columns, plus one for an intercept:
+
+    - Cp = RSS/σ² − n + 2·df
+    - AIC = n·log(2πσ²) + RSS/σ² + 2·df
+    - BIC has log(n) in place of that 2
+    - extended BIC adds 2·log C(p, k), for k of the p penalised columns
+
+    Parameters
+    ----------
+    path : LassoPath
+        Computed without `l2`.
+    criterion : {"cp", "aic", "bic", "ebic"}, default "bic"
+    noise_variance : float, optional
+        σ², which a path that was stopped early needs. By default it is RSS/(n − df)
+        at the least-squares end. If that end interpolates y, as when p ≥ n, it is
+        the same ratio at the scaled Lasso's λ, or further down if generalised
+        cross-validation prefers that, and the end is never chosen.
+
+    Returns
+    -------
+    InformationCriterion
+        With `values`, `lambda_best`, `noise_variance` and `plot()`.
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> X, y, _ = lp.load_diabetes()
+    >>> path = lp.lasso_path(X, y, fit_intercept=True, normalize=True)
+    >>> lp.information_criterion(path, "cp")
+    <InformationCriterion: Cp, lambda_best = 19.9812,
+     noise variance 2932.68 (least squares)>
+    """
+    _check(as_path(path), criterion)
+    if noise_variance is None:
+        noise = estimate_noise(path)
+    else:
+        noise = Noise(as_number(noise_variance, "noise_variance"), "given")
+        if not noise.variance:
+            raise ValueError("noise_variance must be positive, got 0")
+    n, df = count_rows(path)[1], path.df + path.options.fit_intercept
+    scores = path.rss / noise.variance + df * (np.log(n) if "bic" in criterion else 2)
+    if criterion == "ebic":
+        scores += 2 * _log_model_count(path)
+    best = (scores[:-1] if noise.source == "scaled Lasso" else scores).argmin()
+    scores += -n if criterion == "cp" else n * np.log(2 * np.pi * noise.variance)
+    lam = float(path.lambdas[best])
+    return InformationCriterion(path, criterion, scores, df, lam, *noise)
+
+
+def _check(path: LassoPath, criterion: object) -> None:
+    if not isinstance(criterion, str) or criterion not in LABELS:
+        raise ValueError(f"criterion must be one of {list(LABELS)}, got {criterion!r}")
+    if path.options.l2:
+        raise ValueError(
+            "path has l2 > 0, so its degrees of freedom depend on X, which a path does "
+            "not keep; choose λ with cross_validate"
+        )
+
+
+def _log_model_count(path: LassoPath) -> Floats:
+    """Return log C(p, k) at each knot, counting only the columns open to choice."""
+    is_open = path.column_norms > 0
+    if (weights := path.options.penalty_weights) is not None:
+        is_open &= (weights > 0) & (weights < np.inf)
+    p, k = is_open.sum(), path.knots.sums(lambda j, _: is_open[j].astype(float))
+    counts: Floats = -np.log(p + 1) - betaln(p - k + 1, k + 1)
+    return counts

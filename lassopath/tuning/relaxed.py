@@ -1,0 +1,162 @@
+"""Undoing the shrinkage: least squares on the support, and the relaxed Lasso."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lassopath._kernel.pulse import Pulse
+from lassopath._kernel.tolerances import NEAR
+from lassopath.engine.designs.response import prepare_response
+from lassopath.engine.problem import Problem
+from lassopath.engine.solve import solve
+from lassopath.frames import check_aligned
+from lassopath.inputs.arrays import Floats, Indices, as_number, is_sparse
+from lassopath.inputs.options import Limits
+from lassopath.inputs.sparse import as_csc
+from lassopath.path.lasso_path import LassoPath
+from lassopath.path.predict import as_rows
+from lassopath.theory.paths import as_path, read_with_path
+from lassopath.theory.result import Result
+from lassopath.theory.scaled import read_problem
+from lassopath.tuning.bare_path import follow_knots, plan_problem
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Refit(Result):
+    """A fit on the columns that the Lasso chose; see `refit`.
+
+    Attributes
+    ----------
+    coef : array of shape (p,)
+        Zero outside the support.
+    intercept : float
+    support : array of int
+        The columns that the Lasso chose at `lam`.
+    lam, relax : float
+    """
+
+    coef: Floats
+    intercept: float
+    support: Indices
+    lam: float
+    relax: float
+    _path: LassoPath
+    _end: float
+
+    def __repr__(self) -> str:
+        kind = f"relaxed Lasso ({self.relax:g})" if self.relax else "least squares"
+        return (
+            f"<Refit: {kind} on the {len(self.support):,} of {len(self.coef):,} "
+            f"variables active at λ = {self.lam:.6g}>"
+        )
+
+    def predict(self, X: Any) -> Any:
+        """Return b₀ + Xb, for any X that `LassoPath.predict` takes."""
+        return self._path.predict(X, self._end)
+
+
+def refit(
+    X: Any,
+    y: ArrayLike,
+    lam: float,
+    relax: float = 0.0,
+    *,
+    path: LassoPath | None = None,
+    **options: Any,
+) -> Refit:
+    """Choose columns by the Lasso at `lam`, and fit them again with less shrinkage.
+
+    Parameters
+    ----------
+    X, y
+        As for `lasso_path`.
+    lam : float
+    relax : float from 0 to 1, default 0
+        The share of the penalty that the second fit keeps: 0 is least squares, 1 is
+        the Lasso itself, and anything between is Meinshausen's relaxed Lasso.
+    path : LassoPath, optional
+        The path of this X and y, if it is at hand. It supplies the columns and the
+        options, and saves the first fit.
+    **options
+        `fit_intercept`, `normalize`, `penalty_weights`, `sample_weight`, `positive`,
+        `l2` and `feature_names`, as for `lasso_path`. Both fits use them, and
+        `relax` scales `l2` too.
+
+    Returns
+    -------
+    Refit
+        With `coef`, `intercept`, `support` and `predict(X)`.
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> X, y = [[1, 0], [0, 1]], [3, 1]
+    >>> lp.refit(X, y, 2).coef
+    array([3., 0.])
+    >>> lp.refit(X, y, 2, relax=0.25).coef
+    array([2.5, 0. ])
+    """
+    if isinstance(relax, bool | np.bool_):  # True would mean no relaxation at all
+        raise TypeError("relax must be a number: 0 for least squares, 1 for the Lasso")
+    lam, relax = as_number(lam, "lam"), as_number(relax, "relax")
+    if relax > 1:
+        raise ValueError(f"relax must be at most 1, got {relax}")
+    if path is None:
+        problem = read_problem(X, y, options)
+        path = _path_to(problem, lam)
+    else:
+        problem = _problem_of(path, X, y, options)
+    support, end = path.support(lam), lam
+    if len(support) and relax < 1:
+        end = relax * lam
+        second = solve(_restricted(problem, support, relax), Limits(end))
+        path = _widened(second, support, path)
+    coef, intercept = path.coef(end), float(path.intercept(end))
+    return Refit(coef, intercept, support, lam, relax, path, end)
+
+
+def _path_to(problem: Problem, lam: float) -> LassoPath:
+    """Compute the path to just past `lam`, with the support that the whole path has."""
+    path = solve(problem, Limits(lam * (1 - NEAR)))
+    if not lam or not (abs(path.lambdas[:-1] - lam) < NEAR * lam).any():
+        return path
+    # At a knot, such as a criterion's choice, the last bit decides whether a column is
+    # in. A path that stops early may be planned, and so rounded, in another way.
+    plan = plan_problem(problem, Limits(), Pulse(None))
+    same = follow_knots(plan, Limits(lam * (1 - NEAR)), problem.options)
+    return replace(path, knots=same.knots)
+
+
+def _problem_of(path: LassoPath, X: Any, y: Any, options: dict[str, Any]) -> Problem:
+    """Validate data for a path, as far as can be done without reading all of X."""
+    check_aligned(X=X, y=y)
+    options = {"feature_names": as_path(path).names, **options}
+    problem = read_with_path(as_rows(path, X), y, path, options)
+    if path.total_ss is not None:
+        total = prepare_response(problem.y, path.options).norm ** 2
+        if not np.isclose(total, path.total_ss, rtol=1e-6, atol=0):
+            raise ValueError("path was not computed from this y")
+    return problem
+
+
+def _restricted(problem: Problem, support: Indices, relax: float) -> Problem:
+    X, weights = problem.X, problem.options.penalty_weights
+    options = problem.options._replace(
+        penalty_weights=None if weights is None else weights[support],
+        l2=relax * problem.options.l2,
+    )
+    return Problem((as_csc(X) if is_sparse(X) else X)[:, support], problem.y, options)
+
+
+def _widened(narrow: LassoPath, support: Indices, full: LassoPath) -> LassoPath:
+    """Put a path on some columns in the place of `full`, so that it predicts from X."""
+    features, means = support[narrow.knots.features].astype(np.int32), None
+    if narrow.column_means is not None:
+        means = np.zeros(full.n_features)
+        means[support] = narrow.column_means
+    knots = narrow.knots._replace(features=features).frozen()
+    return replace(full, knots=knots, column_means=means, y_mean=narrow.y_mean)

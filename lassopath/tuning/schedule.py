@@ -1,0 +1,77 @@
+"""The order of work in cross-validation: the full path, shared sums and the folds."""
+
+from __future__ import annotations
+
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+from joblib import effective_n_jobs
+
+from lassopath._kernel.pulse import Pulse
+from lassopath.engine.designs.plan import FEW_COLUMNS
+from lassopath.engine.follow import follow
+from lassopath.engine.problem import Problem
+from lassopath.engine.solve import solve
+from lassopath.inputs.options import Limits
+from lassopath.path.lasso_path import LassoPath
+from lassopath.tuning.bare_path import plan_problem
+from lassopath.tuning.fold import Fold, fold_curve
+from lassopath.tuning.moments import Moments
+from lassopath.tuning.quadratic import Curve
+from lassopath.tuning.splits import Split, is_partition
+from lassopath.tuning.workers import run_all
+
+_FACTS = "options", "n_samples", "y_mean", "total_ss", "names", "encoding"
+
+
+def fit_all(
+    problem: Problem,
+    limits: Limits,
+    splits: list[Split],
+    n_jobs: int | None,
+    progress: bool | None,
+) -> tuple[LassoPath, list[Curve]]:
+    """Return the path on all the rows, and each fold's error over the same range."""
+    (n, p), run = problem.X.shape, partial(run_all, n_jobs=n_jobs, progress=progress)
+    runs_to_the_end = limits.runs_to_the_end
+    if runs_to_the_end and p > max(FEW_COLUMNS, n / 4) and effective_n_jobs(n_jobs) > 1:
+        # The folds need not wait for the longest path. Its first knot, which costs
+        # little at this shape, checks the data before any of them starts.
+        start = solve(problem, limits._replace(max_knots=1), False)
+        whole, folds = _share_sums(problem, splits, run)
+        path, *curves = run(_either, (problem, whole, limits), [start, *folds])
+        return path, curves
+    path = solve(problem, limits, progress)
+    lowest = max(float(path.lambdas[-1]), limits.lambda_min)
+    whole, folds = None, list(map(Fold, splits))
+    if runs_to_the_end or p <= FEW_COLUMNS or path.df.max() > p // 8:
+        whole, folds = _share_sums(problem, splits, run)
+    limits = Limits(lowest, memory_limit=limits.memory_limit)
+    return path, run(fold_curve, (problem, whole, limits), folds)
+
+
+def _either(
+    problem: Problem, whole: Moments | None, limits: Limits, item: Any, check: Any
+) -> Any:
+    """Return a fold's curve or, given the start of the full path, all of it."""
+    if isinstance(item, Fold):
+        return fold_curve(problem, whole, limits, item, check)
+    facts = {name: getattr(item, name) for name in _FACTS}
+    return follow(plan_problem(problem, limits, Pulse(check)), limits, **facts)
+
+
+def _share_sums(
+    problem: Problem, splits: list[Split], run: Any
+) -> tuple[Moments | None, list[Fold]]:
+    """Return the sums over all the rows, if they will save time, and the folds."""
+    (n, p), folds = problem.X.shape, list(map(Fold, splits))
+    tests = [split.test for split in splits if split.train is None]
+    if not isinstance(problem.X, np.ndarray) or p > n or not tests:
+        return None, folds
+    # Parts that make up the whole, and take less room than X, are formed only once.
+    if len(splits) * max(p, FEW_COLUMNS) <= n and is_partition(splits, problem):
+        parts = run(Moments.of, (problem,), tests)
+        whole = reduce(Moments.plus, sorted(parts, key=lambda part: -part.weight))
+        return whole, list(map(Fold, splits, parts))
+    return Moments.of(problem, slice(None), None), folds

@@ -1,0 +1,114 @@
+"""Which rows each fold trains on, and which it is tested on."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lassopath.engine.problem import Problem
+from lassopath.inputs.arrays import Floats, Indices, as_count, first_place
+
+
+class Split(NamedTuple):
+    """`train` is None for all the other rows, which keeps leave-one-out small.
+
+    `test` holds rows of positive weight only.
+    """
+
+    test: Indices
+    train: Indices | None = None
+
+    def training_weights(self, weight: Floats) -> Floats:
+        """Return the rows' weights in training; a row listed twice counts twice."""
+        if self.train is not None:
+            return weight * np.bincount(self.train, minlength=len(weight))
+        weight = weight.copy()
+        weight[self.test] = 0
+        return weight
+
+
+def row_weights(problem: Problem) -> Floats:
+    """Return the sample weights, which are 1 unless given."""
+    weight = problem.options.sample_weight
+    return np.ones(len(problem.y)) if weight is None else weight
+
+
+def as_splits(cv: Any, problem: Problem, groups: Any, rng: Any) -> list[Split]:
+    """Validate `cv`, and return its folds."""
+    weight = row_weights(problem)
+    if groups is not None and np.shape(groups) != weight.shape:
+        raise ValueError(
+            f"groups must have one label per row of X, that is shape {weight.shape}, "
+            f"but has shape {np.shape(groups)}"
+        )
+    if isinstance(cv, str) and cv != "loo":
+        raise ValueError(f"the only name that cv takes is 'loo', got {cv!r}")
+    if isinstance(cv, str) or not (np.iterable(cv) or hasattr(cv, "split")):
+        return _deal(cv, np.flatnonzero(weight), groups, rng)
+    if hasattr(cv, "split"):
+        cv = cv.split(problem.X, problem.y, *([] if groups is None else [groups]))
+    elif groups is not None:
+        raise ValueError("groups has no effect when cv lists the folds; pass only one")
+    given = (_as_split(pair, weight, f"fold {k} of cv") for k, pair in enumerate(cv))
+    if not (splits := [split for split in given if len(split.test)]):
+        raise ValueError("cv gave no fold with a test row of positive weight")
+    return splits
+
+
+def is_partition(splits: list[Split], problem: Problem) -> bool:
+    """Tell whether each row is tested in one fold, and trained on in all the others."""
+    tested = np.sort(np.concatenate([split.test for split in splits]))
+    rows = np.flatnonzero(row_weights(problem))
+    return all(s.train is None for s in splits) and np.array_equal(tested, rows)
+
+
+def _deal(cv: Any, rows: Indices, groups: Any, rng: Any) -> list[Split]:
+    """Share out the rows, or whole groups of them, evenly and at random."""
+    units = np.arange(len(rows)) if groups is None else _number(groups, rows)
+    count = int(units.max()) + 1
+    folds = max(count, 2) if isinstance(cv, str) else as_count(cv, "cv", 2)
+    if folds > count:
+        kind = "rows" if groups is None else "groups"
+        raise ValueError(f"cv = {cv!r} needs at least {folds} {kind}, got {count}")
+    if folds < count:
+        try:
+            units = np.random.default_rng(rng).permutation(count)[units] % folds
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"rng must be a seed or a Generator: {error}") from None
+    ends = np.bincount(units).cumsum()[:-1]
+    return list(map(Split, np.split(rows[units.argsort(kind="stable")], ends)))
+
+
+def _number(groups: Any, rows: Indices) -> Indices:
+    """Number the groups of some rows in order of appearance."""
+    labels = np.asarray(groups, dtype=object)
+    # NaN differs from itself, and pandas' NA does not even say whether it does.
+    missing = np.array([g is None or (g == g) not in {True} for g in labels])
+    if missing.any():
+        raise ValueError(f"groups has a missing label{first_place(missing)}")
+    numbers: dict[Any, int] = {}
+    return np.array([numbers.setdefault(g, len(numbers)) for g in labels[rows]])
+
+
+def _as_split(pair: Any, weight: Floats, name: str) -> Split:
+    try:
+        train, test = pair
+    except (TypeError, ValueError):
+        raise TypeError(f"{name} must be a pair of training and test rows") from None
+    train, test = (_as_rows(rows, len(weight), name) for rows in (train, test))
+    if not weight[train].any():
+        raise ValueError(f"{name} has no training row of positive weight")
+    uses = np.bincount(np.concatenate([train, test]), minlength=len(weight))
+    return Split(test[weight[test] > 0], None if (uses == 1).all() else train)
+
+
+def _as_rows(given: Any, n: int, name: str) -> Indices:
+    rows = np.asarray(given)
+    if rows.dtype == bool and rows.shape == (n,):
+        return np.flatnonzero(rows)
+    if rows.ndim != 1 or (rows.size and rows.dtype.kind not in "iu"):
+        raise TypeError(f"{name} must give row numbers, or a mask of {n} booleans")
+    for row in rows[(rows < 0) | (rows >= n)]:
+        raise ValueError(f"{name} names row {row}, but X has rows 0 to {n - 1}")
+    return rows.astype(np.intp)

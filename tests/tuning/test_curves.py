@@ -1,0 +1,45 @@
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import lassopath as lp
+from tests.tuning.problems import regression
+
+
+def line(ax, gid):
+    return next(each for each in ax.lines if each.get_gid() == gid).get_xydata().T
+
+
+def test_cross_validation_plot_shows_the_curve_and_both_choices():
+    result = lp.cross_validate(*regression(40, 36))
+    before, (_, ax) = mpl.rcParams.copy(), plt.subplots()
+    assert result.plot(ax) is ax and mpl.rcParams == before
+    lams, errors = line(ax, "error")
+    assert_allclose(errors, result.error(lams))
+    assert line(ax, "least error")[0] == result.lambda_best
+    assert line(ax, "one standard error")[0] == result.lambda_1se
+    assert ax.get_ylim()[0] < errors.min() < result.error(np.inf) < ax.get_ylim()[1]
+
+
+def test_criterion_plot_follows_the_users_colours():
+    result = lp.information_criterion(lp.lasso_path(*regression(40, 8)), "aic")
+    with mpl.rc_context({"axes.prop_cycle": mpl.cycler(color=["#123456"])}):
+        ax = result.plot()
+    assert_allclose(line(ax, "criterion")[1], result.values)
+    assert_allclose(
+        line(ax, "least AIC").flat, [result.lambda_best, result.values.min()]
+    )
+    assert ax.lines[0].get_color() == "#123456"
+
+
+@pytest.mark.parametrize("scale", [0, 1])
+@pytest.mark.parametrize("cv", [3, [(range(10), range(10, 20))]])
+@pytest.mark.parametrize("limit", [{}, {"max_knots": 1}, {"lambda_min": 1e6}])
+def test_degenerate_results_keep_their_choice_in_view(scale, cv, limit):
+    X, y = regression(20, 3, noise=0)
+    result = lp.cross_validate(X, scale * y, cv, **limit)
+    cp = lp.information_criterion(result.path, "cp", 1.0)
+    for ax, gid in (result.plot(), "least error"), (cp.plot(), "least Cp"):
+        assert min(ax.get_xlim()) <= line(ax, gid)[0] <= max(ax.get_xlim())
