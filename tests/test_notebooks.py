@@ -21,6 +21,7 @@ def test_lesson_is_stored_without_outputs(file):
     assert outputs(notebook) == []
 
 
+@pytest.mark.slow
 @pytest.mark.notebooks
 @each_lesson
 def test_lesson_runs_and_draws_without_warnings(file, tmp_path, monkeypatch):
