@@ -3,6 +3,7 @@
 #ifndef LASSOPATH_VECTOR_H
 #define LASSOPATH_VECTOR_H
 
+#include <float.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -27,6 +28,12 @@ static inline double side_of(double value, double lowest_side) {
     return value < 0 ? lowest_side : 1.0;
 }
 
+/* OpenMP starts a `min` reduction at the largest number, which GCC takes for infinity
+   and clang for DBL_MAX. So no result may rest on where a reduction starts. */
+static inline double unbounded(double value) {
+    return fabs(value) < DBL_MAX ? value : copysign(INFINITY, value);
+}
+
 /* The ratio test. A gap less than `lenience` past its bound counts as closed. */
 LOOP double event_odds(ptrdiff_t m, const double *state, const double *target,
                        const double *weight, const double *sign, const double *active,
@@ -46,7 +53,7 @@ LOOP double event_odds(ptrdiff_t m, const double *state, const double *target,
         odds[i] = value;
         least = value < least ? value : least;
     }
-    return least;
+    return unbounded(least);
 }
 
 /* At most zero for the variables within a relative `window` of an event. */
@@ -168,7 +175,7 @@ LOOP double segment_error(ptrdiff_t m, const Endpoint *upper, const Endpoint *lo
         wrong_sign = larger(flip, wrong_sign);
         nearest = larger(inside, nearest);
     }
-    *closest = -nearest;
+    *closest = unbounded(-nearest);
     return wrong_sign > 0 ? INFINITY : worst;
 }
 
