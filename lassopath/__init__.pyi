@@ -10,15 +10,15 @@ from .path.lasso_path import LassoPath as LassoPath
 from .path.storage import load as load
 
 __version__: str
-from .theory.design import always_unique as always_unique
-from .theory.identifiable import is_identifiable as is_identifiable
-from .theory.intervals import uniqueness as uniqueness
-from .theory.optimality import check_optimality as check_optimality
+from .theory.optimality.check import check_optimality as check_optimality
 from .theory.projection import project_null_polytope as project_null_polytope
 from .theory.projection import soft_threshold as soft_threshold
-from .theory.pursuit import basis_pursuit as basis_pursuit
+from .theory.pursuit.basis_pursuit import basis_pursuit as basis_pursuit
+from .theory.pursuit.identifiable import is_identifiable as is_identifiable
 from .theory.rational.path import rational_path as rational_path
-from .theory.solutions import solution_set as solution_set
+from .theory.solutions.solution_set import solution_set as solution_set
+from .theory.uniqueness.design import always_unique as always_unique
+from .theory.uniqueness.intervals import uniqueness as uniqueness
 from .tuning.criteria import information_criterion as information_criterion
 from .tuning.cross_validation import cross_validate as cross_validate
 from .tuning.relaxed import refit as refit

@@ -10,8 +10,8 @@ import lassopath as lp
 from lassopath.cli.choice import Choice
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tables.regression import Regression
-from lassopath.theory.intervals import Interval
-from lassopath.theory.segments import doubtful_segments
+from lassopath.theory.uniqueness.intervals import Interval
+from lassopath.theory.uniqueness.segments import doubtful_segments
 
 
 def summarise(data: Regression, choice: Choice) -> dict[str, Any]:

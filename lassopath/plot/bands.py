@@ -20,8 +20,8 @@ _UNSEEN = 1e-3  # a bend this small, beside the tallest curve, does not show
 
 def find_bands(axis: Abscissa, factors: Floats, data: Any) -> dict[int, Floats]:
     """Return rows of λ, lower and upper bounds, for each variable that varies."""
-    from lassopath.theory.intervals import uniqueness
-    from lassopath.theory.solutions import solution_set
+    from lassopath.theory.solutions.solution_set import solution_set
+    from lassopath.theory.uniqueness.intervals import uniqueness
 
     if not isinstance(data, tuple | list) or len(data) != 2:
         raise TypeError("ranges must be the pair (X, y)")

@@ -12,7 +12,7 @@ from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import Floats
 from lassopath.inputs.options import Limits, Options
 from lassopath.path.lasso_path import LassoPath
-from lassopath.theory.optimality import violations
+from lassopath.theory.optimality.check import violations
 from lassopath.theory.scaled import ScaledProblem, read_problem
 from lassopath.theory.tolerances import TIED
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import lassopath as lp
-from lassopath.theory import candidates
+from lassopath.theory.uniqueness import candidates
 from tests.theory import brute_force
 
 

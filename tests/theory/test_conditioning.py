@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy import linalg
 
 import lassopath as lp
-from lassopath.theory.polytope import Polytope
+from lassopath.theory.solutions.polytope import Polytope
 from tests.families import FAMILIES
 
 

@@ -10,12 +10,12 @@ import numpy as np
 
 from lassopath.errors import CertificationError
 from lassopath.inputs.arrays import Floats, as_number
-from lassopath.theory.candidates import candidates
-from lassopath.theory.limit import limit_for_signs
-from lassopath.theory.optimality import check_optimality
-from lassopath.theory.polytope import survey
+from lassopath.theory.optimality.check import check_optimality
+from lassopath.theory.pursuit.limit import limit_for_signs
 from lassopath.theory.result import Result, list_names
 from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.solutions.polytope import survey
+from lassopath.theory.uniqueness.candidates import candidates
 
 
 @dataclass(frozen=True, eq=False, repr=False)

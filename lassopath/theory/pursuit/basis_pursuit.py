@@ -11,9 +11,9 @@ from scipy import linalg
 
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.path.lasso_path import LassoPath
-from lassopath.theory.duality import MOST_PROJECTED, project_off
-from lassopath.theory.limit import Limit
+from lassopath.theory.optimality.duality import MOST_PROJECTED, project_off
 from lassopath.theory.paths import at_knot, path_to, problem_of
+from lassopath.theory.pursuit.limit import Limit
 from lassopath.theory.result import Result, list_names
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import DEPENDENT, SOLVED, UNSEEN

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from lassopath.errors import CertificationError
 from lassopath.inputs.arrays import Floats
-from lassopath.theory.dependence import relate
+from lassopath.theory.solutions.dependence import relate
 from lassopath.theory.tolerances import SOLVED
 
 _TIGHT = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from scipy import linalg
 
 from lassopath.inputs.arrays import Indices
-from lassopath.theory.dependence import relate
-from lassopath.theory.limit import limit_for_signs
+from lassopath.theory.pursuit.limit import limit_for_signs
 from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.solutions.dependence import relate
 from lassopath.theory.tolerances import DEPENDENT, UNSEEN
 
 

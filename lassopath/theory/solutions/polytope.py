@@ -10,10 +10,10 @@ from scipy import linalg, sparse
 
 from lassopath.errors import CertificationError
 from lassopath.inputs.arrays import Floats
-from lassopath.theory.dependence import linked_groups
-from lassopath.theory.moves import Moves
-from lassopath.theory.programs import keep_fixed, maximise
 from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.solutions.dependence import linked_groups
+from lassopath.theory.solutions.moves import Moves
+from lassopath.theory.solutions.programs import keep_fixed, maximise
 from lassopath.theory.tolerances import DEPENDENT, SOLVED
 
 _STEPS_PER_ENTRY = 20

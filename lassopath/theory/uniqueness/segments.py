@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.path.lasso_path import LassoPath
-from lassopath.theory.left_out import LeftOut
-from lassopath.theory.moves import find_moves, ties
 from lassopath.theory.paths import at_knot
 from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.solutions.left_out import LeftOut
+from lassopath.theory.solutions.moves import find_moves, ties
 from lassopath.theory.tolerances import ROUNDING
 
 _BATCH = 32  # knots whose correlations come from one matrix product

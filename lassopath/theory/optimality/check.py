@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lassopath.inputs.arrays import Floats, Indices, as_number
-from lassopath.theory.duality import duality_gap
+from lassopath.theory.optimality.duality import duality_gap
 from lassopath.theory.result import Result, preview
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import CANCELLED

@@ -17,8 +17,8 @@ from lassopath.path.lasso_path import LassoPath
 from lassopath.theory.paths import problem_of
 from lassopath.theory.result import list_names, preview
 from lassopath.theory.scaled import ScaledProblem, read_problem
-from lassopath.theory.segments import Piece, doubtful_segments, judge_pieces
 from lassopath.theory.tolerances import SAME_KNOT
+from lassopath.theory.uniqueness.segments import Piece, doubtful_segments, judge_pieces
 
 
 class Interval(NamedTuple):

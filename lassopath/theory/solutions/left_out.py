@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from lassopath.inputs.arrays import Floats, Indices
-from lassopath.theory.dependence import Relations, relate
 from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.solutions.dependence import Relations, relate
 from lassopath.theory.tolerances import DEPENDENT, SOLVED
 
 

@@ -10,10 +10,10 @@ from scipy.linalg.lapack import dtrtri
 from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.options import Limits
-from lassopath.theory import faces
-from lassopath.theory.dependence import linked_groups, relate
 from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.solutions.dependence import linked_groups, relate
 from lassopath.theory.tolerances import SOLVED
+from lassopath.theory.uniqueness import faces
 
 MOST_ENTRIES = 2**25  # min(n, p)·p, for the rank
 MOST_WORK, _QUICK_WORK = 2**31, 2**22  # correlations, for the enumeration

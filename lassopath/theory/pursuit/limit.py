@@ -12,10 +12,10 @@ from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
-from lassopath.theory.left_out import LeftOut
-from lassopath.theory.moves import Moves, find_moves
 from lassopath.theory.paths import at_knot
 from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.solutions.left_out import LeftOut
+from lassopath.theory.solutions.moves import Moves, find_moves
 from lassopath.theory.tolerances import SOLVED, TIED, UNSEEN
 
 

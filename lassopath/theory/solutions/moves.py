@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lassopath.inputs.arrays import Floats, Indices
-from lassopath.theory.dependence import Relations
-from lassopath.theory.programs import keep_open
 from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.solutions.dependence import Relations
+from lassopath.theory.solutions.programs import keep_open
 from lassopath.theory.tolerances import DEPENDENT, TIED
 
 

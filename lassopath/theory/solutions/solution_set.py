@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from lassopath.inputs.arrays import Floats, Indices, as_number
 from lassopath.path.lasso_path import LassoPath
-from lassopath.theory.left_out import LeftOut
-from lassopath.theory.moves import find_moves, ties
 from lassopath.theory.paths import at_knot, path_to, problem_of
-from lassopath.theory.polytope import survey
 from lassopath.theory.result import Result, preview
 from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.solutions.left_out import LeftOut
+from lassopath.theory.solutions.moves import find_moves, ties
+from lassopath.theory.solutions.polytope import survey
 from lassopath.theory.tolerances import SAME_KNOT, TIED
 
 MOST_LEFT_OUT = 2000

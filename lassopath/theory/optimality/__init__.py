@@ -1,0 +1,1 @@
+"""Whether given coefficients solve the Lasso, whichever solver found them."""

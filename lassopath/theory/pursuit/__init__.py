@@ -1,0 +1,1 @@
+"""Basis pursuit, as the limit of the path at λ = 0."""
