@@ -14,7 +14,7 @@ def path_figure(path: LassoPath, lam: float | None = None, curve: Any = None) ->
     heights = [5] if curve is None else [5, 3]
     figure = Figure(figsize=(8, sum(heights)), layout="constrained")
     axes = figure.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0]
-    path.plot(ax=axes[0], lam=lam)
+    path.plot(ax=axes[0], x=None if curve is None else "log", lam=lam)
     if curve is not None:
         curve.plot(ax=axes[1])
         if axes[1].get_xscale() == axes[0].get_xscale():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -28,6 +29,8 @@ from lassopath.path.table import PathTable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from lassopath.plot import Explorer
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -324,14 +327,41 @@ class LassoPath:
 
         save(self, file)
 
-    def plot(self, ax: Axes | None = None, **options: Any) -> Axes:
-        """Draw the coefficient path; `lassopath.plot.coefficients` has the options."""
+    def plot(
+        self,
+        ax: Axes | None = None,
+        *,
+        x: str | None = None,
+        lam: float | None = None,
+        highlight: int | Sequence[str | int] | None = None,
+        scale: str | None = None,
+        knots: bool | None = None,
+        ranges: tuple[Any, Any] | None = None,
+    ) -> Axes:
+        """Draw the coefficient path; see `lassopath.plot.coefficients`."""
         from lassopath.plot import coefficients
 
-        return coefficients(self, ax=ax, **options)
+        return coefficients(
+            self,
+            ax,
+            x=x,
+            lam=lam,
+            highlight=highlight,
+            scale=scale,
+            knots=knots,
+            ranges=ranges,
+        )
 
-    def explore(self, X: Any, y: ArrayLike) -> Any:
+    def explore(
+        self,
+        X: Any,
+        y: ArrayLike,
+        *,
+        lam: float | None = None,
+        chosen_by: str | None = None,
+        title: str | None = None,
+    ) -> Explorer:
         """Return an interactive page; see `lassopath.plot.explore`."""
         from lassopath.plot import explore
 
-        return explore(self, X, y)
+        return explore(self, X, y, lam=lam, chosen_by=chosen_by, title=title)

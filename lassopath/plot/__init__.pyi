@@ -1,6 +1,7 @@
 from .curves import criterion as criterion
 from .curves import cross_validation as cross_validation
 from .envelope import correlations as correlations
+from .explorer.page import Explorer as Explorer
 from .explorer.page import explore as explore
 from .geometry.ball import l1_ball as l1_ball
 from .geometry.cube import row_space as row_space

@@ -14,6 +14,7 @@ from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.style import ink
 
 FEW_KNOTS = 40
+_APART = 0.01  # knots this share of the axis from each other can be told apart
 _CURVE_POINTS = 200
 _TITLES = {
     "log": r"penalty $\lambda$ (log scale)",
@@ -31,16 +32,26 @@ def as_path(path: Any) -> LassoPath:
     return path
 
 
+def natural_kind(path: LassoPath) -> str:
+    """Prefer the linear axis, on which the path is straight, if it shows each knot."""
+    gaps = -np.diff(path.lambdas)
+    clear = len(gaps) < FEW_KNOTS and (gaps >= _APART * gaps.sum()).all()
+    return "lambda" if clear else "log"
+
+
 class Abscissa:
     """Where each λ is drawn. On every kind of axis the path runs from left to right.
 
     `lambdas` are the values to draw through, and `positions` their places.
     """
 
-    def __init__(self, path: LassoPath, kind: str, lam: float | None = None) -> None:
+    def __init__(
+        self, path: LassoPath, kind: str | None, lam: float | None = None
+    ) -> None:
+        self.path = as_path(path)
+        kind = natural_kind(path) if kind is None else kind
         if kind not in tuple(_TITLES):
             raise ValueError(f"x must be one of {', '.join(_TITLES)}; got {kind!r}")
-        self.path = as_path(path)
         self.lam = None if lam is None else as_number(lam, "lam")
         if self.lam is not None:
             lookup.locate(path.lambdas, self.lam)  # refuses a λ below the path

@@ -59,6 +59,12 @@ def find_bands(axis: Abscissa, factors: Floats, data: Any) -> dict[int, Floats]:
     }
 
 
+def is_open(band: Floats, lam: float) -> bool:
+    """Tell whether the solutions at `lam` differ in this coefficient."""
+    lambdas, lower, upper = band
+    return bool(np.interp(lam, lambdas, upper - lower) > 0)
+
+
 def draw_bands(
     ax: Axes, axis: Abscissa, bands: dict[int, Floats], lines: dict[int, Line2D]
 ) -> None:

@@ -15,7 +15,7 @@ from lassopath.plot.abscissa import Abscissa
 from lassopath.plot.labels import LEFT, name_ends, room_for_names
 from lassopath.plot.lines import draw_grey, draw_named
 from lassopath.plot.style import get_axes, ink
-from lassopath.plot.variables import highlighted, leading, scaled_coefs
+from lassopath.plot.variables import colours_of, highlighted, leading, scaled_coefs
 from lassopath.theory.paths import problem_of
 from lassopath.theory.scaled import ScaledProblem
 
@@ -60,7 +60,7 @@ def correlations(
     array([-1., -1.,  0.])
     """
     axis, problem = Abscissa(path, x, lam), problem_of(X, y, path, {})
-    named = bounded(problem, highlighted(path, highlight))
+    named = bounded(problem, highlighted(path, highlight, lam))
     ax = get_axes(ax)
     if highlight is None:
         named = named[: room_for_names(ax)]
@@ -71,9 +71,9 @@ def correlations(
     ax.set_ylabel(correlation_title(problem, len(curves)))
     _draw_envelope(ax, axis, path.options.positive)
     draw_grey(ax, [np.column_stack([axis.positions, c]) for c in curves[len(named) :]])
-    lines = draw_named(
-        ax, axis.positions, curves[: len(named)], problem.names_of(named)
-    )
+    names = problem.names_of(named)
+    colours = colours_of(path, named.tolist(), highlight)
+    lines = draw_named(ax, axis.positions, curves[: len(named)], names, colours)
     # The lines all meet at the right, so their names go on the left.
     ax.yaxis.tick_right()
     ax.yaxis.set_label_position("right")
@@ -93,7 +93,7 @@ def columns_to_show(problem: ScaledProblem, path: LassoPath, count: int) -> Indi
     rest = bounded(problem, np.arange(problem.p))
     strengths = abs(problem.correlate(problem.y))[rest] / problem.weights[rest]
     rest = rest[np.argsort(-strengths, kind="stable")[:count]]
-    ranked = dict.fromkeys([*leading(path, count), *rest])
+    ranked = dict.fromkeys([*leading(path)[:count], *rest])
     return bounded(problem, list(ranked))[:count]
 
 

@@ -14,10 +14,18 @@ from lassopath.inputs.arrays import Floats
 from lassopath.plot.style import ink, line_styles
 
 
-def draw_named(ax: Axes, x: Floats, rows: Floats, names: Sequence[str]) -> list[Line2D]:
-    """Draw each row in its own colour, the first on top."""
+def draw_named(
+    ax: Axes,
+    x: Floats,
+    rows: Floats,
+    names: Sequence[str],
+    colours: Sequence[int] | None = None,
+) -> list[Line2D]:
+    """Draw each row in its own colour, by default the next; the first is on top."""
     marker = "o" if len(x) == 1 else None
-    looks = line_styles(len(names))
+    colours = range(len(names)) if colours is None else colours
+    styles = line_styles(max(colours, default=0) + 1)
+    looks = [styles[k] for k in colours]
     return [
         ax.plot(x, row, label=name, marker=marker, zorder=2 + 1 / (2 + k), **look)[0]
         for k, (row, name, look) in enumerate(zip(rows, names, looks, strict=True))

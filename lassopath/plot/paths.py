@@ -11,13 +11,14 @@ from matplotlib.axes import Axes
 from lassopath.inputs.arrays import Floats
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.abscissa import Abscissa
-from lassopath.plot.bands import draw_bands, find_bands
+from lassopath.plot.bands import draw_bands, find_bands, is_open
 from lassopath.plot.labels import name_ends, room_for_names
 from lassopath.plot.lines import draw_grey, draw_level, draw_named
 from lassopath.plot.style import get_axes, ink
 from lassopath.plot.variables import (
     CUT_NOTE,
     coefficient_scale,
+    colours_of,
     cut_limits,
     highlighted,
     scaled_coefs,
@@ -28,10 +29,10 @@ def coefficients(
     path: LassoPath,
     ax: Axes | None = None,
     *,
-    x: str = "log",
+    x: str | None = None,
     lam: float | None = None,
     highlight: int | Sequence[str | int] | None = None,
-    scale: str = "comparable",
+    scale: str | None = None,
     knots: bool | None = None,
     ranges: tuple[Any, Any] | None = None,
 ) -> Axes:
@@ -42,16 +43,18 @@ def coefficients(
     path : LassoPath
     ax : matplotlib Axes, optional
         By default, those of a new figure.
-    x : {"log", "lambda", "l1_norm", "fraction", "step"}
-        The horizontal axis. On each, the path starts at the left.
+    x : {"log", "lambda", "l1_norm", "fraction", "step"}, optional
+        The horizontal axis. On each, the path starts at the left. By default
+        "lambda" if the knots are few and can be told apart on it, or else "log".
     lam : float, optional
-        A λ to mark.
+        A λ to mark. The variables named are then those of the model at `lam`.
     highlight : int or list of names or indices, optional
-        The variables to colour and name, or how many. By default, the leading
-        eight, or all if at most ten enter.
-    scale : {"comparable", "original"}
+        The variables to colour and name, or how many. By default all, or of
+        more than ten the eight that matter most.
+    scale : {"comparable", "original"}, optional
         "comparable" multiplies each coefficient by its column's standard deviation,
-        or by its norm if there is no intercept.
+        or by its norm if there is no intercept. It is the default if the path has
+        `fit_intercept` or `normalize`.
     knots : bool, optional
         Whether to mark the knots. By default, if there are at most 40.
     ranges : (X, y), optional
@@ -66,14 +69,15 @@ def coefficients(
     --------
     >>> import lassopath as lp
     >>> path = lp.lasso_path([[1, 0], [0, 1]], [3, 1], feature_names=["a", "b"])
-    >>> ax = lp.plot.coefficients(path, x="lambda")
+    >>> ax = lp.plot.coefficients(path)
     >>> [text.get_text() for text in ax.texts]
     ['a', 'b']
     """
     axis = Abscissa(path, x, lam)
     factors, title = coefficient_scale(path, scale)
     bands = {} if ranges is None else find_bands(axis, factors, ranges)
-    named = highlighted(path, highlight, also=list(bands))
+    free = [j for j, band in bands.items() if lam is None or is_open(band, lam)]
+    named = highlighted(path, highlight, lam, also=free)
     ax = get_axes(ax)
     if highlight is None:
         named = named[: room_for_names(ax)]
@@ -85,7 +89,8 @@ def coefficients(
     draw_level(ax, 0, color=ink(0.55), zorder=2.6)  # over the lines that rest on it
     draw_grey(ax, list(_while_active(axis.positions, curves[others])))
     names = [path.name_of(j) for j in named]
-    lines = draw_named(ax, axis.positions, curves[named].toarray(), names)
+    colours = colours_of(path, named, highlight)
+    lines = draw_named(ax, axis.positions, curves[named].toarray(), names, colours)
     draw_bands(ax, axis, bands, dict(zip(named, lines, strict=True)))
     if not curves.nnz:
         ax.set_yticks([0])

@@ -12,11 +12,12 @@ from matplotlib.colors import to_hex, to_rgb
 
 from lassopath.text import printable
 
-# Six colours of Okabe and Ito, and two of Paul Tol: all stay distinct to a
-# colour-blind reader, and none can be taken for the grey of the background lines.
+# The first six colours are Okabe and Ito's, and the next three Paul Tol's, made for
+# colour-blind readers. None can be taken for the grey of the background lines.
 BLUE, RED, GREEN, PINK = "#0072b2", "#d55e00", "#009e73", "#cc79a7"
 ORANGE, SKY, INDIGO, WINE = "#e69f00", "#56b4e9", "#332288", "#882255"
-PALETTE = (BLUE, RED, GREEN, PINK, ORANGE, SKY, INDIGO, WINE)
+OLIVE, BROWN = "#999933", "#664422"
+PALETTE = (BLUE, RED, GREEN, PINK, ORANGE, SKY, INDIGO, WINE, OLIVE, BROWN)
 
 # Text properties under which neither mathtext nor LaTeX interprets a name.
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}

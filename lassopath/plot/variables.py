@@ -12,16 +12,17 @@ from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.style import PALETTE
 
 CUT_NOTE = "(cut: some blow up at the end)"
-_ALL_NAMED = 10  # of more variables than this, only as many as there are colours
+_OF_MANY = 8  # how many variables are named when there are more than colours
 _LAST_GAIN = 0.01  # a share of the fall in the loss that is as good as none
 _BLOW_UP = 2.5  # a growth by this factor, for so little gain, is a blow-up
 
 
-def coefficient_scale(path: LassoPath, scale: str) -> tuple[Floats, str]:
+def coefficient_scale(path: LassoPath, scale: str | None) -> tuple[Floats, str]:
     """Return the factor of each coefficient, and the axis title that states it."""
-    if scale == "original":
+    plain = not (path.options.fit_intercept or path.options.normalize)
+    if scale == "original" or (scale is None and plain):
         return np.ones(path.n_features), "coefficient, in original units"
-    if scale != "comparable":
+    if scale not in ("comparable", None):
         raise ValueError(f"scale must be 'comparable' or 'original', got {scale!r}")
     if path.options.fit_intercept and path.n_samples is not None:
         deviations = path.column_norms / np.sqrt(path.total_weight)
@@ -71,8 +72,8 @@ def cut_limits(
     return None if fits else (float(low - margin), float(high + margin))
 
 
-def leading(path: LassoPath, count: int) -> list[int]:
-    """Return up to `count` variables that matter most, whatever their units.
+def leading(path: LassoPath) -> list[int]:
+    """Return the variables that enter, by how much they matter whatever their units.
 
     After the first to enter, they come in turn from two rankings: by the area under
     the curve, which favours those that come early, and by the size at the end, or
@@ -88,22 +89,58 @@ def leading(path: LassoPath, count: int) -> list[int]:
     turns = np.column_stack(
         [np.lexsort((-final, -areas)), np.lexsort((-areas, -final))]
     )
-    return list(dict.fromkeys(entered[np.append(first, turns)].tolist()))[:count]
+    return list(dict.fromkeys(entered[np.append(first, turns)].tolist()))
 
 
-def highlighted(path: LassoPath, highlight: Any, also: Sequence[int] = ()) -> list[int]:
-    """Resolve `highlight`: a count, a list of names and indices, or None.
+def largest_effects(path: LassoPath, lam: float) -> list[int]:
+    """Return the variables of the model at `lam`, the largest effect first."""
+    support = path.support(lam)
+    effects = abs(path.coef(lam) * path.column_norms)[support]
+    return list(support[np.argsort(-effects, kind="stable")].tolist())
 
-    None gives the leading variables, and then any of `also` that fit.
+
+def highlighted(
+    path: LassoPath,
+    highlight: Any = None,
+    lam: float | None = None,
+    also: Sequence[int] = (),
+) -> list[int]:
+    """Resolve `highlight`: a list of names and indices, a count, or None.
+
+    The last two draw on the model at `lam`, or else on the leading variables. None
+    adds any of `also` that fit.
     """
-    if highlight is None:
-        ranked = list(dict.fromkeys([*leading(path, _ALL_NAMED + 1), *also]))
-        count = _ALL_NAMED if len(ranked) <= _ALL_NAMED else len(PALETTE)
-        return ranked[:count]
-    if not np.iterable(highlight):
-        return leading(path, as_count(highlight, "highlight"))
-    wanted = [highlight] if isinstance(highlight, str) else highlight
-    return list(dict.fromkeys(_column(path, each) for each in wanted))
+    if np.iterable(highlight):
+        wanted = [highlight] if isinstance(highlight, str) else highlight
+        return list(dict.fromkeys(_column(path, each) for each in wanted))
+    ranked = leading(path) if lam is None else largest_effects(path, lam)
+    if highlight is not None:
+        return ranked[: as_count(highlight, "highlight")]
+    ranked = list(dict.fromkeys([*ranked, *also]))
+    return ranked if len(ranked) <= len(PALETTE) else ranked[:_OF_MANY]
+
+
+def by_colour(path: LassoPath, named: Sequence[int]) -> list[int]:
+    """Return the owner of each colour, so that a variable keeps its own at any λ.
+
+    One of `named` that has none takes that of the least variable that is not named.
+    """
+    owners = highlighted(path)
+    spare = [k for k, j in enumerate(owners) if j not in named]
+    for j in named:
+        if j not in owners:
+            k = spare.pop() if spare else len(owners)
+            owners[k : k + 1] = [j]
+    return owners
+
+
+def colours_of(
+    path: LassoPath, named: Sequence[int], highlight: Any
+) -> list[int] | None:
+    """Return each variable's colour, or None if the user's order decides."""
+    if highlight is not None:
+        return None
+    return list(map(by_colour(path, named).index, named))
 
 
 def _column(path: LassoPath, key: Any) -> int:

@@ -148,6 +148,8 @@ def test_the_contour_touches_the_ball_at_the_solution(shape):
         np.linalg.norm(y[:, None] - X @ contour, axis=0), np.linalg.norm(y - X @ coef)
     )
     assert abs(contour).sum(axis=0).min() >= abs(coef).sum() * (1 - 1e-9)
+    labels = {text.get_text() for text in ax.texts}
+    assert ("least squares" in labels) == (shape[0] >= shape[1])
     if shape[1] == 2:
         assert_allclose(abs(parts(ax, "ball")[0].get_xy()).sum(axis=1), abs(coef).sum())
     assert_labels_apart(ax)

@@ -56,6 +56,41 @@ def test_lines_are_the_coefficients_per_standard_deviation(x, expected):
         assert_allclose(lines[name].get_ydata(), coefs * deviation)
 
 
+def test_a_textbook_path_is_drawn_as_on_the_board():
+    ax = lp.lasso_path([[2, 1]], [1]).plot()
+    assert ax.get_xscale() == "linear"
+    assert_allclose(named_lines(ax)["x0"].get_xydata(), [[2, 0], [0, 0.5]])
+
+
+@pytest.mark.parametrize(
+    ("y", "scale"),
+    [([3, 1], "linear"), ([3, 0.01], "log"), (np.arange(1, 50), "log")],
+)
+def test_the_axis_is_linear_if_few_knots_stand_apart_on_it(y, scale):
+    assert lp.lasso_path(np.eye(len(y)), y).plot().get_xscale() == scale
+
+
+@pytest.mark.parametrize("draw", ["coefficients", "correlations"])
+def test_the_names_at_a_lambda_are_the_largest_effects_of_its_model(draw):
+    rng = np.random.default_rng(1)
+    X, y = rng.standard_normal((40, 99)) * np.logspace(-3, 3, 99), rng.normal(size=40)
+    path = lp.lasso_path(X, y, fit_intercept=True, normalize=True)
+    data = (X, y) if draw == "correlations" else ()
+    for lam in path.lambdas[[0, 3, 30]]:
+        effects = abs(path.coef(lam)) * X.std(axis=0)
+        largest = [f"x{j}" for j in np.argsort(-effects)[:8] if effects[j]]
+        ax = getattr(lp.plot, draw)(path, *data, lam=lam)
+        assert list(named_lines(ax)) == largest
+        shades = {line.get_color() for line in named_lines(ax).values()}
+        assert len(shades) == len(largest)
+
+
+def test_a_variable_keeps_its_colour_at_any_lambda():
+    whole, some = (named_lines(PATH.plot(lam=lam)) for lam in (None, 100))
+    assert set(some) == {"bmi", "s5", "bp", "s3", "sex"}
+    assert all(some[name].get_color() == whole[name].get_color() for name in some)
+
+
 def test_a_log_axis_shows_true_curves():
     ax = PATH.plot(scale="original")
     assert ax.get_xscale() == "log"
@@ -218,6 +253,10 @@ def test_bands_are_the_range_of_the_solutions():
     X, y = [[1, 0, 0.5], [0, 1, 0.5]], [2, 3]
     ax = lp.lasso_path(X, y).plot(x="lambda", scale="original", ranges=(X, y))
     assert set(named_lines(ax)) == {"x0", "x1", "x2"}
+    for lam, names in (1, {"x0", "x1", "x2"}), (2.5, {"x1"}):
+        assert (
+            set(named_lines(lp.lasso_path(X, y).plot(lam=lam, ranges=(X, y)))) == names
+        )
     for j, (low, high) in enumerate([(0, 1.5), (1, 2.5), (0, 3)]):
         (band,) = parts(ax, f"range {j}")[0].get_paths()
         heights = [low - 0.01, low + 0.01, high - 0.01, high + 0.01]

@@ -15,6 +15,7 @@ from lassopath.plot.labels import shortened
 from lassopath.plot.style import PALETTE
 from lassopath.plot.variables import (
     CUT_NOTE,
+    by_colour,
     coefficient_scale,
     cut_limits,
     highlighted,
@@ -29,7 +30,9 @@ _TICKS = 40  # of more variables than this, none is named on an axis
 _CORRELATIONS = 160_000  # over all columns and knots: under 1 MB of the page
 
 
-def describe(path: LassoPath, X: Any, y: ArrayLike) -> dict[str, Any]:
+def describe(
+    path: LassoPath, X: Any, y: ArrayLike, lam: float | None = None
+) -> dict[str, Any]:
     """Return what the page's script needs, ready for JSON."""
     if (size := len(as_path(path).knots.values)) > MOST_NONZEROS:
         raise ValueError(
@@ -42,11 +45,11 @@ def describe(path: LassoPath, X: Any, y: ArrayLike) -> dict[str, Any]:
     # In order of entry, and then those that never enter.
     columns = list(dict.fromkeys(np.append(path.knots.features, watched).tolist()))
     place = {j: k for k, j in enumerate(columns)}
-    factors, title = coefficient_scale(path, "comparable")
+    factors, title = coefficient_scale(path, None)
     unit = path.lambdas[0] or 1.0  # keeps single precision in range
-    log = Abscissa(path, "log")
+    log = Abscissa(path, "log", lam)
     names = [printable(path.name_of(j)) for j in columns]
-    leading = [place[j] for j in highlighted(path, None)]
+    leading = [place[j] for j in by_colour(path, highlighted(path, lam=lam))]
     written = {k: names[k] for k in [*leading, *range(len(names))[:_TICKS]]}
     return {
         "lambdas": _pack(path.lambdas),
@@ -55,6 +58,7 @@ def describe(path: LassoPath, X: Any, y: ArrayLike) -> dict[str, Any]:
         else None,
         "norms": _pack(path.l1_norms),
         "intercepts": _pack(path.intercepts) if path.options.fit_intercept else None,
+        "chosen": log.lam,
         "p": path.n_features,
         "names": names,
         "shortNames": {
@@ -63,7 +67,7 @@ def describe(path: LassoPath, X: Any, y: ArrayLike) -> dict[str, Any]:
         },
         "factors": _pack(factors[columns]),
         "coefficientTitle": title,
-        "cut": cut_limits(path, factors),
+        "cut": cut_limits(path, factors, lam),
         "cutNote": CUT_NOTE,
         "leading": leading,
         "palette": PALETTE,

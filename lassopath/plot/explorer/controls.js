@@ -54,5 +54,5 @@ document.body.classList.toggle("planar", Boolean(content.plane));
 
 drawPath().then((plot) => {
   plot.on("plotly_afterplot", () => moveCursor(step));
-  show(lastKnot / 4);
+  show(content.chosen === null ? lastKnot / 4 : stepOf(content.chosen));
 });

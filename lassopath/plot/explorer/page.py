@@ -60,7 +60,15 @@ class Explorer:
             scratch.write_text(self.html, encoding="utf-8")
 
 
-def explore(path: LassoPath, X: Any, y: ArrayLike) -> Explorer:
+def explore(
+    path: LassoPath,
+    X: Any,
+    y: ArrayLike,
+    *,
+    lam: float | None = None,
+    chosen_by: str | None = None,
+    title: str | None = None,
+) -> Explorer:
     """Make a page on which a λ slider moves the coefficients and the correlations.
 
     With two rows it moves the null polytope too, and the page then holds X and y.
@@ -72,6 +80,12 @@ def explore(path: LassoPath, X: Any, y: ArrayLike) -> Explorer:
         With at most 5 million nonzero coefficients over all its knots.
     X, y
         The path's data.
+    lam : float, optional
+        The chosen λ. The page opens there, and marks it with a dashed line.
+    chosen_by : str, optional
+        How `lam` was chosen: the words after "chosen by", such as "BIC".
+    title : str, optional
+        The name of the data.
 
     Returns
     -------
@@ -85,8 +99,11 @@ def explore(path: LassoPath, X: Any, y: ArrayLike) -> Explorer:
     >>> lp.plot.explore(lp.lasso_path(X, y), X, y).save("path.html")
     """
     plotly = import_extra("plotly.offline", "explore")
+    if chosen_by is not None and lam is None:
+        raise ValueError("chosen_by needs lam, the λ that was chosen")
+    found = describe(path, X, y, lam) | {"chosenBy": chosen_by, "title": title}
     # With no "<" in it, no name can close the script element.
-    content = json.dumps(describe(path, X, y), allow_nan=False).replace("<", r"\u003c")
+    content = json.dumps(found, allow_nan=False).replace("<", r"\u003c")
     return Explorer(
         Template(_read("page.html")).substitute(
             style=_read("page.css"),

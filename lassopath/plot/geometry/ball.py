@@ -13,7 +13,7 @@ from lassopath.engine.solve import lasso_path
 from lassopath.inputs.arrays import Floats, as_number, as_vector
 from lassopath.plot.geometry.canvas import Canvas
 from lassopath.plot.geometry.inputs import as_design
-from lassopath.plot.geometry.polytope import in_order
+from lassopath.plot.geometry.polytope import in_order, row_basis
 from lassopath.plot.geometry.projection import coordinates
 from lassopath.plot.style import colour, ink, tint
 
@@ -122,7 +122,9 @@ def l1_ball(
         coef, color=colour(1), markersize=8, markeredgecolor=ink(), gid="solution"
     )
     canvas.label("solution", coef, coef)
-    canvas.label("least squares", loss.centre, loss.centre - coef)
+    # With dependent columns, the path's end is only one of many least-squares fits.
+    end = "least squares" if len(row_basis(X)) == p else "limit at λ = 0"
+    canvas.label(end, loss.centre, loss.centre - coef)
     canvas.cross()
     found = f"at λ = {lam:.4g} they touch at {coordinates(coef, canvas.size)}"
     return canvas.title("The ℓ1 ball, a contour of the loss, and the path", found)
