@@ -10,7 +10,7 @@ from lassopath.engine.problem import Problem, as_problem
 from lassopath.estimators.base import PathRegressor
 from lassopath.estimators.steps import EPS, Steps
 from lassopath.tuning.criteria import information_criterion
-from lassopath.tuning.noise import count_rows, estimate_noise
+from lassopath.tuning.noise import EXACT_FIT, count_rows, estimate_noise
 
 
 class LassoLarsIC(PathRegressor):
@@ -30,7 +30,8 @@ class LassoLarsIC(PathRegressor):
         No effect: there is no tolerance to tune, and X is never modified.
     positive : bool, default False
     noise_variance : float, optional
-        By default estimated as in `lassopath.information_criterion`, even if p ≥ n.
+        By default scikit-learn's RSS/(n − p − 1). Where least squares leaves no
+        residual, as when p ≥ n, that of `lassopath.information_criterion`.
 
     Attributes
     ----------
@@ -111,12 +112,12 @@ class LassoLarsIC(PathRegressor):
         return self
 
     def _special_variance(self, problem: Problem, steps: Steps) -> float | None:
-        """Estimate the noise where scikit-learn's way is not the path's own."""
+        """Return scikit-learn's estimate of the noise, if it has one."""
         path = steps.path
         if steps.lam:  # the estimate does not depend on max_iter
             path = Steps.solve(problem, 0.0, None, self.verbose).path
-        rows, n = count_rows(path)
+        n = count_rows(path)[1]
         columns = path.n_features + path.options.fit_intercept
-        if self.positive and columns < rows and path.rss[-1]:
-            return float(path.rss[-1] / (n - columns))  # those held at zero count too
+        if columns < n and path.rss[-1] > EXACT_FIT * path.rss[0]:
+            return float(path.rss[-1] / (n - columns))
         return estimate_noise(path).variance if steps.lam else None

@@ -33,8 +33,10 @@ class InformationCriterion(Result):
     lambda_best : float
         The knot with the least value; among equals, the largest.
     noise_variance : float
+    noise_df : float
+        The degrees of freedom behind it; infinite if it was given.
     noise_source : str
-        "given", "least squares" or "scaled Lasso".
+        "given", "least squares", "scaled Lasso" or "least squares and scaled Lasso".
     """
 
     path: LassoPath
@@ -43,6 +45,7 @@ class InformationCriterion(Result):
     df: Indices
     lambda_best: float
     noise_variance: float
+    noise_df: float
     noise_source: str
 
     def __repr__(self) -> str:
@@ -83,9 +86,8 @@ def information_criterion(
     criterion : {"cp", "aic", "bic", "ebic"}, default "bic"
     noise_variance : float, optional
         σ², which a path that was stopped early needs. By default it is RSS/(n − df)
-        at the least-squares end. If that end interpolates y, as when p ≥ n, it is
-        the same ratio at the scaled Lasso's λ, or further down if generalised
-        cross-validation prefers that, and the end is never chosen.
+        at the least-squares end. As n − df falls below 30, it moves towards the same
+        ratio at the scaled Lasso's λ. An end that interpolates y is never chosen.
 
     Returns
     -------
@@ -105,7 +107,7 @@ def information_criterion(
     if noise_variance is None:
         noise = estimate_noise(path)
     else:
-        noise = Noise(as_number(noise_variance, "noise_variance"), "given")
+        noise = Noise(as_number(noise_variance, "noise_variance"), np.inf, "given")
         if not noise.variance:
             raise ValueError("noise_variance must be positive, got 0")
     n, df = count_rows(path)[1], path.df + path.options.fit_intercept

@@ -1,4 +1,8 @@
-"""The noise variance, estimated from a complete path."""
+"""The noise variance, estimated from a complete path.
+
+Least squares gives the estimate while it has enough residual degrees of freedom. As
+they run out, its weight passes to the scaled Lasso. See docs/choosing-lambda.md.
+"""
 
 from __future__ import annotations
 
@@ -12,13 +16,16 @@ from lassopath._kernel.tolerances import EPS
 from lassopath.inputs.arrays import Floats
 from lassopath.path.lasso_path import LassoPath
 
-_EXACT_FIT = 1e-13  # of ‖y‖²: a Gram matrix resolves no smaller residual
+_ENOUGH = 30  # degrees of freedom; 1 estimate in 100 is then under half the truth
+_COPIES = 4  # further copies of a row that a lost rank may stand for
+EXACT_FIT = 1e-13  # of ‖y‖²: a Gram matrix resolves no smaller residual
 
 
 class Noise(NamedTuple):
-    """A variance, and where it came from."""
+    """A variance, its degrees of freedom, and where it came from."""
 
     variance: float
+    df: float
     source: str
 
 
@@ -35,60 +42,79 @@ def count_rows(path: LassoPath) -> tuple[int, float]:
 
 
 def estimate_noise(path: LassoPath) -> Noise:
-    """Return RSS/(n − df) at least squares or, if that interpolates, further up."""
+    """Estimate the variance of a row of weight 1, from a complete path without `l2`."""
     if path.stop_reason != "complete":
         raise ValueError(
             f"the path was stopped early by {path.stop_reason}, so it cannot estimate "
             "the noise: pass noise_variance, or compute the whole path"
         )
-    n, df = count_rows(path)[1], path.df + path.options.fit_intercept
-    k, source = len(df) - 1, "least squares"
-    if _interpolates(path):
-        k, source = _noise_knot(path), "scaled Lasso"
-    # A noiseless response leaves rounding at most. A floor keeps the criteria finite.
-    floor = max(EPS**2 * path.rss[0] / n, np.finfo(float).tiny)
-    return Noise(float(max(path.rss[k] / (n - df[k]), floor)), source)
-
-
-def _interpolates(path: LassoPath) -> bool:
-    """Tell whether the last fit is exact only because there are so many columns."""
-    (rows, n), p, k = count_rows(path), path.n_features, path.df[-1]
-    if k + path.options.fit_intercept >= rows:
-        return True
-    if p + path.options.fit_intercept < rows or path.rss[-1] > _EXACT_FIT * path.rss[0]:
-        return False
-    # Either repeated rows lower the rank, or y is sparse and noiseless. Then false
-    # columns vanish at the end, or y is so sparse that none ever enters.
-    return bool(k == path.df.max() and 2 * k * np.log(p) > n)
-
-
-def _noise_knot(path: LassoPath) -> int:
-    """Return the first knot whose λ is down to the noise that its residual implies.
-
-    That is the scaled Lasso, which takes a weak or widely spread signal for noise. So
-    go further if generalised cross-validation says that predictions still improve.
-    """
-    rows, df = count_rows(path)[0], path.df + path.options.fit_intercept
+    (rows, n), df = count_rows(path), path.df + path.options.fit_intercept
     if df[0] >= rows:
         raise ValueError(
             f"the unpenalised terms alone fit all {rows} sample(s), which leaves "
             "nothing to estimate the noise from: pass noise_variance"
         )
-    rank = min(df[-1], rows)  # the number of rows, with repeats counted once
-    spare = np.flatnonzero(df < rank)
-    deviations = np.sqrt(path.rss[spare] / (rank - df[spare]))
-    reached = path.lambdas[spare] <= _noise_level(_spreads(path)) * deviations
-    first = spare[reached.argmax() if reached.any() else -1]
-    # Past half the rows, so little residual is left that its minimum is mostly luck.
-    steady = np.flatnonzero(2 * (df - df[0]) <= rank - df[0])
-    best = steady[(path.rss[steady] / (rank - df[steady]) ** 2).argmin()]
-    return int(max(first, best))
+    spare, left = _spare_df(path), n - df[-1]
+    variance = path.rss[-1] / left if spare else 0.0
+    source, trust = "least squares", min(spare / min(_ENOUGH, rows / 2), 1)
+    if trust < 1:
+        # Of the residual that no column reaches, only the spare part is kept.
+        rss = (path.rss - path.rss[-1]).clip(0) + spare * variance
+        free = df.max() + spare - df
+        k = _noise_knot(path, rss, free, trust)
+        variance = trust * variance + (1 - trust) * rss[k] / free[k]
+        left = trust * spare + (1 - trust) * free[k]
+        source = "least squares and scaled Lasso" if trust else "scaled Lasso"
+    # A noiseless response leaves rounding at most. A floor keeps the criteria finite.
+    floor = max(EPS**2 * path.rss[0] / n, np.finfo(float).tiny)
+    return Noise(float(max(variance, floor)), float(left), source)
+
+
+def _spare_df(path: LassoPath) -> int:
+    """Count the residual degrees of freedom that copies and ties do not explain.
+
+    Copies of a row agree in y far better than new rows would. A path does not keep
+    the rows, but copies show in it as a rank below the number of columns.
+    """
+    (rows, n), rank, last = count_rows(path), int(path.df.max()), int(path.df[-1])
+    p = np.count_nonzero(path.column_norms[_weights(path) < np.inf])
+    spare = rows - rank - path.options.fit_intercept
+    if 0 < last < p and path.rss[-1] <= EXACT_FIT * path.rss[0]:
+        # An exact fit shows that there is no noise only if it is sparse enough to be
+        # recovered from these rows. False columns then vanish at the end, if any enter.
+        recovered = 2 * last * np.log(p / last) <= rows
+        if not (recovered and (last < rank or (1 + _COPIES) * rank <= n)):
+            return 0
+        return rows - last - path.options.fit_intercept
+    # A sign constraint keeps columns out too, which says nothing of the rows.
+    doubted = 0 if path.options.positive else _COPIES * min(p - rank, rank)
+    return int(max(min(spare, spare + n - rows - doubted), 0))
+
+
+def _noise_knot(path: LassoPath, rss: Floats, free: Floats, trust: float) -> int:
+    """Return the first knot whose λ is down to the noise that its residual implies.
+
+    That is the scaled Lasso, which takes a weak or widely spread signal for noise. So
+    go further if generalised cross-validation says that predictions still improve.
+    `free` has the residual degrees of freedom at each knot.
+    """
+    usable = np.flatnonzero(free)
+    deviations = np.sqrt(rss[usable] / free[usable])
+    reached = path.lambdas[usable] <= _noise_level(_spreads(path)) * deviations
+    first = usable[reached.argmax() if reached.any() else -1]
+    # Past half the rows the minimum is mostly luck, unless the end is nearly safe.
+    steady = np.flatnonzero(2 * free >= (1 - trust) * free[0])
+    return int(max(first, steady[(rss[steady] / free[steady] ** 2).argmin()]))
+
+
+def _weights(path: LassoPath) -> Floats:
+    given = path.options.penalty_weights
+    return path.scales if given is None else path.scales * given
 
 
 def _spreads(path: LassoPath) -> Floats:
     """Return the deviation of each penalised column's correlation with unit noise."""
-    given = path.options.penalty_weights
-    weights = path.scales if given is None else path.scales * given
+    weights = _weights(path)
     usable = (weights > 0) & (weights < np.inf) & (path.column_norms > 0)
     return path.column_norms[usable] / weights[usable]
 

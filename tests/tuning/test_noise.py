@@ -1,0 +1,106 @@
+import numpy as np
+import pytest
+from scipy import sparse
+
+import lassopath as lp
+from tests.tuning.problems import regression
+
+
+def bic(X, y, **options):
+    path = lp.lasso_path(X, y, fit_intercept=True, normalize=True, **options)
+    return lp.information_criterion(path)
+
+
+def size(result):
+    return len(result.path.support(result.lambda_best))
+
+
+@pytest.mark.parametrize("shape", [(10, 3), (60, 29), (200, 169)])
+def test_least_squares_while_it_has_enough_degrees_of_freedom(shape):
+    X, y = regression(*shape)
+    rss = np.linalg.lstsq(np.column_stack([X, np.ones(len(y))]), y)[1][0]
+    result, left = bic(X, y), shape[0] - shape[1] - 1
+    assert (result.noise_source, result.noise_df) == ("least squares", left)
+    assert result.noise_variance == pytest.approx(rss / left)
+
+
+def test_the_estimate_moves_smoothly_through_the_square_case():
+    X, y = regression(100, 105)
+    results = [bic(X[:, :p], y) for p in range(65, 106)]
+    variances = np.array([each.noise_variance for each in results])
+    assert abs(np.diff(np.log(variances))).max() < 0.3
+    assert min(each.noise_df for each in results) >= 19
+    assert list(dict.fromkeys(each.noise_source for each in results)) == [
+        "least squares",
+        "least squares and scaled Lasso",
+        "scaled Lasso",
+    ]
+
+
+def test_noise_on_a_nearly_square_design_gives_a_small_model():
+    rng = np.random.default_rng(0)
+    fits = [bic(rng.normal(size=(100, 98)), rng.normal(size=100)) for _ in range(50)]
+    assert max(map(size, fits)) <= 20
+
+
+@pytest.mark.parametrize("p", [60, 70, 400])
+@pytest.mark.parametrize(("copies", "gap"), [(1, 0.01), (10, 0.01), (10, 0), (60, 0)])
+def test_copies_of_rows_do_not_pass_for_a_lack_of_noise(p, copies, gap):
+    X, y = regression(60, p)
+    result = bic(np.r_[X, X[:copies]], np.r_[y, y[:copies] + gap])
+    assert result.noise_variance > 0.5 * bic(X, y).noise_variance
+    assert size(result) < 20
+
+
+def test_close_replicates_of_every_row_of_a_wide_design():
+    X, y = regression(60, 200)
+    assert size(bic(np.r_[X, X], np.r_[y, y + 0.01])) < 20
+
+
+def test_a_tied_response_on_word_counts_is_not_taken_for_a_noiseless_one():
+    rng = np.random.default_rng(0)
+    for _ in range(5):
+        X, y = rng.poisson(0.008, (150, 1000)), rng.integers(3, 8, 150).clip(max=5)
+        assert bic(X, y).noise_variance > 0.3 * y.var()
+
+
+@pytest.mark.parametrize("k", [3, 10, 20])
+def test_a_recovered_signal_is_noiseless(k):
+    X = np.random.default_rng(0).normal(size=(100, 200))
+    assert bic(X, X[:, :k].sum(axis=1)).noise_variance < 1e-20
+
+
+def test_a_dense_signal_keeps_least_squares_near_the_square_case():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(100, 80))
+    assert bic(X, X.sum(axis=1) + rng.normal(size=100)).noise_variance < 2
+
+
+def test_a_factor_with_every_level_kept_has_the_variance_within_levels():
+    rng = np.random.default_rng(0)
+    levels = np.arange(80) % 20
+    y = 5 * rng.normal(size=20)[levels] + rng.normal(size=80)
+    within = y.reshape(4, 20).var(axis=0, ddof=1).mean()
+    assert bic(np.eye(20)[levels], y).noise_variance == pytest.approx(within)
+
+
+def test_columns_held_at_zero_by_a_sign_leave_their_degrees_of_freedom():
+    result = bic(*regression(120, 80), positive=True)
+    assert result.noise_df == 120 - result.df[-1]
+
+
+def test_one_replicate_does_not_change_the_model_of_gasoline(data_dir):
+    data = np.load(data_dir / "gasoline.npz")
+    X, y = data["X"], data["y"]
+    assert size(bic(np.r_[X, X[:1]], np.r_[y, y[0] + 0.05])) <= 16
+
+
+def test_ratings_are_predicted_no_worse_than_by_their_mean(data_dir):
+    data = np.load(data_dir / "we8there.npz")
+    arrays = data["data"] * 1.0, data["indices"], data["indptr"]
+    X, y = sparse.csc_array(arrays, shape=data["shape"]).tocsr(), data["y"]
+    for seed in range(5):
+        train, test = np.split(np.random.default_rng(seed).permutation(len(y)), [300])
+        result = bic(X[train], y[train])
+        misses = result.path.predict(X[test], result.lambda_best) - y[test]
+        assert np.mean(misses**2) < 1.1 * y[test].var()
