@@ -187,13 +187,13 @@ def test_predict_applies_the_saved_choice(run, trial):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("dose,age,mass,site\n1,2,3,east\n", "'site', row 2: 'east' is a level"),
+        ("dose,age,mass,site\n1,2,3,east\n", "'site' has 'east' (1 row); --unseen"),
         ("dose,site\n1,west\n", "lack columns of the fit: 'age', 'mass'"),
         ("dose,age,mass,site\n1,,3,west\n", "'age', row 2: the value is missing"),
     ],
 )
 def test_predict_names_what_does_not_fit(run, trial, table, message):
-    run(*FIT, "--save", "model.npz")
+    run(*FIT, "--lambda", 0, "--save", "model.npz")
     Path("new.csv").write_text(table)
     assert message in run("predict", "model.npz", "new.csv", status=1)
 

@@ -1,5 +1,6 @@
 import datetime as dt
 import pickle
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -58,7 +59,7 @@ def test_absent_columns_and_unseen_levels_are_named(frame):
     _, encoding = encode(frame(PLAYERS))
     with pytest.raises(ValueError, match=r"lack.*'division', 'glove'"):
         encoding.apply(frame({"hits": [1]}))
-    with pytest.raises(ValueError, match=r"'division', row 4: 'N' is a level.*'S'"):
+    with pytest.raises(ValueError, match=r"'division' has 'N' .1 row., 'S'"):
         encoding.apply(frame(PLAYERS | {"division": list("WEWENS")}))
 
 
@@ -176,6 +177,108 @@ def test_identifiers_are_left_out_with_a_warning(frame, rows):
         X, encoding = encode(frame(columns))
     assert encoding.names == ("x",)
     assert_array_equal(encoding.apply(frame({"x": numbers})), X)
+
+
+def test_one_error_lists_every_new_level_and_gap(frame):
+    _, encoding = encode(frame(PLAYERS))
+    changes = {"division": list("NEWENS"), "glove": ["both"] * 6, "hits": [1, None] * 3}
+    with pytest.raises(ValueError) as caught:
+        encoding.apply(frame(PLAYERS | changes))
+    for part in [
+        "column 'division' has 'N' (2 rows), 'S' (1 row)",
+        "column 'glove' has 'both' (6 rows)",
+        'unseen="average"',
+        "column 'hits', row 1: the value is missing (3 rows in all)",
+    ]:
+        assert part in str(caught.value)
+    X = encoding.apply(frame(PLAYERS | changes), needed=[5, 6])
+    assert_array_equal(X, np.array(DESIGN) * [0, 0, 0, 0, 0, 1, 1])
+
+
+def test_a_new_level_can_take_the_weighted_means(frame):
+    weights = [1, 2, 3, 0, 1, 1]
+    _, encoding = encode(frame(PLAYERS), sample_weight=weights)
+    new = frame(PLAYERS | {"division": ["N"] * 6, "glove": ["both"] * 6})
+    means = np.average(DESIGN, axis=0, weights=weights)
+    assert_allclose(encoding.apply(new, "average")[0], [3, *means[1:5], 1, 0])
+    with pytest.raises(ValueError, match="unseen must be"):
+        encoding.apply(new, "mean")
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pd.Series(pd.Categorical(list("aaab"), list("abc"))),
+        pd.Series(pd.Categorical(list("aaab"), list("abc"), ordered=True)),
+        pl.Series(list("aaab"), dtype=pl.Enum(list("abc"))),
+        pa.DictionaryArray.from_arrays([0, 0, 0, 1], list("abc")),
+    ],
+)
+def test_a_declared_level_is_known(column):
+    make = {pd.Series: pd.DataFrame, pl.Series: pl.DataFrame}.get(
+        type(column), pa.table
+    )
+    _, encoding = encode(make({"f": column}))
+    assert encoding.apply(make({"f": list("cb")})).tolist() == [[0.25], [1]]
+    with pytest.raises(ValueError, match="'d'"):
+        encoding.apply(make({"f": ["d"]}))
+
+
+def test_imputing_fills_every_column_of_new_rows(frame):
+    columns = {"x": [1, None, 5, 0], "f": ["a", None, "a", "a"], "g": list("abbb")}
+    with pytest.warns(UserWarning, match="since empty: 'e'"):
+        X, encoding = encode(frame(columns | {"e": [None] * 4}), "impute")
+    assert encoding.names == ("x", "f=(missing)", "g=b")
+    assert X.tolist() == [[1, 0, 0], [2, 1, 1], [5, 0, 1], [0, 0, 1]]
+    gaps = frame({name: [None] for name in columns})
+    assert encoding.apply(gaps).tolist() == [[2, 1, 0.75]]
+    _, complete = encode(frame({"x": [1, 3]}), "impute")
+    assert complete.apply(gaps).tolist() == [[2]]
+
+
+def test_an_encoding_of_version_1_gains_its_shares():
+    factor = '{"name": "f", "kind": "factor", "levels": ["a", "b"]}'
+    old = Encoding.from_json(f'{{"columns": [{{"name": "x", "fill": 2}}, {factor}]}}')
+    new = pd.DataFrame({"x": [1, 1], "f": ["c", None]})
+    X = old.with_shares(np.array([2, 0.25])).apply(new, "average")
+    assert X.tolist() == [[1, 0.25], [1, 0.25]]
+    with pytest.raises(ValueError, match="refit"):
+        old.with_shares(None).apply(new[:1], "average")
+
+
+def test_levels_that_differ_in_spelling_are_named():
+    zones = ["North", "north", "North", "Sao Paulo", "são-paulo", "A+", "A-", "A"]
+    both = "'North' and 'north', 'Sao Paulo' and 'são-paulo'; they"
+    with pytest.warns(UserWarning, match=both):
+        assert encode(pd.DataFrame({"zone": zones}))[0].shape == (8, 7)
+
+
+@pytest.mark.parametrize("wrap", [pa.table, pl.DataFrame, "pandas"])
+@pytest.mark.parametrize(
+    ("array", "value"),
+    [
+        (pa.array([dt.date(9999, 12, 31)]), 2932896),
+        (pa.array([dt.date(9999, 12, 31)], pa.date64()), 2932896),
+        (pa.array([43200], pa.timestamp("s", "Asia/Tokyo")), 0.5),
+        (pa.array([864], pa.duration("ns")), 1e-11),
+        (pa.array([Decimal("1.5")]), 1.5),
+    ],
+)
+def test_arrow_types_keep_their_values(wrap, array, value):
+    table = pa.table({"a": array})
+    data = (
+        table.to_pandas(types_mapper=pd.ArrowDtype) if wrap == "pandas" else wrap(table)
+    )
+    X, encoding = encode(data)
+    assert_allclose([X[0, 0], encoding.apply(data)[0, 0]], value, rtol=1e-15)
+
+
+def test_wide_number_types():
+    wide = pa.table({"a": pa.array([Decimal("1.5"), None], pa.decimal256(40, 2))})
+    assert encode(wide, "impute")[0].tolist() == [[1.5], [1.5]]
+    huge = pl.DataFrame({"a": pl.Series([2**100, 1], dtype=pl.Int128), "b": [1, 2]})
+    for missing in "error", "impute":
+        assert encode(huge, missing)[0].tolist() == [[2.0**100, 1], [1, 2]]
 
 
 def test_unusable_frames_are_refused():

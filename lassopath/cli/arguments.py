@@ -88,6 +88,11 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         default="stop",
         help="what to do about missing predictors (default: stop)",
     )
+    add(
+        "--merge-spellings",
+        action="store_true",
+        help="count levels such as North and north as one",
+    )
 
     add = parser.add_argument_group("the problem").add_argument
     add(
@@ -182,6 +187,12 @@ def _predict(parser: argparse.ArgumentParser) -> None:
     add("saved", type=Path, metavar="SAVED", help="a path from lassopath fit --save")
     add("table", type=Path, metavar="TABLE", help="the new rows")
     add("--lambda", **_LAMBDA, help="default: the lambda that the fit chose")
+    add(
+        "--unseen",
+        choices=["error", "average"],
+        default="error",
+        help="what to do about a level that the fit has not seen (default: error)",
+    )
     add("--keep", **_COLUMNS, help="copy these columns beside the predictions")
     add("--output", **_FILE, help="write the CSV here, not to standard output")
     _file_options(parser)

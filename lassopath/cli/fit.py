@@ -77,9 +77,8 @@ def _read(args: Namespace) -> Regression:
     declared = args.drop, args.categorical, args.numeric
     roles = Roles(args.target, args.sample_weight, *declared, args.missing)
     with blaming(args.table):
-        table = read_table(
-            args.table, [args.target], file_options(args), args.categorical
-        )
+        options = replace(file_options(args), merge_spellings=args.merge_spellings)
+        table = read_table(args.table, [args.target], options, args.categorical)
         return build_regression(table, roles)
 
 

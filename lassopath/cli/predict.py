@@ -5,16 +5,13 @@ from __future__ import annotations
 from argparse import Namespace
 from itertools import chain
 
-import numpy as np
-
 import lassopath as lp
 from lassopath.cli import tell
 from lassopath.cli.inputs import blaming, file_options
 from lassopath.cli.output import check_outputs, write_csv
 from lassopath.cli.report import counted
-from lassopath.frames.columns import read_column
-from lassopath.frames.encoder import check_present
 from lassopath.frames.encoding import Encoding
+from lassopath.frames.new_rows import check_present, encode_new_rows
 from lassopath.tables.reading import read_table
 
 
@@ -34,11 +31,14 @@ def run(args: Namespace) -> None:
         table = read_table(args.table, names, options, factors + args.keep)
         kept = table.find_all(args.keep)
         check_present(names, table.spelling)
-        source = table.source
-        values = [
-            read_column(c, table.series(table.find(c.name)), source) for c in columns
-        ]
-        X = encoding.assemble(values, len(table.rows), source)
+        X, filled, averaged = encode_new_rows(
+            encoding,
+            lambda name: table.series(table.find(name)),
+            len(table.rows),
+            table.source,
+            args.unseen,
+            path.support(lam),
+        )
 
     header = ["row", *kept, f"predicted {encoding.target or 'y'}"]
     copied = [table.data[name].to_pylist() for name in kept]
@@ -46,6 +46,7 @@ def run(args: Namespace) -> None:
     write_csv(chain([header], rows), args.output)
     for note in table.notes:
         tell(f"left out: {note}")
-    for name, read in zip(names, values, strict=True):
-        if gaps := int(np.isnan(read).sum()):
-            tell(f"filled {counted(gaps, 'missing value')} of {name!r}, as in the fit")
+    for name, count in filled.items():
+        tell(f"filled {counted(count, 'missing value')} of {name!r}, as in the fit")
+    for name, count in averaged.items():
+        tell(f"took the average of {name!r} for {counted(count, 'row')} of a new level")

@@ -10,7 +10,14 @@ from numpy.typing import NDArray
 
 from lassopath.frames.encoding import Encoding
 
-__all__ = ["Encoding", "check_aligned", "encode", "is_frame"]
+__all__ = [
+    "Encoding",
+    "check_aligned",
+    "check_missing",
+    "check_unseen",
+    "encode",
+    "is_frame",
+]
 
 
 def is_frame(X: object) -> bool:
@@ -22,14 +29,37 @@ def is_frame(X: object) -> bool:
     )
 
 
-def encode(frame: Any) -> tuple[NDArray[np.float64], Encoding]:
+def encode(
+    frame: Any, missing: str = "error", sample_weight: Any = None
+) -> tuple[NDArray[np.float64], Encoding]:
     """Return a frame's design matrix, and the recipe that encodes new rows alike.
 
     The matrix is finite. It may share memory with the frame, and be read-only.
+    `sample_weight` weights the means that stand in for gaps and new levels.
     """
     from lassopath.frames.encoder import infer_encoding
 
-    return infer_encoding(frame)
+    check_missing(missing, frame)
+    return infer_encoding(frame, missing == "impute", sample_weight)
+
+
+def check_missing(missing: str, X: object) -> None:
+    """Validate the option `missing`, which only a frame has a use for."""
+    if missing == "error":
+        return
+    if missing != "impute":
+        raise ValueError(f'missing must be "error" or "impute", got {missing!r}')
+    if not is_frame(X):
+        raise TypeError(
+            'missing="impute" needs X as a pandas or polars DataFrame or a pyarrow '
+            f"Table, not {type(X).__name__}"
+        )
+
+
+def check_unseen(unseen: str) -> None:
+    """Validate the option `unseen`."""
+    if unseen not in ("error", "average"):
+        raise ValueError(f'unseen must be "error" or "average", got {unseen!r}')
 
 
 def check_aligned(**named: Any) -> None:

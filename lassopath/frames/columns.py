@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import Any, Literal
 
 import narwhals as nw
@@ -11,6 +12,7 @@ import numpy as np
 from lassopath.frames.cells import Cells, label_of
 from lassopath.frames.dates import read_dates
 from lassopath.frames.encoding import Column, Values
+from lassopath.frames.levels import read_factor
 from lassopath.frames.numerals import read_numbers
 from lassopath.frames.source import Source
 from lassopath.frames.text import kind_of_text
@@ -37,6 +39,7 @@ def infer_column(
     name: str, series: nw.Series[Any], source: Source, declared: Declared | None = None
 ) -> tuple[Column, Values]:
     """Decide what a column is, unless that is declared, and read it."""
+    series = _with_known_dtype(series)
     dtype = series.dtype
     if declared is None and is_row_names(name) and dtype not in _FACTORS:
         return Column(name, "identifier"), np.zeros(len(series))
@@ -45,8 +48,7 @@ def infer_column(
     if declared == "number":
         return _number(Cells.of(name, series, source))
     if declared == "factor" or dtype in _FACTORS:
-        order = dtype.categories if isinstance(dtype, nw.Enum) else ()
-        return _factor(Cells.of(name, series, source), [*map(label_of, order)])
+        return _declared_factor(name, series, source)
     if dtype in (nw.Date, nw.Datetime):
         return Column(name, "date"), _typed_values(series)
     if dtype not in _TEXTS and series.null_count() < len(series):
@@ -59,20 +61,18 @@ def infer_column(
         return Column(name, kind), read_dates(cells.without_placeholders())
     if kind == "identifier":
         return Column(name, kind), np.zeros(len(series))
-    return _number(cells) if kind == "number" else _factor(cells, [])
+    return _number(cells) if kind == "number" else read_factor(cells)
 
 
 def read_column(column: Column, series: nw.Series[Any], source: Source) -> Values:
-    """Read new rows of a column in the way that was decided for it."""
+    """Read new rows of a column of numbers or dates."""
+    series = _with_known_dtype(series)
     dtype = series.dtype
     if column.kind == "number" and (holds_numbers(dtype) or dtype == nw.Duration):
         return source.without_codes(_typed_values(series))
     if column.kind == "date" and dtype in (nw.Date, nw.Datetime):
         return _typed_values(series)
-    cells = Cells.of(column.name, series, source)
-    if column.kind == "factor":
-        return _level_indices(cells, column.levels)
-    cells = cells.without_placeholders()
+    cells = Cells.of(column.name, series, source).without_placeholders()
     if column.kind == "date":
         return read_dates(cells)
     values, unit = read_numbers(cells)
@@ -82,13 +82,28 @@ def read_column(column: Column, series: nw.Series[Any], source: Source) -> Value
     return values
 
 
+def _with_known_dtype(series: nw.Series[Any]) -> nw.Series[Any]:
+    """Convert Arrow's dates and decimals, some of which narwhals does not know."""
+    if series.dtype not in (nw.Unknown, nw.Date):
+        return series
+    native = series.to_native()
+    if series.implementation.is_pyarrow() or hasattr(native.dtype, "pyarrow_dtype"):
+        import pyarrow as pa
+
+        array = series.to_arrow()
+        if pa.types.is_date(array.type) or pa.types.is_decimal(array.type):
+            plain = "timestamp[ms]" if pa.types.is_date(array.type) else "float64"
+            return nw.from_native(
+                pa.chunked_array([array.cast(plain)]), series_only=True
+            )
+    return series
+
+
 def _typed_values(series: nw.Series[Any]) -> Values:
-    if series.dtype.is_temporal():
-        if series.dtype == nw.Duration:
-            series = series.dt.total_microseconds()
-        else:
-            series = series.dt.timestamp("us")
-        return _typed_values(series) / 86_400e6
+    if series.dtype.is_temporal():  # in its own unit: another could wrap or round
+        times = series.to_numpy()
+        origin = np.datetime64(0, "D") if times.dtype.kind == "M" else 0
+        return np.asarray((times - origin) / np.timedelta64(1, "D"), dtype=np.float64)
     # pyarrow will not round large integers
     if not series.dtype.is_integer() and series.dtype != nw.Float64:
         series = series.cast(nw.Float64)
@@ -110,21 +125,21 @@ def _number(cells: Cells) -> tuple[Column, Values]:
     return Column(cells.name, unit=unit), values
 
 
-def _factor(cells: Cells, declared: list[str]) -> tuple[Column, Values]:
-    rank = {label: index for index, label in enumerate(declared)}
+def _declared_factor(
+    name: str, series: nw.Series[Any], source: Source
+) -> tuple[Column, Values]:
+    declared = [*map(label_of, _categories(series))]
+    cells = Cells.of(name, series, source)
+    column, values = read_factor(cells, declared if series.dtype == nw.Enum else ())
+    unused = sorted(set(declared).difference(cells.labels))
+    return column._replace(unused=tuple(unused)), values
 
-    def order(label: str) -> tuple[int, int, str]:
-        return rank.get(label, 0), len(label) if label.isdigit() else 1000, label
 
-    levels = tuple(sorted(cells.labels, key=order))
-    return Column(cells.name, "factor", levels), _level_indices(cells, levels)
-
-
-def _level_indices(cells: Cells, levels: tuple[str, ...]) -> Values:
-    index_of = {level: index for index, level in enumerate(levels)}
-    unseen = [i for i, label in enumerate(cells.labels) if label not in index_of]
-    if unseen:
-        others = ", ".join(repr(cells.labels[i]) for i in unseen[1:10])
-        fault = "is a level that the fit has not seen"
-        raise cells.error(unseen[0], f"{fault}, like {others}" if others else fault)
-    return cells.spread([index_of[label] for label in cells.labels])
+def _categories(series: nw.Series[Any]) -> Iterable[object]:
+    """Return a dtype's levels. polars' Categorical has none of its own."""
+    dtype, native = series.dtype, series.to_native()
+    if isinstance(dtype, nw.Enum):
+        return dtype.categories
+    if dtype == nw.Categorical and series.implementation.is_pyarrow():
+        return [level for c in native.chunks for level in c.dictionary.to_pylist()]
+    return getattr(getattr(native, "dtype", None), "categories", ())

@@ -4,31 +4,37 @@ from __future__ import annotations
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable
 from typing import Any
 
 import narwhals as nw
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from lassopath.frames.columns import (
-    holds_numbers,
-    infer_column,
-    is_row_names,
-    read_column,
-)
-from lassopath.frames.encoding import Encoding
+from lassopath.frames import check_unseen
+from lassopath.frames.columns import holds_numbers, infer_column, is_row_names
+from lassopath.frames.encoding import Column, Encoding, Values
+from lassopath.frames.fills import trained
+from lassopath.frames.new_rows import check_present, encode_new_rows
 from lassopath.frames.source import Source, listing
+from lassopath.inputs.arrays import as_vector
 
 
-def infer_encoding(native: Any) -> tuple[NDArray[np.float64], Encoding]:
+def infer_encoding(
+    native: Any, impute: bool, weights: Any
+) -> tuple[NDArray[np.float64], Encoding]:
     """Decide what each column of a frame is, and build the design matrix."""
     frame, keys = _open(native)
-    if not any(map(is_row_names, keys)) and (X := _as_block(frame)) is not None:
+    plain = not impute and not any(map(is_row_names, keys))
+    if plain and (X := _as_block(frame)) is not None:
         return X, Encoding.numeric(keys)
+    if weights is not None:
+        weights = as_vector(weights, "sample_weight", len(frame))
     source = Source()
     read = [infer_column(n, frame.get_column(key), source) for n, key in keys.items()]
-    encoding = Encoding(tuple(column for column, _ in read))
+    read = _without_empty(read) if impute else read
+    encoding = Encoding(
+        tuple(trained(c, values, weights, impute) for c, values in read)
+    )
     if left_out := [c.name for c in encoding.columns if c.kind == "identifier"]:
         warnings.warn(
             f"left out of X, since they only identify rows: {listing(left_out)}; "
@@ -39,8 +45,18 @@ def infer_encoding(native: Any) -> tuple[NDArray[np.float64], Encoding]:
     return encoding.assemble(values, len(frame), source), encoding
 
 
-def apply_encoding(encoding: Encoding, native: Any) -> NDArray[np.float64]:
+def _without_empty(read: list[tuple[Column, Values]]) -> list[tuple[Column, Values]]:
+    empty = [column.name for column, values in read if np.isnan(values).all()]
+    if empty:
+        warnings.warn(f"left out of X, since empty: {listing(empty)}", stacklevel=2)
+    return [(column, values) for column, values in read if column.name not in empty]
+
+
+def apply_encoding(
+    encoding: Encoding, native: Any, unseen: str, needed: ArrayLike | None
+) -> NDArray[np.float64]:
     """Build the design matrix of new rows."""
+    check_unseen(unseen)
     frame, keys = _open(native)
     columns, missing = encoding.used, frozenset(encoding.missing or ())
     source = Source(encoding.decimal, encoding.day_first, missing)
@@ -50,14 +66,14 @@ def apply_encoding(encoding: Encoding, native: Any) -> NDArray[np.float64]:
         X = _as_block(frame[:, [position[column.name] for column in columns]])
         if X is not None:
             return X
-    values = (read_column(c, frame.get_column(keys[c.name]), source) for c in columns)
-    return encoding.assemble(values, len(frame), source)
-
-
-def check_present(names: Iterable[str], is_present: Callable[[str], object]) -> None:
-    """Name the columns of the fit that new rows lack."""
-    if absent := [name for name in names if not is_present(name)]:
-        raise ValueError(f"the new rows lack columns of the fit: {listing(absent)}")
+    return encode_new_rows(
+        encoding,
+        lambda name: frame.get_column(keys[name]),
+        len(frame),
+        source,
+        unseen,
+        needed,
+    ).X
 
 
 def _open(native: Any) -> tuple[nw.DataFrame[Any], dict[str, Any]]:
@@ -81,7 +97,7 @@ def _with_plain_dtypes(frame: Any) -> Any:
         if isinstance(dtype, pd.SparseDtype):
             plain[dtype] = dtype.subtype
         elif isinstance(dtype, pd.PeriodDtype):
-            plain[dtype] = "datetime64[ns]"
+            plain[dtype] = "datetime64[us]"
     if not plain:
         return frame
     return frame.astype({k: plain[d] for k, d in frame.dtypes.items() if d in plain})

@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from lassopath.frames.source import Source
 
@@ -19,6 +19,8 @@ _MAX_INDICATOR_BYTES = 4 * 2**30
 
 Kind = Literal["number", "date", "factor", "identifier"]
 Values = NDArray[np.float64]  # numbers, days or indices of levels; NaN where missing
+
+AVERAGE = -1  # as the index of a level: each indicator takes its training mean
 
 
 class Column(NamedTuple):
@@ -29,6 +31,9 @@ class Column(NamedTuple):
     levels: tuple[str, ...] = ()
     unit: str = ""
     fill: float | None = None  # what takes the place of a missing value
+    shares: tuple[float, ...] = ()  # the training means of a factor's indicators
+    unused: tuple[str, ...] = ()  # levels that a dtype declared, but no row had
+    merged: bool = False  # whether the spellings of a level count as one
 
     @property
     def coded_levels(self) -> range:
@@ -50,7 +55,8 @@ class Encoding:
     Attributes
     ----------
     columns : tuple of Column
-        Each column's `name`, `kind`, `levels`, `unit` and `fill`.
+        Each column's `name`, `kind`, `levels`, `unit` and `fill`, and a factor's
+        `shares`, `unused` levels and whether its spellings were `merged`.
     target : str or None
     lam : float or None
         The column that ``lassopath fit`` modelled, and the λ that it chose.
@@ -75,14 +81,9 @@ class Encoding:
         """Restore what `to_json` wrote."""
         try:
             saved = json.loads(text)
-            columns = (Column(**column) for column in saved["columns"])
-            saved["columns"] = tuple(
-                c._replace(levels=tuple(c.levels)) for c in columns
-            )
-            if saved.get("missing") is not None:
-                saved["missing"] = tuple(saved["missing"])
-            return cls(**saved)
-        except (KeyError, TypeError) as error:
+            columns = (Column(**_with_tuples(column)) for column in saved["columns"])
+            return cls(**_with_tuples(saved) | {"columns": tuple(columns)})
+        except (AttributeError, KeyError, TypeError) as error:
             raise ValueError(f"not an encoding of columns: {error}") from None
 
     def to_json(self) -> str:
@@ -109,27 +110,56 @@ class Encoding:
         """The columns that new rows must have."""
         return [column for column in self.columns if column.kind != "identifier"]
 
-    def apply(self, frame: Any) -> NDArray[np.float64]:
-        """Encode new rows, finding each column by its name."""
+    def behind(self, predictors: ArrayLike | None) -> list[Column]:
+        """Return the columns that some predictors, or else all of them, come from."""
+        used = self.used
+        if predictors is None:
+            return used
+        owners = np.repeat(range(len(used)), [len(column.names) for column in used])
+        return [used[k] for k in np.unique(owners[np.asarray(predictors, np.intp)])]
+
+    def with_shares(self, means: Values | None) -> Encoding:
+        """Complete an encoding of format version 1 from its predictors' `means`."""
+        imputes = any(column.fill is not None for column in self.columns)
+        columns, stop = [], 0
+        for column in self.columns:
+            start, stop = stop, stop + len(column.names)
+            if column.kind == "factor" and not column.shares and means is not None:
+                fill = AVERAGE if imputes and column.fill is None else column.fill
+                shares = tuple(means[start:stop].tolist())
+                column = column._replace(shares=shares, fill=fill)
+            columns.append(column)
+        return replace(self, columns=tuple(columns))
+
+    def apply(
+        self, frame: Any, unseen: str = "error", needed: ArrayLike | None = None
+    ) -> NDArray[np.float64]:
+        """Encode new rows, finding each column by its name.
+
+        Parameters
+        ----------
+        frame : data frame
+        unseen : {"error", "average"}
+            "average" gives a new level the training mean of its factor's indicators.
+        needed : array of int, optional
+            The predictors that matter. A column that gives none of them is not read,
+            and its predictors are zero.
+        """
         from lassopath.frames.encoder import apply_encoding  # loads narwhals
 
-        return apply_encoding(self, frame)
+        return apply_encoding(self, frame, unseen, needed)
 
     def assemble(
-        self, values: Iterable[Values], rows: int, source: Source
+        self, values: Iterable[Values | None], rows: int, source: Source
     ) -> NDArray[np.float64]:
-        """Lay out the values of the `used` columns as a design matrix."""
+        """Lay out the values of the `used` columns as a design matrix; None is zero."""
         self._check_layout(rows, source)
-        X = np.empty((rows, len(self.names)), order="F")
-        predictors = iter(X.T)
+        X = np.zeros((rows, len(self.names)), order="F")
+        stop = 0
         for column, read in zip(self.used, values, strict=True):
-            if column.fill is not None:
-                read = np.where(np.isnan(read), column.fill, read)
-            check_finite(column.name, read, source)
-            if column.kind != "factor":
-                next(predictors)[:] = read
-            for level in column.coded_levels:
-                next(predictors)[:] = read == level
+            start, stop = stop, stop + len(column.names)
+            if read is not None:
+                _write_predictors(column, read, X[:, start:stop], source)
         return X
 
     def _check_layout(self, rows: int, source: Source) -> None:
@@ -149,6 +179,28 @@ class Encoding:
         kinds = Counter(column.kind for column in self.columns)
         counts = ", ".join(f"{kind}: {count}" for kind, count in kinds.items())
         return f"<Encoding of {len(self.names)} predictors ({counts})>"
+
+
+def _with_tuples(saved: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(v) if isinstance(v, list) else v for key, v in saved.items()}
+
+
+def _write_predictors(
+    column: Column, values: Values, block: NDArray[np.float64], source: Source
+) -> None:
+    if column.fill is not None:
+        values = np.where(np.isnan(values), column.fill, values)
+    check_finite(column.name, values, source)
+    if column.kind != "factor":
+        block[:, 0] = values
+        return
+    for indicator, level in zip(block.T, column.coded_levels, strict=True):
+        indicator[:] = values == level
+    if (averaged := values == AVERAGE).any():
+        if not column.shares:
+            fault = "a path that release 0.1 saved with no intercept has no means"
+            raise source.error(column.name, int(averaged.argmax()), f"{fault}; refit")
+        block[averaged] = column.shares
 
 
 def check_finite(

@@ -18,7 +18,9 @@ _FRAME_REMEDIES = {
     "codes": "give the column a numeric or a categorical dtype",
     "decimal": "convert the column to numbers",
     "dates": "convert the column to dates",
-    "missing": "drop or fill the missing values",
+    "missing": 'drop or fill the missing values, or fit with missing="impute"',
+    "spellings": "respell them",
+    "unseen": 'unseen="average" gives such rows the average of the known levels',
     "size": "drop the column, or encode it yourself as a sparse matrix",
 }
 
@@ -41,6 +43,8 @@ class Source:
         The advice that ends an error message, by kind of fault.
     trusts_point : bool
         Whether ``1.234`` has a decimal point when nothing says otherwise.
+    merges_spellings : bool
+        Whether ``North`` and ``north`` are one level.
     """
 
     decimal: str | None = None
@@ -49,6 +53,7 @@ class Source:
     place: Callable[[int], str] = "row {}".format
     remedies: Mapping[str, str] = field(default_factory=_FRAME_REMEDIES.copy)
     trusts_point: bool = True
+    merges_spellings: bool = False
 
     @cached_property
     def codes(self) -> list[float]:

@@ -11,8 +11,6 @@ from lassopath.frames.source import some
 
 Policy = Literal["stop", "drop", "drop-columns", "impute"]
 
-MISSING_LEVEL = "(missing)"
-
 
 def refusal(gaps: dict[str, int], incomplete: int, rows: int, first: int) -> ValueError:
     """Build the error that counts the gaps and lists the choices."""
@@ -22,19 +20,6 @@ def refusal(gaps: dict[str, int], incomplete: int, rows: int, first: int) -> Val
         f"predictors are missing in {incomplete} of {rows} rows, first in row {first} "
         f"({counts}); choose {drop}--missing drop-columns or --missing impute"
     )
-
-
-def with_fill(column: Column, values: Values, weights: Values | None) -> Column:
-    """Give a number its mean to fill gaps with, and a factor a level for them."""
-    present = ~np.isnan(values)
-    if column.kind != "factor":
-        shares = None if weights is None else weights[present]
-        shares = shares if shares is not None and shares.any() else None
-        return column._replace(fill=float(np.average(values[present], weights=shares)))
-    if present.all():
-        return column
-    levels = tuple(dict.fromkeys((*column.levels, MISSING_LEVEL)))
-    return column._replace(levels=levels, fill=levels.index(MISSING_LEVEL))
 
 
 def without_unused_levels(column: Column, values: Values) -> tuple[Column, Values]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lassopath.frames.columns import Declared, infer_column
 from lassopath.frames.encoding import Column, Encoding, Values, check_finite
+from lassopath.frames.fills import trained
 from lassopath.tables import missing
 from lassopath.tables.table import Table
 from lassopath.tables.totals import summary_rows
@@ -57,12 +58,11 @@ def build_regression(table: Table, roles: Roles) -> Regression:
     read, left_out = _read_predictors(table, roles)
 
     gaps = {c.name: int(n) for c, values in read if (n := np.isnan(values).sum())}
-    if roles.missing == "impute":
-        read = [(missing.with_fill(c, values, weights), values) for c, values in read]
-    elif roles.missing == "drop-columns":
+    impute = roles.missing == "impute"
+    if roles.missing == "drop-columns":
         left_out |= {name: f"missing in {count} rows" for name, count in gaps.items()}
         read = [(c, values) for c, values in read if c.name not in gaps]
-    elif gaps:
+    elif gaps and not impute:
         keep = ~np.any([np.isnan(v) for c, v in read if c.name in gaps], axis=0)
         lost = dropped["with a missing predictor"] = int((~keep).sum())
         if roles.missing == "stop" or not keep.any():
@@ -74,10 +74,12 @@ def build_regression(table: Table, roles: Roles) -> Regression:
     if not read:
         reasons = "".join(f"; {name!r}: {why}" for name, why in left_out.items())
         raise ValueError(f"no column is left to predict {target.name!r} from{reasons}")
-    encoding = Encoding(tuple(column for column, _ in read))
+    encoding = Encoding(
+        tuple(trained(c, values, weights, impute) for c, values in read)
+    )
     X = encoding.assemble((values for _, values in read), len(y), table.source)
     dropped = {reason: count for reason, count in dropped.items() if count}
-    filled = gaps if roles.missing == "impute" else {}
+    filled = gaps if impute else {}
     account = table.form, table.notes, dropped, left_out, filled
     return Regression(X, y, weights, encoding, target, *account)
 

@@ -27,6 +27,8 @@ _REMEDIES = {
     "decimal": "give the decimal mark with --decimal",
     "dates": "give the order with --dates",
     "missing": "fill it in, or fit with --missing impute",
+    "spellings": "give --merge-spellings",
+    "unseen": "--unseen average gives such rows the average of the known levels",
     "size": "leave it out with --drop",
 }
 
@@ -41,6 +43,7 @@ class FileOptions:
     sheet: str | None = None
     day_first: bool | None = None
     missing: Sequence[str] = MISSING_WORDS
+    merge_spellings: bool = False
 
 
 def name_key(name: object) -> str:
@@ -119,6 +122,7 @@ class Table:
             lambda position: f"row {rows[position]}",
             _REMEDIES,
             trusts_point=False,  # `layout.decimal_mark` has weighed that
+            merges_spellings=options.merge_spellings,
         )
 
     @cached_property
