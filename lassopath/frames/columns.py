@@ -104,8 +104,8 @@ def _typed_values(series: nw.Series[Any]) -> Values:
         times = series.to_numpy()
         origin = np.datetime64(0, "D") if times.dtype.kind == "M" else 0
         return np.asarray((times - origin) / np.timedelta64(1, "D"), dtype=np.float64)
-    # pyarrow will not round large integers
-    if not series.dtype.is_integer() and series.dtype != nw.Float64:
+    rounds = series.dtype.is_integer() and not series.implementation.is_polars()
+    if not rounds and series.dtype != nw.Float64:  # pyarrow's cast will not round
         series = series.cast(nw.Float64)
     return np.asarray(series.to_numpy(), dtype=np.float64)
 

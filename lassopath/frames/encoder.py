@@ -113,7 +113,7 @@ def _as_block(frame: nw.DataFrame[Any]) -> NDArray[np.float64] | None:
     elif frame.implementation.is_polars() and all(
         map(holds_numbers, frame.schema.dtypes())
     ):
-        X = frame.to_numpy()
+        X = frame.to_native().cast(float).to_numpy()  # NumPy has no Int128
     else:
         return None
     X = np.asarray(X, dtype=np.float64)

@@ -111,15 +111,15 @@ def _restore(arrays: dict[str, Any]) -> LassoPath:
         **{name: header[name] for name in _FLAGS},
         **{name: arrays.get(name) for name in _WEIGHTS},
     )
+    means = arrays["column_means"].reshape(p) if options.fit_intercept else None
     return LassoPath(
         knots=knots.frozen(),
         column_norms=arrays["column_norms"],
-        column_means=arrays["column_means"].reshape(p)
-        if options.fit_intercept
-        else None,
+        column_means=means,
         options=options,
         names=header["names"] and as_names(header["names"], p),
-        encoding=header["encoding"] and Encoding.from_json(header["encoding"]),
+        encoding=header["encoding"]
+        and Encoding.from_json(header["encoding"]).with_shares(means),
         **{name: header[name] for name in _SCALARS},
     )
 
