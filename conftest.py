@@ -1,5 +1,6 @@
 """Options and fixtures shared by the tests, the docstrings and the manual."""
 
+import signal
 from pathlib import Path
 
 import matplotlib
@@ -29,6 +30,14 @@ def data_dir(request):
     if folder is None or not Path(folder).is_dir():
         pytest.skip("needs the real data sets: pass --data=FOLDER")
     return Path(request.config.invocation_params.dir, folder).resolve()
+
+
+@pytest.fixture
+def ctrl_c():
+    """Let SIGINT interrupt, even if pytest started with it ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture(autouse=True)

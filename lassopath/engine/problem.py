@@ -23,6 +23,7 @@ class Problem(NamedTuple):
     """X is a NumPy, SciPy sparse or Dask array of real numbers.
 
     X and y have not been searched for NaN: the solver's own pass over them does that.
+    `groups` label the rows for cross-validation, and are kept in their order.
     """
 
     X: Any
@@ -30,13 +31,23 @@ class Problem(NamedTuple):
     options: Options
     names: tuple[str, ...] | None = None
     encoding: Encoding | None = None
+    groups: Any = None
 
 
-def as_problem(X: Any, y: Any, feature_names: Any = None, **options: Any) -> Problem:
+def as_problem(
+    X: Any, y: Any, feature_names: Any = None, groups: Any = None, **options: Any
+) -> Problem:
     """Validate the data and the problem options of `lasso_path`."""
     encoding = None
     if type(X) is np.ndarray:
         X = as_real(X, "X")
+    elif is_dask(X):
+        from lassopath.frames.lazy import unpack_dask
+
+        weight = options.get("sample_weight")
+        X, encoding, known = unpack_dask(X, y=y, sample_weight=weight, groups=groups)
+        y, groups = known["y"], known["groups"]
+        options["sample_weight"] = known["sample_weight"]
     else:
         X, encoding, y, options["sample_weight"] = _unpack(
             X, y, options.get("sample_weight")
@@ -51,14 +62,10 @@ def as_problem(X: Any, y: Any, feature_names: Any = None, **options: Any) -> Pro
     if feature_names is not None:
         names = as_names(feature_names, p)
     y = as_vector(y, "y", n, finite=False)
-    return Problem(X, y, as_options(n, p, **options), names, encoding)
+    return Problem(X, y, as_options(n, p, **options), names, encoding, groups)
 
 
 def _unpack(X: Any, y: Any, weight: Any) -> tuple[Any, Encoding | None, Any, Any]:
-    if is_dask(X):
-        from lassopath.frames.lazy import unpack_dask
-
-        return unpack_dask(X, y, weight)
     if is_frame(X):
         check_aligned(X=X, y=y, sample_weight=weight)
         return *encode(X), y, weight

@@ -1,50 +1,66 @@
-"""A progress bar for paths that take a while."""
+"""The progress bar, for anything that takes a while."""
 
 from __future__ import annotations
 
 import sys
-from typing import Any
+from collections.abc import Iterable, Iterator
+from time import monotonic
+from typing import Any, TypeVar
 
 from lassopath.inputs.arrays import as_flag
+
+T = TypeVar("T")
 
 PATIENCE = 2.0  # seconds
 
 
 class Progress:
-    """Receives the kernel's reports; the bar fills as variables become active."""
+    """A bar that counts up to `total`, for use in a ``with`` block.
+
+    `progress` is the user's argument. If it is None, the bar appears once the work has
+    taken a while, in a terminal or a notebook but never in a pipe.
+    """
 
     bar: Any = None
 
-    def __init__(self, progress: bool | None, most_active: int) -> None:
+    def __init__(
+        self, progress: bool | None, title: str, total: int, unit: str = "done"
+    ) -> None:
         self.forced = progress is not None and as_flag(progress, "progress")
-        self.wanted, self.most_active = self.forced or progress is None, most_active
+        self.wanted = self.forced or progress is None
+        self.title, self.total, self.unit = title, total, unit
+        self.started = monotonic()
 
-    def __enter__(self) -> Progress | None:
-        return self if self.wanted else None
+    def __enter__(self) -> Progress:
+        return self
 
     def __exit__(self, *error: object) -> None:
         if self.bar is not None:
             self.bar.close()
 
-    def __call__(self, knots: int, active: int, lam: float, seconds: float) -> None:
-        """Show the bar if it is due, and bring it up to date."""
+    def show(self, done: int, note: str = "") -> None:
+        """Open the bar if it is due, and bring it up to date."""
+        seconds = monotonic() - self.started
+        if not (self.forced or (self.wanted and seconds >= PATIENCE)):
+            return
         if self.bar is None:
-            if not self.forced and seconds < PATIENCE:
-                return
             from tqdm import tqdm
 
             in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
             self.bar = tqdm(
-                total=self.most_active,
-                desc="Lasso path",
-                bar_format="{desc} |{bar}| {n}/{total} active{postfix}",
-                disable=False
-                if self.forced or in_notebook
-                else None,  # None: not a pipe
+                total=self.total,
+                desc=self.title,
+                unit=self.unit,
+                bar_format="{desc} |{bar}| {n}/{total} {unit}{postfix}",
+                disable=False if self.forced or in_notebook else None,  # None: if piped
                 leave=False,
                 miniters=0,
             )
-        self.bar.set_postfix_str(
-            f"{knots:,} knots, λ = {lam:.3g}, {seconds:.0f} s", False
-        )
-        self.bar.update(active - self.bar.n)
+        self.bar.set_postfix_str(f"{note}{seconds:.0f} s", refresh=False)
+        self.bar.update(done - self.bar.n)
+
+    def track(self, items: Iterable[T]) -> Iterator[T]:
+        """Yield the items, and count each once it has been dealt with."""
+        for done, item in enumerate(items, 1):
+            yield item
+            self.show(done)

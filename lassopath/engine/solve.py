@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from lassopath.engine.designs.sparse import plan_sparse
 from lassopath.engine.follow import follow
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.engine.progress import Progress
-from lassopath.engine.threads import borrowed_threads
+from lassopath.engine.threads import with_borrowed_threads
 from lassopath.frames import check_aligned, is_frame
 from lassopath.inputs.arrays import as_count, as_number, is_sparse
 from lassopath.inputs.names import as_names, weights_by_name
@@ -30,6 +30,7 @@ from lassopath.inputs.options import (
     as_options,
 )
 from lassopath.path.lasso_path import LassoPath
+from lassopath.path.rss import rss_from_optimality
 
 
 def lasso_path(
@@ -147,7 +148,7 @@ def lasso_path_gram(
     Parameters
     ----------
     XtX : array of shape (p, p)
-        Symmetric and positive semidefinite.
+        Symmetric, and positive semidefinite once `l2` is added to its diagonal.
     Xty : array of shape (p,)
     yty : float, optional
         ‖y‖², which `rss` and R² need.
@@ -184,34 +185,24 @@ def lasso_path_gram(
         n_samples = as_count(n_samples, "n_samples", 1)
     yty = None if yty is None else as_number(yty, "yty")
     names = None if feature_names is None else as_names(feature_names, p)
-    most_active = min(p, limits.max_active)
-    with (
-        borrowed_threads(p * p) as threads,
-        Progress(progress, most_active) as report,
-        Pulse(report, threads) as pulse,
-    ):
+
+    def work(pulse: Pulse) -> LassoPath:
         plan = plan_gram(gram, xty, yty, options, pulse)
-        return follow(
-            plan,
-            limits,
-            options=options,
-            n_samples=n_samples,
-            total_ss=yty,
-            names=names,
-        )
+        facts = {"n_samples": n_samples, "total_ss": yty, "names": names}
+        return follow(plan, limits, options=options, **facts)
+
+    path = _with_pulse(work, p * p, min(p, limits.max_active), progress)
+    return rss_from_optimality(path, xty) if path.stage in ("qr", "refined") else path
 
 
 def solve(problem: Problem, limits: Limits, progress: bool | None = None) -> LassoPath:
     """Compute the path of a validated problem."""
-    X, y, options, names, encoding = problem
+    X, y, options, names, encoding = problem[:5]
     n, p = X.shape
     response = prepare_response(y, options)
     most_active = min(p if options.l2 else n, p, limits.max_active)
-    with (
-        borrowed_threads(n * p) as threads,
-        Progress(progress, most_active) as report,
-        Pulse(report, threads) as pulse,
-    ):
+
+    def work(pulse: Pulse) -> LassoPath:
         return follow(
             plan_data(X, response, options, limits, pulse),
             limits,
@@ -222,6 +213,27 @@ def solve(problem: Problem, limits: Limits, progress: bool | None = None) -> Las
             names=names,
             encoding=encoding,
         )
+
+    return _with_pulse(work, n * p, most_active, progress)
+
+
+def _with_pulse(
+    work: Callable[[Pulse], LassoPath],
+    entries: int,
+    most_active: int,
+    progress: bool | None,
+) -> LassoPath:
+    """Lend `work` the BLAS's threads, and a bar that fills as variables enter."""
+
+    def report(knots: int, active: int, lam: float, seconds: float) -> None:
+        bar.show(active, f"{knots:,} knots, λ = {lam:.3g}, ")
+
+    def run(threads: int) -> LassoPath:
+        with Pulse(report, threads) as pulse:
+            return work(pulse)
+
+    with Progress(progress, "Lasso path", most_active, "active") as bar:
+        return with_borrowed_threads(run, entries)
 
 
 def plan_data(

@@ -11,10 +11,15 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lassopath.estimators.steps import Steps
 from lassopath.inputs.arrays import Floats, as_real, check_finite, is_sparse
-from lassopath.inputs.sparse import as_csc
+from lassopath.inputs.sparse import as_csc, well_formed
 
 # NaN is left to our own checks, which name its row and column.
 _X_CHECKS = {"accept_sparse": ["csc", "csr"], "ensure_all_finite": False}
+
+
+def _sound(X: Any) -> Any:
+    """Check sparse indices before scikit-learn converts the array."""
+    return well_formed(X) if is_sparse(X) and X.ndim == 2 and all(X.shape) else X
 
 
 class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -51,7 +56,7 @@ class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         array of shape (rows,) or (rows, targets)
         """
         check_is_fitted(self, "coef_")
-        X = validate_data(self, X, reset=False, **_X_CHECKS)
+        X = validate_data(self, _sound(X), reset=False, **_X_CHECKS)
         if is_sparse(X):
             X = as_csc(X)
         else:
@@ -61,7 +66,7 @@ class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def _validate(self, X: Any, y: Any, multi_output: bool = False) -> tuple[Any, Any]:
         X, y = validate_data(
-            self, X, y, y_numeric=True, multi_output=multi_output, **_X_CHECKS
+            self, _sound(X), y, y_numeric=True, multi_output=multi_output, **_X_CHECKS
         )
         return X, as_real(y, "y")
 

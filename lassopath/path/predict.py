@@ -31,7 +31,7 @@ def as_rows(path: LassoPath, X: Any) -> Any:
     if is_frame(X):
         X = encoding.apply(X) if encoding else as_matrix(X)
     elif is_dask(X):
-        X = as_dask_array(_pick_columns(X, encoding.names) if encoding else X)
+        X = _pick_columns(X, encoding.names) if encoding else X
     elif is_sparse(X):
         X = as_csc(X)
     else:
@@ -50,6 +50,7 @@ def as_rows(path: LassoPath, X: Any) -> Any:
 def predict(path: LassoPath, X: Any, lam: Any) -> Any:
     """Return b₀ + Xb, from the columns in use alone."""
     X = as_rows(path, X)
+    X = as_dask_array(X) if is_dask(X) else X
     if np.ndim(lam) == 0:
         coef = path.coef(lam)
         used = np.flatnonzero(coef)

@@ -33,12 +33,14 @@ _BLOCK = 2**21  # entries made dense at a time
 _WELL_CONDITIONED = 1e-4  # 1/condition at which Cholesky still keeps half the digits
 
 
-def read_problem(X: Any, y: ArrayLike, options: dict[str, Any]) -> Problem:
+def read_problem(
+    X: Any, y: ArrayLike, options: dict[str, Any], groups: Any = None
+) -> Problem:
     """Validate the data and the options."""
     for name in options.keys() - {*Options._fields, "feature_names"}:
         known = ", ".join(Options._fields)
         raise TypeError(f"unknown option {name!r}; there are {known} and feature_names")
-    return as_problem(X, y, **options)
+    return as_problem(X, y, groups=groups, **options)
 
 
 class ScaledProblem:

@@ -148,14 +148,14 @@ def cross_validate(
     >>> cv.path.support(cv.lambda_1se)
     array([2, 3, 6, 8])
     """
-    problem = read_problem(X, y, options)
+    problem = read_problem(X, y, options, groups)
     limits = as_limits(lambda_min, max_active, max_knots, memory_limit)
     if not (n_jobs is None or (isinstance(n_jobs, Integral) and n_jobs)):
         raise ValueError(f"n_jobs must be None or a nonzero integer, got {n_jobs!r}")
     check_aligned(X=X, y=y, groups=groups)
     if is_sparse(problem.X):
         problem = problem._replace(X=as_csc(problem.X))
-    splits = as_splits(cv, problem, groups, rng)
+    splits = as_splits(cv, problem, problem.groups, rng)
     path, curves = fit_all(problem, limits, splits, n_jobs, progress)
     mean = mean_curve(curves)
     # If no variable helps, the λ chosen must leave them all out of the full path too.

@@ -1,17 +1,17 @@
-"""Running folds through joblib: one BLAS thread each, and stopped by Ctrl-C."""
+"""Running folds side by side: one BLAS thread each, and stopped by Ctrl-C."""
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from functools import partial
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
 
-from lassopath.engine.progress import PATIENCE
-from lassopath.engine.threads import one_blas_thread
+from lassopath.engine.progress import Progress
+from lassopath.engine.threads import with_one_blas_thread
 
 T = TypeVar("T")
 
@@ -33,36 +33,42 @@ def run_all(
     items: Sequence[Any],
     n_jobs: int | None,
     progress: bool | None,
+    title: str = "Folds",
 ) -> list[T]:
-    """Return ``task(*shared, item, stop)`` for each item; a task polls `stop()`."""
+    """Return ``task(*shared, item, stop)`` for each item; a task polls `stop()`.
+
+    No thread of ours outlives the call, however it ends.
+    """
     stop = Stop()
     # The kernel releases the GIL, so threads do unless the user chose a backend.
-    streams = get_active_backend(prefer="threads")[0].supports_return_generator
-    parallel = Parallel(
-        n_jobs, prefer="threads", return_as="generator" if streams else "list"
-    )
-    try:
-        with one_blas_thread():
-            calls = (delayed(_run)(task, *shared, item, stop) for item in items)
-            return _collect(iter(parallel(calls)), len(items), progress)
-    finally:
-        stop.is_set = True
+    backend, configured = get_active_backend(prefer="threads")
+    workers = min(backend.effective_n_jobs(n_jobs or configured or 1), len(items))
+
+    def in_turn() -> list[T]:
+        return [task(*shared, item, stop) for item in bar.track(items)]
+
+    def in_threads() -> list[T]:
+        with ThreadPoolExecutor(workers) as pool:  # joblib would not wait for them
+            try:
+                futures = [pool.submit(limited, *shared, item, stop) for item in items]
+                return list(bar.track(_results(futures)))
+            finally:
+                stop.is_set = True
+                pool.shutdown(cancel_futures=True)
+
+    def on_backend() -> list[T]:
+        form = "generator" if backend.supports_return_generator else "list"
+        calls = (delayed(limited)(*shared, item, stop) for item in items)
+        return list(bar.track(Parallel(n_jobs, return_as=form)(calls)))
+
+    limited = partial(with_one_blas_thread, task)  # a limit may be a thread's own
+    run = in_threads if getattr(backend, "uses_threads", False) else on_backend
+    with Progress(progress, title, len(items)) as bar:
+        return with_one_blas_thread(run if workers > 1 else in_turn)
 
 
-def _collect(results: Iterator[T], count: int, progress: bool | None) -> list[T]:
-    """List the results, with a progress bar once it is due."""
-    done, due = [], time.monotonic() + (PATIENCE if progress is None else 0)
-    for result in results:
-        done.append(result)
-        if (progress or progress is None) and time.monotonic() >= due:
-            from tqdm import tqdm
-
-            hide = False if progress else None  # None: unless it is a terminal
-            look = {"desc": "Folds", "leave": False, "disable": hide}
-            return [*done, *tqdm(results, total=count, initial=len(done), **look)]
-    return done
-
-
-def _run(task: Callable[..., T], *arguments: Any) -> T:
-    with one_blas_thread():  # again, since this may be another process
-        return task(*arguments)
+def _results(futures: list[Future[T]]) -> Iterator[T]:
+    for future in futures:
+        while not wait([future], timeout=0.1).done:  # Windows cannot interrupt a wait
+            pass
+        yield future.result()

@@ -1,6 +1,7 @@
 """The judge applied to a `LassoPath`, and random options to try it on."""
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from tests import judge
 
@@ -39,3 +40,9 @@ def random_options(rng, n, p):
     if rng.random() < 0.3:
         options["l2"] = 10.0 ** rng.uniform(-8, 2)
     return options
+
+
+def blas_threads(*_):
+    """Ask each OpenBLAS itself: threadpoolctl tells what it is owed."""
+    found = ThreadpoolController().select(internal_api="openblas").lib_controllers
+    return {each._get_symbol("openblas_get_num_threads")() for each in found}

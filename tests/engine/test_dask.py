@@ -8,6 +8,7 @@ import lassopath as lp
 from benchmarks.problems import synthetic
 from tests.engine.checks import fault
 
+dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
 da = pytest.importorskip("dask.array")
 dd = pytest.importorskip("dask.dataframe")
@@ -72,3 +73,55 @@ def test_nan_is_located():
     X[77, 2] = np.nan
     with pytest.raises(ValueError, match="NaN at row 77, column 2"):
         lp.lasso_path(da.from_array(X, (30, 4)), y)
+
+
+def test_a_wide_array_is_checked_too():
+    X = da.from_array(synthetic(20, 400)[0], (7, 400))
+    with pytest.raises(ValueError, match="masked value"):
+        lp.lasso_path(da.ma.masked_greater(X, 0.1), np.arange(20.0))
+
+
+def merged(n=2000):
+    a, b = np.random.default_rng(0).normal(size=(2, n))
+    left = pd.DataFrame({"id": range(n), "a": a, "y": 3 * a - 2 * b, "w": b > 0})
+    left.loc[b <= 0, "y"] += 1
+    right = pd.DataFrame({"id": range(n), "b": b})
+    right = right.sample(frac=1, random_state=0, ignore_index=True)
+    return dd.from_pandas(left, 4).merge(dd.from_pandas(right, 4), on="id")
+
+
+def restless():
+    """Return an array [X y] whose chunks come in a new order each time."""
+    X = np.random.default_rng(0).integers(5, size=(200, 2))
+    table = da.from_array(np.column_stack([X, X @ [3, -2]]), (70, 3))
+    return table.map_blocks(lambda b: np.random.default_rng().permutation(b), dtype=int)
+
+
+@pytest.mark.parametrize(
+    "config", [{}, {"scheduler": "threads", "dataframe.shuffle.method": "disk"}]
+)
+def test_rows_of_a_merged_frame_stay_with_their_response_and_weight(config):
+    with dask.config.set(config):
+        frame = merged()
+        path = lp.lasso_path(
+            frame[["a", "b"]], frame["y"], sample_weight=frame["w"], fit_intercept=True
+        )
+    assert_allclose(path.coef(0), [3, -2])
+
+
+def test_whatever_computes_x_again_finds_the_same_order():
+    table = restless()
+    X, y = table[:, :2], table[:, 2]
+    path = lp.lasso_path(X, y)
+    assert_allclose(path.coef(0), [3, -2])
+    assert lp.cross_validate(X, y, 2, groups=table[:, 0]).error(0) < 1e-20
+    assert_allclose(lp.refit(X, y, 1.0, path=path).coef, [3, -2])
+    assert lp.check_optimality(X, y, path.coef(1.0), 1.0)
+
+
+def test_rows_that_cannot_be_paired_are_refused():
+    table = restless()
+    with pytest.raises(ValueError, match="Persist the frame"):
+        lp.lasso_path(table[:, :2], table[:, 2].compute())
+    with pytest.raises(ValueError, match="Persist the frame"):
+        lp.cross_validate(table[:, :2], table[:, 2], 2, groups=np.arange(200) % 4)

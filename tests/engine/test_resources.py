@@ -18,7 +18,6 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import lassopath as lp
 from benchmarks.problems import synthetic
 from lassopath.engine import progress
-from lassopath.engine.threads import borrowed_threads
 from tests.engine.checks import fault
 from tests.families import FAMILIES, mairal_yu
 
@@ -134,18 +133,6 @@ def test_copies_and_unpenalised_columns_do_not_crowd_the_working_set():
     )
 
 
-def test_any_thread_can_borrow_the_blas_threads():
-    def counts_while_borrowed():
-        with borrowed_threads() as threads:
-            return threads, {
-                i["num_threads"] for i in threadpool_info() if i["user_api"] == "blas"
-            }
-
-    with threadpool_limits(2, "blas"), ThreadPoolExecutor(1) as pool:
-        assert counts_while_borrowed() == (2, {1})
-        assert pool.submit(counts_while_borrowed).result() == (2, {1})
-
-
 def test_a_mapped_array_is_read_in_blocks(tmp_path):
     X, y = synthetic(200_000, 40)
     np.save(tmp_path / "X.npy", np.ascontiguousarray(X + 5, dtype=np.float32))
@@ -160,6 +147,17 @@ def test_a_sparse_array_is_never_made_dense():
     y = np.random.default_rng(0).standard_normal(3000)
     options = {"fit_intercept": True, "normalize": True, "max_active": 100}
     assert peak_bytes(lambda: lp.lasso_path(X, y, **options))[1] < 3000 * 20000
+
+
+@pytest.mark.parametrize("options", [{}, {"fit_intercept": True}, {"lambda_min": 1e-9}])
+def test_tall_sparse_data_need_no_dense_copy_under_qr(options):
+    X = sparse.random_array((200_000, 60), density=0.02, rng=0, format="csc")
+    X = sparse.hstack([X, X[:, [0]].astype("f4").astype("f8")]).tocsc()
+    y = np.random.default_rng(0).normal(size=200_000)
+    path, peak = peak_bytes(lambda: lp.lasso_path(X, y, **options))
+    assert path.stage in ("qr", "refined")
+    assert peak < 8 * 200_000 * 61 / 2
+    assert_allclose(path.rss[-1], lp.lasso_path(X.toarray(), y, **options).rss[-1])
 
 
 def test_calls_leak_nothing_even_when_they_fail():
@@ -186,7 +184,7 @@ def long_path(**options):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-def test_ctrl_c_interrupts_and_other_threads_run_meanwhile():
+def test_ctrl_c_interrupts_and_other_threads_run_meanwhile(ctrl_c):
     # The timer's thread can fire only if the kernel has released the GIL.
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):

@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError
 import joblib
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import threadpool_limits
 
 import lassopath as lp
 from lassopath.engine.problem import as_problem
@@ -14,11 +14,8 @@ from lassopath.inputs.options import Limits
 from lassopath.tuning.fold import Fold, fold_curve
 from lassopath.tuning.splits import Split
 from lassopath.tuning.workers import Stop, run_all
+from tests.engine.checks import blas_threads
 from tests.tuning.problems import regression
-
-
-def blas_threads(*_):
-    return {p["num_threads"] for p in threadpool_info() if p["user_api"] == "blas"}
 
 
 def check_same_as_serial():
@@ -63,7 +60,7 @@ def test_one_blas_thread_each_and_restored():
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
-def test_ctrl_c_reaches_running_tasks():
+def test_ctrl_c_reaches_running_tasks(ctrl_c):
     running, stopped = threading.Barrier(2), threading.Semaphore(0)
 
     def task(item, stop):
@@ -75,11 +72,14 @@ def test_ctrl_c_reaches_running_tasks():
                 time.sleep(0.01)
                 stop()
         except CancelledError:
+            time.sleep(0.05)
             stopped.release()
 
+    before = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
         run_all(task, (), range(2), 2, False)
-    assert stopped.acquire(timeout=5) and stopped.acquire(timeout=5)
+    assert stopped.acquire(blocking=False) and stopped.acquire(blocking=False)
+    assert set(threading.enumerate()) <= before
 
 
 def test_a_fold_obeys_the_flag():

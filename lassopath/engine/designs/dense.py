@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import mmap
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,21 @@ from lassopath.inputs.options import Limits, Options
 _BLOCK = 2**20  # entries
 _SMALL = 2**14  # entries, below which reducing X to a triangle saves nothing
 _SAMPLE_ROWS = 64
+
+
+class Rows(Protocol):
+    """A centred and weighted matrix that gives dense blocks of rows."""
+
+    @property
+    def n(self) -> int:
+        """The number of rows."""
+
+    @property
+    def p(self) -> int:
+        """The number of columns."""
+
+    def block(self, top: int, height: int, columns: Indices) -> Floats:
+        """Return some rows of some columns."""
 
 
 def plan_dense(
@@ -52,18 +68,13 @@ def plan_dense(
         check(design)
         return design
 
-    def with_factor() -> RowDesign:
-        factor = triangular_factor(matrix, response.y)
-        reduced = Matrix(factor[:, :p], None, None, pulse)
-        return DenseDesign(reduced, factor[:, p].copy(), *rest)
-
     means = matrix.means() if options.fit_intercept else None
     if p > max(n, FEW_COLUMNS):
         return Plan(with_rows, None, means)
     few = p > FEW_COLUMNS and _expects_few_active(X, matrix, response, options, limits)
-    very_tall = n > 3 * p and n * p > _SMALL
+    with_factor = partial(reduced_design, matrix, response, options, pulse)
     return Plan(
-        with_factor if very_tall and not few else with_rows,
+        with_factor if is_very_tall(n, p) and not few else with_rows,
         with_gram,
         means,
         lambda coef: _exact_rss(matrix, response.y, coef),
@@ -98,7 +109,7 @@ def _is_mapped(array: Any) -> bool:
     return isinstance(array, mmap.mmap)
 
 
-def _blocks(matrix: Matrix, columns: Indices) -> Iterator[tuple[slice, Floats]]:
+def _blocks(matrix: Rows, columns: Indices) -> Iterator[tuple[slice, Floats]]:
     height = max(_BLOCK // max(len(columns), 1), len(columns), 1)
     for top in range(0, matrix.n if len(columns) else 0, height):
         yield slice(top, top + height), matrix.block(top, height, columns)
@@ -118,7 +129,22 @@ def _exact_rss(matrix: Matrix, y: Floats, coef: Floats) -> float:
     return float(blas.ddot(residual, residual))
 
 
-def triangular_factor(matrix: Matrix, y: Floats) -> Floats:
+def is_very_tall(n: int, p: int) -> bool:
+    """Tell whether QR is better run on a triangle than on the rows."""
+    return n > 3 * p and n * p > _SMALL
+
+
+def reduced_design(
+    matrix: Rows, response: Response, options: Options, pulse: Pulse
+) -> RowDesign:
+    """Return a design of p + 1 rows that has the same path."""
+    factor = triangular_factor(matrix, response.y)
+    reduced = Matrix(factor[:, :-1], None, None, pulse)
+    rest = response.norm, response.rank, options.penalty, pulse
+    return DenseDesign(reduced, factor[:, -1].copy(), *rest)
+
+
+def triangular_factor(matrix: Rows, y: Floats) -> Floats:
     """Return R from the QR of [X y], which has the same Lasso path."""
     width = matrix.p + 1
     factor: Floats = np.zeros((width, width))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from scipy.linalg import blas, lapack, solve_triangular
+from scipy.linalg import blas, eigvalsh, lapack, solve_triangular
 
 from lassopath._kernel import tolerances
 from lassopath._kernel.dense import DenseDesign
@@ -43,33 +43,57 @@ def as_gram(XtX: Any, Xty: Any) -> tuple[Floats, Floats]:
 def plan_gram(
     gram: Floats, xty: Floats, yty: float | None, options: Options, pulse: Pulse
 ) -> Plan:
-    """Plan the path of a Gram matrix, once it is shown to come from some X and y."""
+    """Plan the path of a Gram matrix, once it is shown to make a convex problem."""
     lengths = np.sqrt(gram.diagonal())
-    units = np.where(lengths > 0, lengths, 1)
+    scales = np.where(options.normalize & (lengths > 0), lengths, 1)
+    # The lengths of the columns, each with the extra row that stands for the ridge.
+    whole = np.hypot(lengths, options.l2**0.5 * scales)
+    units = np.where(whole > 0, whole, 1)
     unit_gram, unit_xty = gram / units / units[:, None], xty / units
-    y_norm = _fitted_norm(unit_gram, unit_xty, yty)
+
+    def not_convex(reason: str) -> ValueError:
+        scaled = unit_gram * (units / scales) * (units / scales)[:, None]
+        lowest = eigvalsh(scaled, subset_by_index=(0, 0))[0]
+        ridge = 2 * max(-lowest, _shift(len(xty)) * scaled.diagonal().max())
+        return _indefinite(
+            f"{reason}. If it was rounded, or formed from pairs of columns, pass X "
+            f"itself, or make the problem convex with a ridge of l2={ridge:.2g} or more"
+        )
+
+    factor, failed = _cholesky(unit_gram, _shift(len(xty)))
+    if failed:
+        raise not_convex(f"its leading {failed} × {failed} block is not")
+    y_norm = _fitted_norm(factor, unit_xty, yty)
     if y_norm and not tolerances.SMALLEST_NORM <= y_norm <= tolerances.LARGEST_NORM:
         raise out_of_range("Xty", "large" if y_norm > 1 else "small")
-    rest = y_norm, len(xty), options.penalty, pulse
+    rest = y_norm, len(xty)
 
     def with_gram() -> Design:
-        design = GramDesign(gram, xty, *rest)
+        design = GramDesign(gram, xty, *rest, options.penalty, pulse)
         design.is_squared = True
         check_columns(design, lambda some: some[lengths[some] > 0])
         return design
 
     def with_rows() -> RowDesign:
+        # The factor holds the ridge, so its columns have not the lengths of X's.
+        weights = options.penalty_weights
+        weights = scales if weights is None else scales * weights
+        plain = options._replace(penalty_weights=weights, normalize=False, l2=0.0)
         for shift in tolerances.GRAM_SHIFTS:
             factor, failed = _cholesky(unit_gram, shift)
             if not failed:
                 y = solve_triangular(factor, unit_xty, trans="T")
-                matrix = Matrix(factor * lengths, None, None, pulse)
-                design = DenseDesign(matrix, y, *rest)
+                matrix = Matrix(factor * whole, None, None, pulse)
+                design = DenseDesign(matrix, y, *rest, plain.penalty, pulse)
                 design.is_squared = True
                 return design
-        raise _indefinite("it is too far from one for a certified path; pass X itself")
+        raise not_convex("it is too far from one for a certified path")
 
     return Plan(with_rows, with_gram)
+
+
+def _shift(p: int) -> float:
+    return tolerances.INDEFINITE * p
 
 
 def _cholesky(unit_gram: Floats, shift: float) -> tuple[Floats, int]:
@@ -79,19 +103,15 @@ def _cholesky(unit_gram: Floats, shift: float) -> tuple[Floats, int]:
     return factor, failed
 
 
-def _fitted_norm(unit_gram: Floats, unit_xty: Floats, yty: float | None) -> float:
+def _fitted_norm(factor: Floats, unit_xty: Floats, yty: float | None) -> float:
     """Return ‖y‖ or, failing that, the norm of its fit, which is no larger."""
-    shift = tolerances.INDEFINITE * len(unit_xty)
-    factor, failed = _cholesky(unit_gram, shift)
-    if failed:
-        raise _indefinite(f"its leading {failed} × {failed} block is not")
     fit = solve_triangular(factor, unit_xty, trans="T")
     fitted_norm = float(blas.dnrm2(fit))
     if yty is not None:
         if fitted_norm > yty**0.5 * (1 + tolerances.INCONSISTENT):
             raise ValueError("no X and y give this XtX, Xty and yty: yty is too small")
         return float(yty**0.5)
-    outside = shift * blas.dnrm2(solve_triangular(factor, fit))
+    outside = _shift(len(fit)) * blas.dnrm2(solve_triangular(factor, fit))
     if outside > tolerances.INCONSISTENT * blas.dnrm2(unit_xty):
         raise ValueError("Xty is outside the range of XtX, so no y gives it")
     return fitted_norm

@@ -12,7 +12,7 @@ from lassopath.engine.designs.dense import plan_dense, triangular_factor
 from lassopath.engine.designs.plan import Plan
 from lassopath.engine.designs.response import Response
 from lassopath.errors import import_extra
-from lassopath.inputs.arrays import Floats, as_real, check_finite
+from lassopath.inputs.arrays import Floats
 from lassopath.inputs.options import Limits, Options
 
 
@@ -23,10 +23,8 @@ def plan_dask(
     da = import_extra("dask.array", "dask")
     if X.shape[1] > X.shape[0]:  # the factor would be as large as X
         return plan_dense(X.compute(), response, options, limits, pulse)
-    X = X.rechunk({1: -1})
     if min(X.chunks[0]) <= X.shape[1]:  # no chunk may be shorter than its triangle
         X = X.rechunk({0: max(*X.chunks[0], 2 * X.shape[1])})
-    X = X.map_blocks(_checked, dtype=np.float64, meta=np.empty((0, 0)))
     n, p = X.shape
 
     def as_column(vector: Floats) -> Any:
@@ -54,12 +52,6 @@ def plan_dask(
     return plan._replace(means=means)
 
 
-def _checked(block: Floats, block_info: Any = None) -> Floats:
-    top = block_info[0]["array-location"][0][0]
-    block = as_real(block, f"X, in its chunk from row {top},")
-    check_finite(block, "X", top)
-    return block
-
-
 def _triangle(block: Floats, y: Floats) -> Floats:
-    return triangular_factor(Matrix(np.asarray(block), None, None, Pulse()), y[:, 0])
+    matrix = Matrix(np.asarray(block), None, None, Pulse())
+    return triangular_factor(matrix, y[:, 0])

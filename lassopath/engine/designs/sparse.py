@@ -12,9 +12,10 @@ from lassopath._kernel.design import Design, RowDesign
 from lassopath._kernel.gram import GramDesign
 from lassopath._kernel.pulse import Pulse
 from lassopath._kernel.sparse import SparseDesign
+from lassopath.engine.designs.dense import is_very_tall, reduced_design
 from lassopath.engine.designs.plan import Plan, check_columns
 from lassopath.engine.designs.response import Response
-from lassopath.inputs.arrays import Floats
+from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.options import Limits, Options
 from lassopath.inputs.sparse import as_csc
 
@@ -32,6 +33,21 @@ class Columns(NamedTuple):
     offsets: Floats
     direction: Floats
     squares: Floats
+
+
+class _Rows(NamedTuple):
+    """The same matrix by rows, made dense a block at a time."""
+
+    csr: Any
+    columns: Columns
+    n: int
+    p: int
+
+    def block(self, top: int, height: int, columns: Indices) -> Floats:
+        rows, parts = slice(top, top + height), self.columns
+        block: Floats = self.csr[rows, columns].toarray(order="F")
+        block -= np.outer(parts.offsets[columns], parts.direction[rows]).T
+        return block
 
 
 def plan_sparse(
@@ -59,14 +75,17 @@ def plan_sparse(
         fit = X @ coef - columns.direction * (columns.offsets @ coef)
         return float(np.sum((response.y - fit) ** 2))
 
-    # A Gram matrix pays if it is no larger than the data, or if the tableau must
-    # grow to its size anyway; and then only if sparse arithmetic forms it quickly.
+    def with_factor() -> RowDesign:
+        return reduced_design(_Rows(X.tocsr(), columns, n, p), response, options, pulse)
+
+    # A Gram matrix pays if it is no larger than the data and a few residuals, or if the
+    # tableau must grow to its size anyway; and then only if sparse arithmetic forms it
+    # quickly, or if QR on the rows would need a dense copy of a very tall X.
     pairs = np.square(np.bincount(X.indices), dtype=float).sum()
-    if (
-        p <= n
-        and (p * p <= X.nnz or (limits.runs_to_the_end and p <= 4096))
-        and pairs < 1e8
-    ):
+    small = p * p <= X.nnz + 8 * n or (limits.runs_to_the_end and p <= 4096)
+    if small and is_very_tall(n, p) and (pairs < 1e8 or limits.runs_to_the_end):
+        return Plan(with_factor, with_gram, means, exact_rss)
+    if small and p <= n and pairs < 1e8:
         return Plan(with_rows, with_gram, means, exact_rss)
     return Plan(with_rows, None, means)
 

@@ -17,6 +17,7 @@ from lassopath.inference.active_set.null import NullLaw
 from lassopath.inference.active_set.rule import ActiveSetRule
 from lassopath.inputs.arrays import as_flag, as_matrix, is_sparse
 from lassopath.inputs.names import as_names
+from lassopath.inputs.sparse import as_csc
 
 
 def active_set_rule(
@@ -88,7 +89,7 @@ def active_set_rule(
         names = encoding.names
     elif is_sparse(X) and X.ndim == 2:
         check_size(X.shape, fit_intercept, noise_cov is not None)
-        X = X.toarray()
+        X = as_csc(X).toarray()
     X = as_matrix(X)
     n, p = X.shape
     if feature_names is not None:

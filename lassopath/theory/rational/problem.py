@@ -11,6 +11,7 @@ from lassopath.engine.problem import Problem, as_problem
 from lassopath.frames import check_aligned, is_frame
 from lassopath.inputs.arrays import check_matrix_shape, is_sparse
 from lassopath.inputs.names import weights_by_name
+from lassopath.inputs.sparse import well_formed
 from lassopath.theory.rational.numbers import Exact, as_fraction, as_fractions
 from lassopath.theory.rational.proof import ExactProblem, Vector
 
@@ -82,7 +83,7 @@ def _as_matrix(X: Any) -> Exact:
 
         columns = nw.from_native(X, eager_only=True).iter_columns()
         X = np.array([list(column.to_numpy()) for column in columns], dtype=object).T
-    return as_fractions(X.toarray() if is_sparse(X) else X, "X")
+    return as_fractions(well_formed(X).toarray() if is_sparse(X) else X, "X")
 
 
 def _or_ones(values: Exact | None, length: int) -> Exact:
