@@ -10,14 +10,23 @@ from .path.lasso_path import LassoPath as LassoPath
 from .path.storage import load as load
 
 __version__: str
+from .theory.optimality.check import Optimality as Optimality
 from .theory.optimality.check import check_optimality as check_optimality
 from .theory.projection import project_null_polytope as project_null_polytope
 from .theory.projection import soft_threshold as soft_threshold
+from .theory.pursuit.basis_pursuit import BasisPursuit as BasisPursuit
 from .theory.pursuit.basis_pursuit import basis_pursuit as basis_pursuit
 from .theory.pursuit.identifiable import is_identifiable as is_identifiable
+from .theory.rational.path import RationalPath as RationalPath
 from .theory.rational.path import rational_path as rational_path
+from .theory.rational.proof import Segment as Segment
+from .theory.solutions.solution_set import SolutionSet as SolutionSet
 from .theory.solutions.solution_set import solution_set as solution_set
+from .theory.uniqueness.design import DesignVerdict as DesignVerdict
+from .theory.uniqueness.design import Witness as Witness
 from .theory.uniqueness.design import always_unique as always_unique
+from .theory.uniqueness.intervals import Interval as Interval
+from .theory.uniqueness.intervals import Uniqueness as Uniqueness
 from .theory.uniqueness.intervals import uniqueness as uniqueness
 from .tuning.criteria import information_criterion as information_criterion
 from .tuning.cross_validation import cross_validate as cross_validate

@@ -1,14 +1,22 @@
-"""The error for a misspelt keyword argument."""
+"""Keyword arguments: passing a problem's on, and the error for a misspelt one."""
 
 from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
+
+from lassopath.inputs.options import Options
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+def given_options(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Pick from a function's `locals()` the problem's options that are not None."""
+    names = *Options._fields, "feature_names", "missing"
+    return {name: arguments[name] for name in names if arguments.get(name) is not None}
 
 
 def lists_options(function: Callable[P, T]) -> Callable[P, T]:

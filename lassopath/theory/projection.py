@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from lassopath.inputs.arrays import (
     as_real,
     check_finite,
 )
+from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.lasso_path import LassoPath
 from lassopath.theory.paths import path_to, problem_of
 
@@ -48,8 +50,20 @@ def soft_threshold(z: ArrayLike, lam: ArrayLike) -> Any:
         ) from None
 
 
+@lists_options
 def project_null_polytope(
-    X: Any, y: ArrayLike, lam: float, *, path: LassoPath | None = None, **options: Any
+    X: Any,
+    y: ArrayLike,
+    lam: float,
+    *,
+    path: LassoPath | None = None,
+    fit_intercept: bool | None = None,
+    normalize: bool | None = None,
+    penalty_weights: Any = None,
+    sample_weight: ArrayLike | None = None,
+    positive: bool | None = None,
+    l2: float | None = None,
+    feature_names: Sequence[str] | None = None,
 ) -> Floats:
     """Project y on the null polytope {r: ‖Xᵀr‖∞ ≤ λ}, which gives the residual.
 
@@ -63,8 +77,10 @@ def project_null_polytope(
     lam : float
     path : LassoPath, optional
         The path of X and y, to save computing it. It supplies the options.
-    **options
-        The problem options of `lasso_path` except `l2`.
+    fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
+        As for `lasso_path`, but `l2` must be 0. None means its default, or what `path`
+        had.
+    feature_names : list of str, optional
 
     Returns
     -------
@@ -77,7 +93,7 @@ def project_null_polytope(
     array([0.2, 0.8])
     """
     lam = as_number(lam, "lam")
-    problem = problem_of(X, y, path, options).without_ridge()
+    problem = problem_of(X, y, path, given_options(locals())).without_ridge()
     b = path_to(problem, lam, path).coef(lam) * problem.scales
     if problem.options.sample_weight is None:
         return problem.residual(b)

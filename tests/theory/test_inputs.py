@@ -81,7 +81,7 @@ def test_bad_input_is_named(name):
         CALLS[name]([1, 2], [1, 2])
     with pytest.raises(ValueError, match="column 0 of X is so small"):
         CALLS[name]([[1e-200, 0], [0, 1]], [1, 2])
-    with pytest.raises(TypeError, match="unknown option 'intercept'"):
+    with pytest.raises(TypeError, match=r"no option 'intercept'.*fit_intercept"):
         CALLS[name](np.eye(2), [1, 2], intercept=True)
 
 

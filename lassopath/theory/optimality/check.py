@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lassopath.inputs.arrays import Floats, Indices, as_number
+from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.theory.optimality.duality import duality_gap
 from lassopath.theory.result import Result, preview
 from lassopath.theory.scaled import ScaledProblem
@@ -92,6 +94,7 @@ class Optimality(Result):
         return "\n".join(lines)
 
 
+@lists_options
 def check_optimality(
     X: Any,
     y: ArrayLike,
@@ -99,7 +102,13 @@ def check_optimality(
     lam: float,
     *,
     tol: float = 1e-9,
-    **options: Any,
+    fit_intercept: bool = False,
+    normalize: bool = False,
+    penalty_weights: Any = None,
+    sample_weight: ArrayLike | None = None,
+    positive: bool = False,
+    l2: float = 0.0,
+    feature_names: Sequence[str] | None = None,
 ) -> Optimality:
     """Judge whether `coef` solves the Lasso at `lam`, whichever solver gave it.
 
@@ -116,8 +125,9 @@ def check_optimality(
         For scikit-learn's `alpha`, pass n·alpha.
     tol : float, default 1e-9
         The violation allowed in cⱼ, relative to ‖xⱼ‖(‖y‖ + ‖Xb‖ + 10⁻³Σ‖xᵢ‖|bᵢ|).
-    **options
-        The problem options of `lasso_path`, and `feature_names`.
+    fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
+        As for `lasso_path`.
+    feature_names : list of str, optional
 
     Returns
     -------
@@ -131,7 +141,7 @@ def check_optimality(
     >>> lp.check_optimality([[1, 0], [0, 1]], [1, 1], [1.9, 0.9], 0.1).names
     ('x0',)
     """
-    problem = ScaledProblem.of(X, y, **options)
+    problem = ScaledProblem.of(X, y, **given_options(locals()))
     b, lam, tol = problem.scaled(coef), as_number(lam, "lam"), as_number(tol, "tol")
     if not abs(b).max() < 1e150 / max(problem.norms.max(), 1):
         raise ValueError("coef is so large that the objective would overflow")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from scipy import linalg
 
 from lassopath.inputs.arrays import Floats, Indices
+from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.lasso_path import LassoPath
 from lassopath.theory.optimality.duality import MOST_PROJECTED, project_off
 from lassopath.theory.paths import at_knot, path_to, problem_of
@@ -64,8 +66,19 @@ class BasisPursuit(Result):
         )
 
 
+@lists_options
 def basis_pursuit(
-    X: Any, y: ArrayLike, *, path: LassoPath | None = None, **options: Any
+    X: Any,
+    y: ArrayLike,
+    *,
+    path: LassoPath | None = None,
+    fit_intercept: bool | None = None,
+    normalize: bool | None = None,
+    penalty_weights: Any = None,
+    sample_weight: ArrayLike | None = None,
+    positive: bool | None = None,
+    l2: float | None = None,
+    feature_names: Sequence[str] | None = None,
 ) -> BasisPursuit:
     """Minimise ‖b‖₁ subject to Xb = y, by following the Lasso path to λ = 0.
 
@@ -75,8 +88,10 @@ def basis_pursuit(
         As for `lasso_path`.
     path : LassoPath, optional
         The path of X and y, to save computing it. It supplies the options.
-    **options
-        The problem options of `lasso_path` except `l2`, and `feature_names`.
+    fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
+        As for `lasso_path`, but `l2` must be 0. None means its default, or what `path`
+        had.
+    feature_names : list of str, optional
 
     Returns
     -------
@@ -94,7 +109,7 @@ def basis_pursuit(
     >>> found.coef, found.unique
     (array([ 0.9, -0.3,  0. ]), True)
     """
-    problem = problem_of(X, y, path, options).without_ridge()
+    problem = problem_of(X, y, path, given_options(locals())).without_ridge()
     path = path_to(problem, 0.0, path)
     misfit = _check_range(problem, at_knot(problem, path, len(path.lambdas) - 1))
     limit = Limit.of(problem, path, problem.y)

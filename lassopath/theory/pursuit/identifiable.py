@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,26 @@ from numpy.typing import ArrayLike
 from scipy import linalg
 
 from lassopath.inputs.arrays import Indices
+from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.theory.pursuit.limit import limit_for_signs
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.solutions.dependence import relate
 from lassopath.theory.tolerances import DEPENDENT, UNSEEN
 
 
-def is_identifiable(X: Any, coef: ArrayLike, **options: Any) -> bool:
+@lists_options
+def is_identifiable(
+    X: Any,
+    coef: ArrayLike,
+    *,
+    fit_intercept: bool = False,
+    normalize: bool = False,
+    penalty_weights: Any = None,
+    sample_weight: ArrayLike | None = None,
+    positive: bool = False,
+    l2: float = 0.0,
+    feature_names: Sequence[str] | None = None,
+) -> bool:
     """Tell whether no vector with the fit of `coef` has a smaller ℓ1 norm.
 
     Others may have an equal one. The answer depends on the signs of `coef` alone, so
@@ -26,8 +40,9 @@ def is_identifiable(X: Any, coef: ArrayLike, **options: Any) -> bool:
     X
         As for `lasso_path`.
     coef : array of shape (p,)
-    **options
-        The problem options of `lasso_path` except `l2`, and `feature_names`.
+    fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
+        As for `lasso_path`, but `l2` must be 0.
+    feature_names : list of str, optional
 
     Returns
     -------
@@ -39,7 +54,7 @@ def is_identifiable(X: Any, coef: ArrayLike, **options: Any) -> bool:
     >>> lp.is_identifiable([[2, 1]], [0.5, 0]), lp.is_identifiable([[2, 1]], [0, 1])
     (True, False)
     """
-    problem = ScaledProblem.of_design(X, **options).without_ridge()
+    problem = ScaledProblem.of_design(X, **given_options(locals())).without_ridge()
     signs = np.sign(problem.scaled(coef))
     if problem.options.positive and (signs < 0).any():
         raise ValueError(

@@ -11,6 +11,7 @@ import numpy as np
 
 from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import as_vector
+from lassopath.inputs.keywords import lists_options
 from lassopath.inputs.options import Limits
 from lassopath.theory.rational import formulas
 from lassopath.theory.rational.numbers import as_fraction, as_fractions
@@ -72,6 +73,7 @@ class RationalPath:
         return f"$${self.to_latex()}$$" if plain else None
 
 
+@lists_options
 def rational_path(
     X: Any,
     y: Any,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lassopath.inputs.arrays import Floats, Indices, as_number
+from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.lasso_path import LassoPath
 from lassopath.theory.paths import at_knot, path_to, problem_of
 from lassopath.theory.result import Result, preview
@@ -89,8 +91,20 @@ class SolutionSet(Result):
         )
 
 
+@lists_options
 def solution_set(
-    X: Any, y: ArrayLike, lam: float, *, path: LassoPath | None = None, **options: Any
+    X: Any,
+    y: ArrayLike,
+    lam: float,
+    *,
+    path: LassoPath | None = None,
+    fit_intercept: bool | None = None,
+    normalize: bool | None = None,
+    penalty_weights: Any = None,
+    sample_weight: ArrayLike | None = None,
+    positive: bool | None = None,
+    l2: float | None = None,
+    feature_names: Sequence[str] | None = None,
 ) -> SolutionSet:
     """Describe every solution at one λ: whether it is unique, and if not, how far off.
 
@@ -102,8 +116,9 @@ def solution_set(
         At 0 the problem is least squares, whose solutions may be unbounded.
     path : LassoPath, optional
         The path of X and y, to save computing it. It supplies the options.
-    **options
-        The problem options of `lasso_path`, and `feature_names`.
+    fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
+        As for `lasso_path`. None means its default, or what `path` had.
+    feature_names : list of str, optional
 
     Returns
     -------
@@ -124,7 +139,7 @@ def solution_set(
     (array([0., 0., 0.]), array([1., 1., 2.]))
     """
     lam = as_number(lam, "lam")
-    problem = problem_of(X, y, path, options)
+    problem = problem_of(X, y, path, given_options(locals()))
     path = path_to(problem, lam, path)
     coef, at = _solution_at(problem, path, lam)
     b = coef * problem.scales

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lassopath.errors import CertificationError
 from lassopath.inputs.arrays import Floats, as_number
+from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.theory.optimality.check import check_optimality
 from lassopath.theory.pursuit.limit import limit_for_signs
 from lassopath.theory.result import Result, list_names
@@ -62,7 +65,19 @@ class DesignVerdict:
         return f"The solution is not always unique. {self.witness!r}"
 
 
-def always_unique(X: Any, *, time_limit: float = 20.0, **options: Any) -> DesignVerdict:
+@lists_options
+def always_unique(
+    X: Any,
+    *,
+    time_limit: float = 20.0,
+    fit_intercept: bool = False,
+    normalize: bool = False,
+    penalty_weights: Any = None,
+    sample_weight: ArrayLike | None = None,
+    positive: bool = False,
+    l2: float = 0.0,
+    feature_names: Sequence[str] | None = None,
+) -> DesignVerdict:
     """Decide whether the solution is unique for every y and every λ > 0.
 
     It is not, exactly when some z has ‖Xᵀz‖∞ ≤ 1 with more than rank X entries at ±1.
@@ -75,8 +90,9 @@ def always_unique(X: Any, *, time_limit: float = 20.0, **options: Any) -> Design
         As for `lasso_path`.
     time_limit : float, default 20
         The seconds allowed for the combinatorial search.
-    **options
-        The problem options of `lasso_path`, and `feature_names`.
+    fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
+        As for `lasso_path`.
+    feature_names : list of str, optional
 
     Returns
     -------
@@ -102,7 +118,7 @@ def always_unique(X: Any, *, time_limit: float = 20.0, **options: Any) -> Design
     True
     """
     deadline = time.monotonic() + as_number(time_limit, "time_limit", finite=False)
-    problem = ScaledProblem.of_design(X, **options)
+    problem = ScaledProblem.of_design(X, **given_options(locals()))
     in_doubt = False
     try:
         for signs in () if problem.options.l2 else candidates(problem, deadline):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import as_number
+from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
 from lassopath.theory.paths import problem_of
@@ -99,13 +100,20 @@ class Uniqueness:
         return self.intervals[-1]._replace(upper=np.inf, includes_upper=False).label
 
 
+@lists_options
 def uniqueness(
     X: Any,
     y: ArrayLike,
     *,
     lambda_min: float = 0.0,
     path: LassoPath | None = None,
-    **options: Any,
+    fit_intercept: bool | None = None,
+    normalize: bool | None = None,
+    penalty_weights: Any = None,
+    sample_weight: ArrayLike | None = None,
+    positive: bool | None = None,
+    l2: float | None = None,
+    feature_names: Sequence[str] | None = None,
 ) -> Uniqueness:
     """Decide, for every knot and open segment, whether the solution is unique.
 
@@ -121,8 +129,9 @@ def uniqueness(
     path : LassoPath, optional
         The path of X and y, to save computing it. It supplies the options, and the
         verdicts end where it does.
-    **options
-        The problem options of `lasso_path`, and `feature_names`.
+    fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
+        As for `lasso_path`. None means its default, or what `path` had.
+    feature_names : list of str, optional
 
     Returns
     -------
@@ -136,6 +145,7 @@ def uniqueness(
     [2, ∞)  unique
     (0, 2)  not unique  x0, x1, x2
     """
+    options = given_options(locals())
     lambda_min, problem = as_number(lambda_min, "lambda_min"), None
     if path is None:
         source = read_problem(X, y, options)
