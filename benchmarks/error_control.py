@@ -9,9 +9,20 @@ import numpy as np
 
 import lassopath as lp
 from benchmarks.measure import best_time
-from tests.inference.block_designs import BLOCKS, Block
+from tests.inference.block_designs import BLOCKS, Block, plain_rule
+from tests.inference.designs import NOISES, rare_levels
 
 BATCH = 10_000
+RARE = (
+    (100, [50], 1),
+    (60, [2, 2, 2, 5], 1),
+    (60, [2], 20),
+    (100, [1], 5),
+    (100, [1], 10),
+    (100, [2], 10),
+    (200, [1, 2, 3, 5, 10, 20], 2),
+    (1000, [1, 2, 3, 10], 10),
+)
 COMPARED = ("bonferroni", "maxt", "lasso")
 
 
@@ -42,7 +53,7 @@ def thresholds_and_power(runs):
     )
     for block in BLOCKS:
         X = block.design()
-        rules = [lp.active_set_rule(X, 1.0, method=method) for method in COMPARED]
+        rules = [plain_rule(X, 1.0, method=method) for method in COMPARED]
         best, exact = rules[-1], block.exact_thresholds()
         coef = 3.0 * (np.arange(len(X)) % 10 == 0)
         print_row(
@@ -65,7 +76,7 @@ def error_rates(runs):
     for df in None, 20:
         for alternative in "two-sided", "greater":
             X = block.design(df or 0)
-            rule = lp.active_set_rule(X, None if df else 1.0, alternative=alternative)
+            rule = plain_rule(X, None if df else 1.0, alternative=alternative)
             half = np.arange(X.shape[1]) % 2 == 0
             barely = rule.detection_thresholds(0.05)
             print_row(
@@ -78,6 +89,30 @@ def error_rates(runs):
             )
 
 
+def odd_noise(runs=4000):
+    """Compare the rule with its Gaussian thresholds, on designs with rare levels."""
+    kinds = "lognormal", "t3", "Gaussian"
+    print_heading("Rows", "Levels' sizes", *kinds, "Power")
+    for n, sizes, copies in RARE:
+        X, rng = rare_levels(n, sizes * copies), np.random.default_rng(1)
+        rule, cells = lp.active_set_rule(X), []
+        for kind in kinds:
+            both = with_and_without(rule, NOISES[kind](rng, (n, runs)))
+            cells.append(both.any(axis=1).mean(axis=1))
+        # At its threshold, a coefficient has the most power to lose.
+        y = rng.normal(size=(n, runs)) + (X @ rule.thresholds)[:, None]
+        cells.append(with_and_without(rule, y).mean(axis=(1, 2)))
+        levels = ", ".join(map(str, sizes)) + f", {copies} times" * (copies > 1)
+        print_row(n, levels, *(f"{now:.3f} ({plain:.3f})" for now, plain in cells))
+
+
+def with_and_without(rule, y):
+    """Return the selections, and those that Gaussian thresholds would make."""
+    found = rule.select(y)
+    gaussian = abs(found.estimates) > np.outer(rule.thresholds, found.sigma)
+    return np.array([found.selected, gaussian])
+
+
 def seconds(function, *arguments, **options):
     return best_time(lambda: function(*arguments, **options))
 
@@ -88,11 +123,17 @@ def timings():
     )
     for size in 100, 500:
         X = Block(size, size, 0.9).design()
-        factorising = seconds(lp.active_set_rule, X, 1.0, method="bonferroni")
-        whole = seconds(lp.active_set_rule, X, 1.0)
+        factorising = seconds(plain_rule, X, 1.0, method="bonferroni")
+        whole = seconds(plain_rule, X, 1.0)
         responses = np.random.default_rng(0).normal(size=(len(X), 1000))
-        selecting = seconds(lp.active_set_rule(X, 1.0).select, responses)
+        selecting = seconds(plain_rule(X, 1.0).select, responses)
         print_row(len(X), factorising, whole - factorising, selecting)
+    print_heading("n", "p", "1,000 Gaussian responses (s)", "1,000 lognormal (s)")
+    for n, copies in (200, 2), (3000, 15):
+        X, rng = rare_levels(n, [1, 2, 3, 10] * copies), np.random.default_rng(0)
+        select = lp.active_set_rule(X).select
+        draws = (NOISES[kind](rng, (n, 1000)) for kind in ("Gaussian", "lognormal"))
+        print_row(*X.shape, *(seconds(select, y) for y in draws))
 
 
 def main():
@@ -103,6 +144,7 @@ def main():
     if not args.timings_only:
         thresholds_and_power(args.runs)
         error_rates(args.runs)
+        odd_noise()
     timings()
 
 

@@ -67,7 +67,7 @@ def selection(path, X, y):
         lp.cross_validate(X, y, **STANDARD).plot,
         lp.information_criterion(path, "bic").plot,
     )
-    rule = lp.active_set_rule(X - X.mean(axis=0), feature_names=path.feature_names)
+    rule = lp.active_set_rule(X, feature_names=path.feature_names)
     library = lp.nmr.simulated_library()
     spectrum = library.mixture(dict(zip(library.names, [1.0, 0.5, 0.3], strict=False)))
     found = lp.nmr.quantify(

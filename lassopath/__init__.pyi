@@ -6,6 +6,8 @@ from .engine.solve import lasso_path_gram as lasso_path_gram
 from .errors import CertificationError as CertificationError
 from .errors import PathTooLargeError as PathTooLargeError
 from .inference.active_set.build import active_set_rule as active_set_rule
+from .inference.active_set.result import Selection as Selection
+from .inference.active_set.rule import ActiveSetRule as ActiveSetRule
 from .path.lasso_path import LassoPath as LassoPath
 from .path.storage import load as load
 

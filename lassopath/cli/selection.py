@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 import lassopath as lp
+from lassopath.inference.levels import reference_levels
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tables.regression import Regression
 
 
 def select(data: Regression, path: LassoPath, args: Namespace) -> dict[str, Any]:
     """Apply the active-set rule to the predictors that the path could use."""
-    references = _reference_levels(data) if args.fit_intercept else []
+    references = reference_levels(data.X, data.encoding) if args.fit_intercept else []
     tested = path.column_norms > 0
     if path.options.penalty_weights is not None:
         tested &= np.isfinite(path.options.penalty_weights)
@@ -46,14 +47,3 @@ def select(data: Regression, path: LassoPath, args: Namespace) -> dict[str, Any]
             if chosen
         ],
     }
-
-
-def _reference_levels(data: Regression) -> list[int]:
-    """Pick each factor's commonest level: the rule needs independent columns."""
-    references, start = [], 0
-    for column in data.encoding.columns:
-        stop = start + len(column.names)
-        if len(column.levels) > 2:
-            references.append(start + int(data.X[:, start:stop].sum(axis=0).argmax()))
-        start = stop
-    return references

@@ -4,11 +4,17 @@ Given the block's common factor its members are independent, so every probabilit
 is a one-dimensional integral, and needs none of the code under test.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg
 from scipy.stats import norm
+
+import lassopath as lp
+
+# These designs stand for a correlation matrix, which an intercept would change.
+plain_rule = partial(lp.active_set_rule, fit_intercept=False)
 
 
 class Block(NamedTuple):

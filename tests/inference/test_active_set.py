@@ -161,7 +161,7 @@ def test_results_are_locked_and_pickle_and_inputs_are_untouched():
         (np.c_[X, np.zeros(N)], {}, "dependent: 'x6'$"),
         (np.c_[X, np.full(N, 0.1)], {"fit_intercept": True}, "the intercept, 'x6'$"),
         (X[:4], {}, "4 rows for 6 columns"),
-        (X[:6], {}, "give noise_cov"),
+        (X[:7], {}, "give noise_cov"),
         (changed(X, (3, 2), np.nan), {}, "X has NaN at row 3, column 2"),
         (X, {"noise_cov": 0}, "the variance is 0"),
         (X, {"noise_cov": changed(VARIANCES, 7, -1)}, "variance of row 7 is -1"),

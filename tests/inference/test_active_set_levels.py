@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-import lassopath as lp
-from tests.inference.block_designs import BLOCKS, Block
+from tests.inference.block_designs import BLOCKS, Block, plain_rule
 
 RUNS = 10_000
 # Three standard errors of a rate near 0.05: the rule's sample, then the test's too.
@@ -31,14 +30,14 @@ def power(rule):
         (BLOCKS[1], None),
         (BLOCKS[2], (0.254, 0.308, 0.393)),
         (BLOCKS[3], (0.254, 0.477, 0.714)),
-        (BLOCKS[4], (0.146, 0.185, 0.316)),
+        pytest.param(BLOCKS[4], (0.146, 0.185, 0.316), marks=pytest.mark.slow),
     ],
     ids=str,
 )
 def test_thresholds_level_and_power_match_quadrature(block, powers):
     X = block.design()
     methods = "bonferroni", "maxt", "lasso"
-    _, maxt, best = rules = [lp.active_set_rule(X, 1.0, method=m) for m in methods]
+    _, maxt, best = rules = [plain_rule(X, 1.0, method=m) for m in methods]
     exact = block.exact_thresholds()
     assert abs(np.log(best.thresholds / exact).mean()) < 0.01
     assert best.thresholds == pytest.approx(exact, abs=0.05)
@@ -78,7 +77,7 @@ def test_objective_is_within_one_percent_of_a_direct_search(
     least = optimize.minimize_scalar(
         cost_of_ratio, bounds=(0.4, 2), options={"xatol": 0.02}
     )
-    rule = lp.active_set_rule(
+    rule = plain_rule(
         block.design() / errors, 1.0, objective=objective, alternative=alternative
     )
     s = rule.thresholds / errors
@@ -90,7 +89,7 @@ def test_objective_is_within_one_percent_of_a_direct_search(
 def test_independent_components_give_exactly_sidak(alternative, tails):
     Q, _ = np.linalg.qr(np.random.default_rng(0).normal(size=(40, 9)))
     scales = np.geomspace(1e-3, 1e3, 9)
-    rule = lp.active_set_rule(Q * scales, 4.0, alternative=alternative, rng=None)
+    rule = plain_rule(Q * scales, 4.0, alternative=alternative, rng=None)
     sidak = stats.norm.isf((1 - 0.95 ** (1 / 9)) / tails)
     assert rule.thresholds == pytest.approx(2 * sidak / scales, rel=1e-12)
 
@@ -98,7 +97,7 @@ def test_independent_components_give_exactly_sidak(alternative, tails):
 def test_classical_bounds_use_student_quantiles():
     X = SMALL.design(df=7)
     for method, tail in ("bonferroni", 0.05 / 20), ("sidak", 1 - 0.95 ** (1 / 20)):
-        rule = lp.active_set_rule(X, method=method)
+        rule = plain_rule(X, method=method)
         assert rule.thresholds == pytest.approx(stats.t.isf(tail / 2, 7))
 
 
@@ -106,7 +105,7 @@ def test_classical_bounds_use_student_quantiles():
 @pytest.mark.parametrize("alternative", ["two-sided", "greater"])
 def test_level_holds_at_other_alphas(alpha, alternative):
     block = Block(3, 2, 0.9)
-    rule = lp.active_set_rule(block.design(), 1.0, alpha=alpha, alternative=alternative)
+    rule = plain_rule(block.design(), 1.0, alpha=alpha, alternative=alternative)
     rate = block.error_rate(rule.thresholds, alternative == "two-sided")
     assert (0.9 if alpha >= 1e-3 else 0.5) * alpha < rate < 1.1 * alpha
 
@@ -115,7 +114,7 @@ def test_level_holds_at_other_alphas(alpha, alternative):
 @pytest.mark.parametrize("df", [0, 20])
 def test_error_rates_and_joint_detection(df, alternative):
     X, sigma = SMALL.design(df), 3.0
-    rule = lp.active_set_rule(X, None if df else sigma**2, alternative=alternative)
+    rule = plain_rule(X, None if df else sigma**2, alternative=alternative)
     relevant = np.arange(20) % 2 == 0
     null = simulate(rule, X, np.zeros(20), sigma=sigma)
     assert null.any(axis=0).mean() == pytest.approx(0.05, abs=TOTAL_ERROR)
@@ -130,14 +129,14 @@ def test_error_rates_and_joint_detection(df, alternative):
 
 def test_detection_margin_uses_the_correlation():
     block = Block(50, 0, 0.99)
-    rule = lp.active_set_rule(block.design(), 1.0)
+    rule = plain_rule(block.design(), 1.0)
     margin = rule.detection_thresholds(0.05) - rule.thresholds
     assert block.error_rate(margin) == pytest.approx(0.05, abs=RULE_ERROR)
 
 
 def test_step_down_of_bonferroni_is_holm():
     z = np.random.default_rng(0).normal(2.0, 1.2, size=(6, 200))
-    found = lp.active_set_rule(np.eye(6), 1.0, method="bonferroni").select(z, True)
+    found = plain_rule(np.eye(6), 1.0, method="bonferroni").select(z, True)
     p_values = np.sort(2 * stats.norm.sf(np.abs(z)), axis=0)
     passes = np.cumprod(p_values < 0.05 / np.arange(6, 0, -1)[:, None], axis=0)
     assert (found.selected.sum(axis=0) == passes.sum(axis=0)).all()
@@ -145,7 +144,7 @@ def test_step_down_of_bonferroni_is_holm():
 
 def test_step_down_keeps_the_shape_and_recalibrates_on_the_rest():
     X = SMALL.design()
-    rule = lp.active_set_rule(X, 1.0)
+    rule = plain_rule(X, 1.0)
     found = rule.select(X @ (50.0 * (np.arange(20) >= 12)), step_down=True)
     assert np.ptp(found.thresholds / rule.thresholds) < 1e-12
     left = Block(12, 0, 0.9).error_rate(found.thresholds[:12])

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from lassopath.frames import check_aligned, encode, is_frame
 from lassopath.inference.active_set.arguments import (
     as_chance,
@@ -15,6 +17,7 @@ from lassopath.inference.active_set.calibration import METHODS, calibrate
 from lassopath.inference.active_set.estimator import check_size, efficient_estimator
 from lassopath.inference.active_set.null import NullLaw
 from lassopath.inference.active_set.rule import ActiveSetRule
+from lassopath.inference.levels import reference_levels
 from lassopath.inputs.arrays import as_flag, as_matrix, is_sparse
 from lassopath.inputs.names import as_names
 from lassopath.inputs.sparse import as_csc
@@ -29,21 +32,23 @@ def active_set_rule(
     objective: str = "volume",
     alternative: str = "two-sided",
     rng: Any = 0,
-    fit_intercept: bool = False,
+    fit_intercept: bool = True,
     feature_names: Any = None,
 ) -> ActiveSetRule:
     """Make a rule that selects no irrelevant variable, with probability 1 − α.
 
-    The model is y = Xβ + ε, with Gaussian ε. The rule is the Lasso on a transformed
-    problem whose columns are orthogonal, at a λ calibrated to the level α.
+    The model is y = β₀ + Xβ + ε. The rule is the Lasso on a transformed problem whose
+    columns are orthogonal, at a λ calibrated to the level α.
 
     Parameters
     ----------
     X : array_like or data frame of shape (n, p)
-        The design, of full column rank.
+        The design, of full column rank. With an intercept, the levels of a frame's
+        factor are compared with its commonest level.
     noise_cov : float or array_like of shape (n,) or (n, n), optional
-        The variance of ε, a variance for each row, or its covariance matrix. By
-        default the noise is white and its variance is estimated from each y.
+        The variance of ε, a variance for each row, or its covariance matrix; ε is
+        then taken as Gaussian. By default the noise is white, and its variance and
+        its tails are estimated from each y.
     alpha : float
         The greatest chance of selecting any irrelevant variable. Below 0.001 it is
         not simulated: Šidák's or Bonferroni's bound is used.
@@ -57,7 +62,7 @@ def active_set_rule(
         With "greater", only positive coefficients count as relevant.
     rng : int, numpy.random.Generator or None
         Seeds the simulation; None gives a fresh one each time.
-    fit_intercept : bool
+    fit_intercept : bool, default True
         Allow for a constant term, which is not tested.
     feature_names : list of str, optional
         Names for the columns; by default a frame's own, or x0, x1, and so on.
@@ -83,7 +88,7 @@ def active_set_rule(
     generator = as_generator(rng)
     check_aligned(X=X, noise_cov=noise_cov)
     row_labels = X.iloc[:, :0].copy() if is_frame(X) and hasattr(X, "iloc") else None
-    names = None
+    names = encoding = None
     if is_frame(X):
         X, encoding = encode(X)
         names = encoding.names
@@ -95,9 +100,16 @@ def active_set_rule(
     if feature_names is not None:
         names = as_names(feature_names, p)
     names = names or tuple(f"x{j}" for j in range(p))
+    left_out = reference_levels(X, encoding) if fit_intercept else []
+    references = tuple(names[j] for j in left_out)
+    if left_out:
+        X = np.delete(X, left_out, axis=1)
+        names = tuple(name for name in names if name not in references)
     covariance = None if noise_cov is None else as_covariance(noise_cov, n)
     estimator = efficient_estimator(X, covariance, fit_intercept, names)
     law = NullLaw(estimator.factor, estimator.df, alternative == "two-sided")
     costs = estimator.errors if objective == "l1" else None
     calibration = calibrate(law, alpha, method, costs, generator)
-    return ActiveSetRule(method, alternative, names, estimator, calibration, row_labels)
+    return ActiveSetRule(
+        method, alternative, names, references, estimator, calibration, row_labels
+    )

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import chdtri, ndtri
+from scipy.special import chdtrc, chdtri, ndtri
 
 from lassopath.inference.active_set.null import (
     Flags,
@@ -75,23 +76,61 @@ class Calibration:
         The shape stays: optimising it on the variables left would void the level.
         """
         scales: dict[bytes, float] = {}
+
+        def remembered(among: Flags) -> float:
+            key = np.packbits(among).tobytes()
+            if key not in scales:
+                scales[key] = self.scale(among)
+            return scales[key]
+
         lowered = np.empty(statistics.shape)
         for k, column in enumerate(statistics.T):
-            critical, count = self.critical, self.law.size
-            while 0 < (left := column <= critical).sum() < count:
-                count, key = left.sum(), np.packbits(left).tobytes()
-                if key not in scales:
-                    scales[key] = self.scale(left)
-                critical = np.minimum(critical, self.shape * scales[key])
-            lowered[:, k] = critical
+            lowered[:, k] = self._descend(column, self.critical, remembered)
         return lowered
 
-    def detection(self, eta: float) -> Floats:
-        """Return standardised sizes above which all are found with chance 1 − η."""
+    def resampled(self, draws: Singles, statistics: Floats | None) -> Floats:
+        """Return critical values that also hold the level on these draws of T.
+
+        Given one response's statistics, step down on them.
+        """
+        ratios = self.law.fold(draws) / self.shape.astype(np.float32)[:, None]
+        level = max(self.alpha, 1 / ratios.shape[1])
+
+        def scale(among: Flags) -> float:
+            return upper_quantile(ratios[among].max(axis=0), level)
+
+        everything = np.ones(self.law.size, dtype=bool)
+        critical = np.maximum(self.critical, self.shape * scale(everything))
+        if statistics is None:
+            return critical
+        return self._descend(
+            statistics, critical, lambda left: max(scale(left), self.scale(left))
+        )
+
+    def _descend(
+        self, statistics: Floats, critical: Floats, scale: Callable[[Flags], float]
+    ) -> Floats:
+        count = self.law.size
+        while 0 < (left := statistics <= critical).sum() < count:
+            count = left.sum()
+            critical = np.minimum(critical, self.shape * scale(left))
+        return critical
+
+    def detection(self, eta: float, raises: Floats) -> Floats:
+        """Return standardised sizes above which all are found with chance 1 − η.
+
+        `raises` samples the factor by which resampling lifts the critical values
+        under Gaussian noise. It is independent of the estimated variance.
+        """
         size, df = self.law.size, self.law.df
         if df is not None:
-            # Half of η goes to an overestimated variance, half to the estimates.
-            inflation = np.sqrt(chdtri(df, eta / 2) / df)
+            # Half of η goes to overestimated noise, half to the estimates.
+            least = np.sqrt(chdtri(df, eta / 2) / df)
+            inflation = brentq(
+                lambda t: chdtrc(df, df * (t / raises) ** 2).mean() - eta / 2,
+                least / 2,
+                2 * least * raises.max(),
+            )
             return np.asarray(self.critical * inflation - ndtri(eta / (2 * size)))
         margin = -float(ndtri(eta / size))
         if not self.law.independent and eta >= _LEAST_SIMULATED_ALPHA:

@@ -14,7 +14,13 @@ from lassopath.frames.source import some
 from lassopath.inputs.arrays import Floats
 
 _EPS = float(np.finfo(float).eps)
-_MOST_NAMES = 12
+_MOST_NAMES, _MOST_REMOVALS = 12, 200
+# Above this leverage, a residual says more of the other rows' noise than of its own.
+_MOST_LEVERAGE = 0.9
+_ELSEWHERE = (
+    "stability_selection, debiased and selective_inference (--stability and "
+    "--intervals on the command line) do without full rank"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,15 +45,21 @@ class Estimator:
         """The residual degrees of freedom, or None if the variance is known."""
         return None if self.basis is None else len(self.basis) - self.basis.shape[1]
 
-    def noise_deviation(self, responses: Floats) -> Floats:
-        """Estimate σ for each column, or give 1 when `errors` already includes it."""
+    def noise(self, responses: Floats) -> tuple[Floats, Floats]:
+        """Return each column's σ, and its residuals corrected to unit variance.
+
+        When `errors` already includes σ, it is 1 and there are no residuals.
+        """
         if self.basis is None or self.df is None:
-            return np.ones(responses.shape[1])
+            return np.ones(responses.shape[1]), responses[:0]
         residuals = responses - self.basis @ (self.basis.T @ responses)
         # When y is fitted exactly, rounding errors must not pass for discoveries.
         rounding = 8 * _EPS * column_norms(responses)
-        sigma = column_norms(residuals) / np.sqrt(self.df)
-        return np.asarray(np.maximum(sigma, rounding))
+        sigma = np.maximum(column_norms(residuals) / np.sqrt(self.df), rounding)
+        leverage = np.einsum("ij,ij->i", self.basis, self.basis)
+        telling = leverage < _MOST_LEVERAGE
+        corrected = residuals[telling] / np.sqrt(1 - leverage[telling, None])
+        return sigma, corrected / np.where(sigma > 0, sigma, 1.0)
 
 
 def efficient_estimator(
@@ -63,7 +75,8 @@ def efficient_estimator(
     norms[norms == 0] = 1.0
     basis, triangle = linalg.qr(whitened / norms, mode="economic", overwrite_a=True)
     labels = ["the intercept"] * first + [repr(name) for name in names]
-    inverse = invert(triangle, _EPS * max(len(X), 1000), labels, "X")[first:, first:]
+    tolerance = _EPS * max(len(X), 1000)
+    inverse = invert(triangle, tolerance, labels, "X", _ELSEWHERE)[first:, first:]
     spread = column_norms(inverse.T)
     dual = _divide(root, basis, transpose=True)
     # The first row of R·b = Qᵀy gives the intercept that goes with any slopes.
@@ -91,7 +104,8 @@ def check_size(shape: tuple[int, ...], intercept: bool, known_variance: bool) ->
     what = f"{shape[1]} columns" + " and an intercept" * intercept
     if rows < columns:
         raise ValueError(
-            f"X must have full column rank, but has {rows} rows for {what}"
+            f"X must have full column rank, but has {rows} rows for {what}; "
+            + _ELSEWHERE
         )
     if rows == columns and not known_variance:
         raise ValueError(
@@ -141,7 +155,11 @@ def _divide(root: Floats, matrix: Floats, transpose: bool = False) -> Floats:
 
 
 def invert(
-    triangle: Floats, tolerance: float, labels: Sequence[str], name: str
+    triangle: Floats,
+    tolerance: float,
+    labels: Sequence[str],
+    name: str,
+    advice: str = "",
 ) -> Floats:
     """Invert R, or name the unit-norm columns that depend on each other."""
     inverse, singular = dtrtri(triangle)
@@ -150,7 +168,15 @@ def invert(
     _, values, directions = linalg.svd(triangle)
     null_space = directions[values <= max(tolerance, values[-1])]
     involved = compress(labels, column_norms(null_space) > np.sqrt(tolerance))
+    # Without the pivots no direction is null. Among equals, blame the later column.
+    preference = np.linspace(0.5, 1, len(labels))
+    preference[0] = 1e-8  # which may be the intercept
+    pivots = linalg.qr(null_space * preference, mode="r", pivoting=True)[1]
+    surplus = some(
+        (labels[j] for j in sorted(pivots[: len(null_space)])), _MOST_REMOVALS
+    )
     raise ValueError(
-        f"{name} must have full column rank, but these columns are zero or linearly "
-        f"dependent: {some(involved, _MOST_NAMES)}"
+        f"{name} must have full column rank, and removing {surplus} is enough"
+        f"{advice and '; ' + advice}. These columns are zero or linearly dependent: "
+        f"{some(involved, _MOST_NAMES)}"
     )

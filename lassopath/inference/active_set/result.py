@@ -34,9 +34,10 @@ class Selection(Result):
     estimates : ndarray of shape (p,)
         The maximum-likelihood estimates, which are unbiased.
     thresholds : ndarray of shape (p,)
-        What the estimates had to exceed, after any step-down.
+        What the estimates had to exceed, after any step-down, and any allowance for
+        skewed or heavy-tailed residuals.
     intercept : float
-        The intercept that goes with `coef`; 0 unless the rule fits one.
+        The intercept that goes with `coef`; 0 if the rule fits none.
     sigma : float
         The estimated noise deviation, or 1 if ``noise_cov`` was given.
     lam : float

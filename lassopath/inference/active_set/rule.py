@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from lassopath.inference.active_set.arguments import as_chance, as_columns
 from lassopath.inference.active_set.calibration import Calibration
 from lassopath.inference.active_set.estimator import Estimator
 from lassopath.inference.active_set.result import Selection
+from lassopath.inference.resampling import Resampler, departs_from_gaussian
 from lassopath.inputs.arrays import Floats, as_flag, read_only
 
 
@@ -20,19 +22,22 @@ class ActiveSetRule:
     """A selection rule for one design, made by `active_set_rule`.
 
     When the variance is unknown, `thresholds`, `lam` and the detection thresholds
-    are those for a noise deviation of 1.
+    are those for Gaussian noise of deviation 1.
 
     Attributes
     ----------
     method, alternative : str
         As given to `active_set_rule`.
     feature_names : tuple of str
-        One name per column of X.
+        One name per column that is tested.
+    reference_levels : tuple of str
+        The level of each of a frame's factors that the others are compared with.
     """
 
     method: str
     alternative: str
     feature_names: tuple[str, ...]
+    reference_levels: tuple[str, ...]
     _estimator: Estimator
     _calibration: Calibration
     _row_labels: Any
@@ -93,10 +98,11 @@ class ActiveSetRule:
         Examples
         --------
         >>> import numpy as np, lassopath as lp
-        >>> lp.active_set_rule(np.eye(2), 1.0).detection_thresholds().round(2)
+        >>> rule = lp.active_set_rule(np.eye(2), 1.0, fit_intercept=False)
+        >>> rule.detection_thresholds().round(2)
         array([4.2, 4.2])
         """
-        sizes = self._calibration.detection(as_chance(eta, "eta"))
+        sizes = self._calibration.detection(as_chance(eta, "eta"), self._raises)
         return read_only(self._estimator.errors * sizes)
 
     def select(self, y: Any, step_down: bool = False) -> Selection:
@@ -117,7 +123,7 @@ class ActiveSetRule:
         Examples
         --------
         >>> import numpy as np, lassopath as lp
-        >>> rule = lp.active_set_rule(np.eye(3), 1.0)
+        >>> rule = lp.active_set_rule(np.eye(3), 1.0, fit_intercept=False)
         >>> rule.select([5.0, 2.3, 0.1]).names
         ['x0']
         >>> rule.select([5.0, 2.3, 0.1], step_down=True).names
@@ -127,12 +133,13 @@ class ActiveSetRule:
         check_aligned(X=self._row_labels, y=y)
         responses, single = as_columns(y, "y", estimator.matrix.shape[1], "row of X")
         estimates = estimator.matrix @ responses
-        sigma = estimator.noise_deviation(responses)
+        sigma, residuals = estimator.noise(responses)
         errors = np.outer(estimator.errors, sigma)
         sizes = np.abs(estimates) if calibration.law.two_sided else estimates
-        critical = calibration.critical[:, None]
+        statistics = None
         if as_flag(step_down, "step_down"):
-            critical = calibration.step_down(sizes / np.where(errors > 0, errors, 1))
+            statistics = sizes / np.where(errors > 0, errors, 1)
+        critical = self._critical(residuals, statistics)
         thresholds = errors * critical
         selected = sizes > thresholds
         coef = self._shrink(estimates, thresholds, selected)
@@ -142,6 +149,35 @@ class ActiveSetRule:
         if single:
             fields = [f[:, 0] if f.ndim == 2 else float(f[0]) for f in fields]
         return Selection(*fields, rule=self)  # type: ignore[misc]
+
+    def _critical(self, residuals: Floats, statistics: Floats | None = None) -> Floats:
+        """Return each response's critical values; given its statistics, step down."""
+        calibration, odd = self._calibration, departs_from_gaussian(residuals)
+        critical = np.tile(calibration.critical[:, None], len(odd))
+        if statistics is not None:
+            critical[:, ~odd] = calibration.step_down(statistics[:, ~odd])
+        for k in np.flatnonzero(odd):
+            draws = self._resampler.draws(residuals[:, k])
+            own = None if statistics is None else statistics[:, k]
+            critical[:, k] = calibration.resampled(draws, own)
+        return critical
+
+    @cached_property
+    def _resampler(self) -> Resampler:
+        assert self.df is not None  # or there would be no residuals
+        directions = self._estimator.matrix / self._estimator.errors[:, None]
+        return Resampler(directions, self.df, self.alpha, self._calibration.seed)
+
+    @cached_property
+    def _raises(self) -> Floats:
+        """A sample of the factor that `_critical` applies under Gaussian noise."""
+        if self.df is None:
+            return np.ones(1)
+        rng, factors = np.random.default_rng(self._calibration.seed), []
+        for _ in range(20):
+            noise = rng.standard_normal((self._estimator.matrix.shape[1], 50))
+            factors.append(self._critical(self._estimator.noise(noise)[1])[0])
+        return np.asarray(np.concatenate(factors) / self._calibration.critical[0])
 
     def _shrink(self, estimates: Floats, thresholds: Floats, selected: Any) -> Floats:
         """Solve the transformed problem, whose columns are orthogonal."""

@@ -1,0 +1,29 @@
+"""Designs and noise that the tests and the benchmarks share."""
+
+import numpy as np
+from scipy.signal import lfilter
+
+# Each has mean 0 and variance 1.
+NOISES = {
+    "Gaussian": lambda rng, size: rng.normal(size=size),
+    "t5": lambda rng, size: rng.standard_t(5, size) * 0.6**0.5,
+    "t3": lambda rng, size: rng.standard_t(3, size) / 3**0.5,
+    "lognormal": lambda rng, size: (
+        (rng.lognormal(size=size) - np.e**0.5) / (np.e**2 - np.e) ** 0.5
+    ),
+    "binary": lambda rng, size: ((rng.random(size) < 0.1) - 0.1) / 0.3,
+}
+
+
+def rare_levels(n, sizes):
+    """Return the indicators of levels of these sizes, then two Gaussian columns."""
+    level = np.repeat(np.arange(len(sizes) + 1), [*sizes, n - sum(sizes)])
+    others = np.random.default_rng(0).normal(size=(n, 2))
+    return np.c_[np.eye(len(sizes) + 1)[level, :-1], others]
+
+
+def autoregressive(n, p, rho, rng=0):
+    """Return Gaussian columns of variance 1, with correlation rho to a neighbour."""
+    shocks = np.random.default_rng(rng).normal(size=(n, p))
+    shocks[:, 1:] *= np.sqrt(1 - rho**2)
+    return lfilter([1], [1, -rho], shocks)
