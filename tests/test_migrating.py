@@ -68,3 +68,11 @@ def test_cv_glmnet_on_equal_folds():
     assert cv.standard_error(lams) == pytest.approx(
         [156.7865263, 162.6109244], rel=1e-8
     )
+
+
+def test_cv_glmnet_on_unequal_folds_with_weights():
+    weights, folds = 1 + np.arange(442) % 3, np.sqrt(np.arange(442)) // 4
+    cv = lp.cross_validate(X, y, "loo", groups=folds, sample_weight=weights, **BOTH)
+    lams = np.array([5, 1]) * weights.sum() ** 0.5
+    assert_allclose(cv.error(lams), [3114.0175087, 3069.3346415], rtol=1e-8)
+    assert_allclose(cv.standard_error(lams), [171.8415487, 214.3609263], rtol=1e-8)

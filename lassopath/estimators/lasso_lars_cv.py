@@ -13,10 +13,13 @@ from sklearn.utils.metadata_routing import (
     process_routing,
 )
 
+from lassopath.engine.problem import as_problem
 from lassopath.estimators.base import PathRegressor
 from lassopath.estimators.steps import EPS, Steps, knots_for
 from lassopath.inputs.arrays import as_count
-from lassopath.tuning.cross_validation import cross_validate
+from lassopath.inputs.options import as_limits
+from lassopath.tuning.cross_validation import score_folds
+from lassopath.tuning.splits import as_splits
 
 
 class LassoLarsCV(PathRegressor):
@@ -106,15 +109,12 @@ class LassoLarsCV(PathRegressor):
         if get_config()["enable_metadata_routing"]:
             params = process_routing(self, "fit", **params).splitter.split
         X, y = self._validate(X, y)
-        result = cross_validate(
-            X,
-            y,
-            check_cv(self.cv).split(X, y, **params),
-            n_jobs=self.n_jobs,
-            max_knots=knots_for(self.max_iter),
-            memory_limit=None,
-            progress=bool(self.verbose),
-            **self._options(sample_weight, len(y)),
+        problem = as_problem(X, y, **self._options(sample_weight, len(y)))
+        limits = as_limits(max_knots=knots_for(self.max_iter), memory_limit=None)
+        splits = as_splits(check_cv(self.cv).split(X, y, **params), problem)
+        equal = np.ones(len(splits))  # scikit-learn does not weight the folds
+        result = score_folds(
+            problem, limits, splits, equal, self.n_jobs, bool(self.verbose)
         )
         steps = Steps.of(result.path, result.lambda_best)
         knots = result.lambdas[:: -max(len(result.lambdas) // most, 1)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
@@ -10,16 +10,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lassopath.engine.problem import Problem
 from lassopath.frames import check_aligned
-from lassopath.inputs.arrays import Floats, is_sparse
-from lassopath.inputs.options import MEMORY_LIMIT, as_limits
+from lassopath.inputs.arrays import Floats, as_flag, is_sparse
+from lassopath.inputs.options import MEMORY_LIMIT, Limits, as_limits, as_options
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
 from lassopath.theory.result import Result
 from lassopath.theory.scaled import read_problem
 from lassopath.tuning.quadratic import Curve, mean_curve
 from lassopath.tuning.schedule import fit_all
-from lassopath.tuning.splits import as_splits
+from lassopath.tuning.splits import Split, as_splits, count_repeats, row_weights
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,10 +42,15 @@ class CrossValidation(Result):
     lambda_best: float
     _mean: Curve
     _folds: tuple[Curve, ...]
+    _shares: Floats
+    _repeats: float
+    _rivals: tuple[CrossValidation, ...] = ()
 
     def __repr__(self) -> str:
         best = self.lambda_best
         text = f"lambda_best = {best:.6g} with error {self.error(best):.6g}"
+        if self._rivals:
+            text = f"l2_best = {self.l2_best:.6g}, {text}"
         if best == self.lambdas[-1] and self.path.stop_reason != "complete":
             text += f" (where {self.path.stop_reason} ended the search)"
         if self.n_folds == 1:
@@ -62,6 +68,16 @@ class CrossValidation(Result):
         """The folds' knots and λmax, decreasing. The error is quadratic in between."""
         return self._mean.lambdas
 
+    @property
+    def l2_best(self) -> float:
+        """The ridge term of this result: of those tried, that with the least error."""
+        return self.path.options.l2
+
+    @property
+    def by_l2(self) -> dict[float, CrossValidation]:
+        """The result for each ridge term that was tried, in the order given."""
+        return {each.l2_best: each for each in self._rivals or (self,)}
+
     @cached_property
     def lambda_1se(self) -> float:
         """The largest λ whose error is within one standard error of the least."""
@@ -69,7 +85,7 @@ class CrossValidation(Result):
         return self._mean.largest_within(self.error(best) + self.standard_error(best))
 
     def error(self, lam: ArrayLike) -> Any:
-        """Return the mean of the folds' mean squared errors, at a λ or at several."""
+        """Return the mean squared error on held-out rows, at a λ or at several."""
         return self._mean.at(lam)
 
     def fold_errors(self, lam: ArrayLike) -> Floats:
@@ -77,14 +93,16 @@ class CrossValidation(Result):
         return np.array([curve.at(lam) for curve in self._folds])
 
     def standard_error(self, lam: ArrayLike) -> Any:
-        """Return the sample deviation of the folds' errors, over √folds."""
+        """Return the standard error of `error`, from the spread among the folds."""
         if self.n_folds == 1:
             raise ValueError(
                 "a standard error needs two folds or more, but cv gave one"
             )
-        errors = self.fold_errors(lam)
-        unit = np.maximum(errors.max(axis=0), np.finfo(float).tiny)  # against overflow
-        return unit * (errors / unit).std(axis=0, ddof=1) / self.n_folds**0.5
+        mean, spread = self.error(lam), 0.0
+        for curve, share in zip(self._folds, self._shares, strict=True):
+            spread = np.hypot(spread, share**0.5 * (curve.at(lam) - mean))
+        # Testing the same rows again tells nothing more about other rows.
+        return spread / max(self.n_folds / self._repeats - 1, 1) ** 0.5
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the error with its standard error, and mark both choices of λ."""
@@ -99,6 +117,8 @@ def cross_validate(
     cv: Any = 10,
     *,
     groups: ArrayLike | None = None,
+    ordered: bool = False,
+    l2: float | ArrayLike = 0.0,
     rng: Any = 0,
     n_jobs: int | None = None,
     lambda_min: float = 0.0,
@@ -112,7 +132,8 @@ def cross_validate(
 
     Each fold is centred and scaled on its own training rows. It is fitted at
     λ·n_train/n, or λ·√(n_train/n) under `normalize`, so that its penalty means what
-    the full problem's does. With sample weights, n is their sum.
+    the full problem's does. With sample weights, n is their sum. Each fold's error
+    counts in proportion to its test rows, or to their total weight.
 
     Parameters
     ----------
@@ -123,6 +144,13 @@ def cross_validate(
         ``split`` method; or pairs of training and test rows.
     groups : array of shape (n,), optional
         Rows with the same label stay in the same fold. A splitter is handed these.
+        Without them, shuffled folds keep the replicates of a row of X together.
+    ordered : bool, default False
+        Take the rows, or the groups, to be in order of time. Each fold is then tested
+        on a block of them, and trained on all that come before it.
+    l2 : float or list of float, default 0
+        The ridge term. Several are tried on the same folds, and the result is that
+        of the best, with `l2_best` and `by_l2`.
     rng : int, Generator or None, default 0
         Seeds the shuffle when `cv` is a number.
     n_jobs : int, optional
@@ -132,8 +160,8 @@ def cross_validate(
     memory_limit, progress
         As for `lasso_path`.
     **options
-        `fit_intercept`, `normalize`, `penalty_weights`, `sample_weight`, `positive`,
-        `l2` and `feature_names`, as for `lasso_path`.
+        `fit_intercept`, `normalize`, `penalty_weights`, `sample_weight`, `positive`
+        and `feature_names`, as for `lasso_path`.
 
     Returns
     -------
@@ -150,15 +178,49 @@ def cross_validate(
     """
     problem = read_problem(X, y, options, groups)
     limits = as_limits(lambda_min, max_active, max_knots, memory_limit)
-    if not (n_jobs is None or (isinstance(n_jobs, Integral) and n_jobs)):
-        raise ValueError(f"n_jobs must be None or a nonzero integer, got {n_jobs!r}")
     check_aligned(X=X, y=y, groups=groups)
     if is_sparse(problem.X):
         problem = problem._replace(X=as_csc(problem.X))
-    splits = as_splits(cv, problem, problem.groups, rng)
+    ridges = _as_ridges(l2)
+    splits = as_splits(cv, problem, problem.groups, rng, as_flag(ordered, "ordered"))
+    weight = row_weights(problem)
+    weights = np.array([weight[split.test].sum() for split in splits])
+    results = tuple(
+        score_folds(_with_l2(problem, each), limits, splits, weights, n_jobs, progress)
+        for each in ridges
+    )
+    best = min(results, key=lambda each: each.error(each.lambda_best))
+    return replace(best, _rivals=results) if len(results) > 1 else best
+
+
+def score_folds(
+    problem: Problem,
+    limits: Limits,
+    splits: list[Split],
+    weights: Floats,
+    n_jobs: int | None,
+    progress: bool | None,
+) -> CrossValidation:
+    """Cross-validate one problem; each fold's error counts as much as its weight."""
+    if not (n_jobs is None or (isinstance(n_jobs, Integral) and n_jobs)):
+        raise ValueError(f"n_jobs must be None or a nonzero integer, got {n_jobs!r}")
     path, curves = fit_all(problem, limits, splits, n_jobs, progress)
-    mean = mean_curve(curves)
+    shares = weights / weights.sum()
+    mean = mean_curve(curves, shares)
     # If no variable helps, the λ chosen must leave them all out of the full path too.
     if path.lambdas[0] > mean.lambdas[0]:
         mean = mean.refined(np.append(path.lambdas[0], mean.lambdas))
-    return CrossValidation(path, mean.argmin(), mean, tuple(curves))
+    folds, repeats = tuple(curves), count_repeats(splits)
+    return CrossValidation(path, mean.argmin(), mean, folds, shares, repeats)
+
+
+def _as_ridges(l2: Any) -> list[float]:
+    """Validate one ridge term or several, and drop repeats."""
+    given = list(l2) if np.ndim(l2) else [l2]
+    if not given:
+        raise ValueError("l2 is empty: give a number, or a list of those to try")
+    return list(dict.fromkeys(as_options(1, 1, l2=each).l2 for each in given))
+
+
+def _with_l2(problem: Problem, l2: float) -> Problem:
+    return problem._replace(options=problem.options._replace(l2=l2))

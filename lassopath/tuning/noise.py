@@ -15,9 +15,9 @@ from scipy.special import ndtr
 from lassopath._kernel.tolerances import EPS
 from lassopath.inputs.arrays import Floats
 from lassopath.path.lasso_path import LassoPath
+from lassopath.tuning.replicates import MOST_COPIES
 
 _ENOUGH = 30  # degrees of freedom; 1 estimate in 100 is then under half the truth
-_COPIES = 4  # further copies of a row that a lost rank may stand for
 EXACT_FIT = 1e-13  # of ‖y‖²: a Gram matrix resolves no smaller residual
 
 
@@ -83,12 +83,12 @@ def _spare_df(path: LassoPath) -> int:
         # An exact fit shows that there is no noise only if it is sparse enough to be
         # recovered from these rows. False columns then vanish at the end, if any enter.
         recovered = 2 * last * np.log(p / last) <= rows
-        if not (recovered and (last < rank or (1 + _COPIES) * rank <= n)):
+        if not (recovered and (last < rank or MOST_COPIES * rank <= n)):
             return 0
         return rows - last - path.options.fit_intercept
     # A sign constraint keeps columns out too, which says nothing of the rows.
-    doubted = 0 if path.options.positive else _COPIES * min(p - rank, rank)
-    return int(max(min(spare, spare + n - rows - doubted), 0))
+    lost = 0 if path.options.positive else min(p - rank, rank)
+    return int(np.clip(spare + n - rows - (MOST_COPIES - 1) * lost, 0, spare))
 
 
 def _noise_knot(path: LassoPath, rss: Floats, free: Floats, trust: float) -> int:

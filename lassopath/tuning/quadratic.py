@@ -74,10 +74,10 @@ class Curve(NamedTuple):
         return float(inside)
 
 
-def mean_curve(curves: Sequence[Curve]) -> Curve:
-    """Average curves that end at the same λ."""
-    lambdas, values, cross = _sum(curves)
-    return Curve(lambdas, values / len(curves), cross / len(curves))
+def mean_curve(curves: Sequence[Curve], shares: Floats) -> Curve:
+    """Average curves that end at the same λ, with shares that sum to 1."""
+    pairs = zip(curves, shares, strict=True)
+    return _sum([Curve(c.lambdas, s * c.values, s * c.cross) for c, s in pairs])
 
 
 def _sum(curves: Sequence[Curve]) -> Curve:

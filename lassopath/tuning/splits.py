@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lassopath.engine.problem import Problem
 from lassopath.inputs.arrays import Floats, Indices, as_count, first_place
+from lassopath.tuning.replicates import number_replicates
 
 
 class Split(NamedTuple):
@@ -34,7 +36,9 @@ def row_weights(problem: Problem) -> Floats:
     return np.ones(len(problem.y)) if weight is None else weight
 
 
-def as_splits(cv: Any, problem: Problem, groups: Any, rng: Any) -> list[Split]:
+def as_splits(
+    cv: Any, problem: Problem, groups: Any = None, rng: Any = 0, ordered: bool = False
+) -> list[Split]:
     """Validate `cv`, and return its folds."""
     weight = row_weights(problem)
     if groups is not None and np.shape(groups) != weight.shape:
@@ -45,7 +49,17 @@ def as_splits(cv: Any, problem: Problem, groups: Any, rng: Any) -> list[Split]:
     if isinstance(cv, str) and cv != "loo":
         raise ValueError(f"the only name that cv takes is 'loo', got {cv!r}")
     if isinstance(cv, str) or not (np.iterable(cv) or hasattr(cv, "split")):
-        return _deal(cv, np.flatnonzero(weight), groups, rng)
+        rows = np.flatnonzero(weight)
+        units = np.arange(len(rows)) if groups is None else _number(groups, rows)
+        folds = _count_folds(cv, units, "rows" if groups is None else "groups", ordered)
+        if ordered:
+            return _roll(folds, rows, units)
+        if groups is None and folds < len(rows):
+            replicates = number_replicates(problem.X, rows)
+            units = replicates if replicates.max() >= folds - 1 else units
+        return _deal(folds, rows, units, rng)
+    if ordered:
+        raise ValueError("ordered has no effect when cv makes the folds; pass only one")
     if hasattr(cv, "split"):
         cv = cv.split(problem.X, problem.y, *([] if groups is None else [groups]))
     elif groups is not None:
@@ -63,14 +77,33 @@ def is_partition(splits: list[Split], problem: Problem) -> bool:
     return all(s.train is None for s in splits) and np.array_equal(tested, rows)
 
 
-def _deal(cv: Any, rows: Indices, groups: Any, rng: Any) -> list[Split]:
+def count_repeats(splits: list[Split]) -> float:
+    """Return in how many folds a tested row is tested, on average."""
+    tests = np.concatenate([split.test for split in splits])
+    return len(tests) / len(np.unique(tests))
+
+
+def _count_folds(cv: Any, units: Indices, kind: str, ordered: bool) -> int:
+    most = int(units.max()) + 1 - ordered  # the first unit has no past to train on
+    folds = max(most, 2) if isinstance(cv, str) else as_count(cv, "cv", 2)
+    if folds > most:
+        raise ValueError(
+            f"cv = {cv!r} needs at least {folds + ordered} {kind}, got {most + ordered}"
+        )
+    return folds
+
+
+def _roll(folds: int, rows: Indices, units: Indices) -> list[Split]:
+    """Test on each of the last blocks of rows or groups, and train on all before it."""
+    ends = np.bincount(units).cumsum()
+    ends = ends[:: -(len(ends) // (folds + 1))][folds::-1]
+    rows = rows[units.argsort(kind="stable")]
+    return [Split(rows[start:end], rows[:start]) for start, end in pairwise(ends)]
+
+
+def _deal(folds: int, rows: Indices, units: Indices, rng: Any) -> list[Split]:
     """Share out the rows, or whole groups of them, evenly and at random."""
-    units = np.arange(len(rows)) if groups is None else _number(groups, rows)
     count = int(units.max()) + 1
-    folds = max(count, 2) if isinstance(cv, str) else as_count(cv, "cv", 2)
-    if folds > count:
-        kind = "rows" if groups is None else "groups"
-        raise ValueError(f"cv = {cv!r} needs at least {folds} {kind}, got {count}")
     if folds < count:
         try:
             units = np.random.default_rng(rng).permutation(count)[units] % folds

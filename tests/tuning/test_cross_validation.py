@@ -43,8 +43,12 @@ def check(X, y, splits, given=None, **options):
     lams = result.lambdas[0] * 10 ** np.random.default_rng(0).uniform(-4, 0.2, 40)
     lams = np.append(lams, [result.lambda_best, 0])
     errors = brute_force(X, y, splits, lams, **options)
-    assert_allclose(result.fold_errors(lams), errors, rtol=1e-9)
-    assert_allclose(result.error(lams), errors.mean(axis=0), rtol=1e-9)
+    # Where one row has all the weight, its miss passes through 0 at lambda_best.
+    close = {"rtol": 1e-9, "atol": 1e-15 * np.median(y**2)}
+    assert_allclose(result.fold_errors(lams), errors, **close)
+    weight = options.get("sample_weight", np.ones(len(y)))
+    totals = [weight[test].sum() for _, test in splits]
+    assert_allclose(result.error(lams), np.average(errors, 0, totals), **close)
     return result
 
 
@@ -76,7 +80,7 @@ def test_curve_is_that_of_coordinate_descent():
         scores = model_selection.cross_val_score(
             model, X, y, cv=interleaved(50), scoring="neg_mean_squared_error"
         )
-        assert result.error(lam) == pytest.approx(-scores.mean(), rel=1e-9)
+        assert_allclose(result.fold_errors(lam), -scores, rtol=1e-9)
 
 
 def test_long_paths_and_many_test_rows():
@@ -86,7 +90,7 @@ def test_long_paths_and_many_test_rows():
 
 @given(st.integers(8, 40), st.integers(1, 30), st.integers(0, 999), st.booleans())
 def test_no_grid_point_beats_either_choice(n, p, seed, normalize):
-    X, y = regression(n, p, seed)
+    X, y = regression(n - n % 4, p, seed)  # folds of one size
     result = lp.cross_validate(X, y, 4, fit_intercept=True, normalize=normalize)
     best, sparser, top = result.lambda_best, result.lambda_1se, result.lambdas[0]
     near = best * (1 + np.linspace(-1e-3, 1e-3, 101))
@@ -156,13 +160,13 @@ def test_leave_one_out_ends_at_press():
 
 
 def test_leave_one_out_takes_memory_in_proportion():
-    X, y = regression(600, 2)
+    X, y = regression(400, 2)
     lp.cross_validate(X, y)
     tracemalloc.start()
     lp.cross_validate(X, y, "loo")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 600 * 600 * 8
+    assert peak < 400 * 400 * 8
 
 
 @pytest.mark.parametrize(
@@ -295,6 +299,22 @@ def test_result_is_read_only_and_pickles():
         result.lambda_best = 1
 
 
+def test_several_ridge_terms_share_their_folds():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(60, 1)) + rng.normal(size=(60, 80))
+    y, ridges = X.mean(axis=1) + 0.3 * rng.normal(size=60), [0, 300, 1e6]
+    result = lp.cross_validate(X, y, 4, l2=ridges, rng=np.random.default_rng(1))
+    alone = [lp.cross_validate(X, y, 4, l2=l2, rng=1) for l2 in ridges]
+    assert list(map(repr, result.by_l2.values())) == list(map(repr, alone))
+    assert list(result.by_l2) == ridges
+    assert result.l2_best == result.path.options.l2 == 300
+    assert result.lambda_1se == alone[1].lambda_1se
+    assert "l2_best = 300," in repr(pickle.loads(pickle.dumps(result)))
+    assert alone[0].by_l2 == {0: alone[0]}
+    once = iter(interleaved(60))
+    assert len(lp.cross_validate(X, y, once, l2=np.array([1, 2, 1])).by_l2) == 2
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -312,6 +332,12 @@ def test_result_is_read_only_and_pickles():
         ({"groups": [0, 1] * 10}, "at least 10 groups, got 2"),
         ({"groups": [*range(19), np.nan]}, "missing label at position 19"),
         ({"rng": "x"}, "rng must be"),
+        ({"cv": 20, "ordered": True}, "at least 21 rows, got 20"),
+        ({"cv": interleaved(20), "ordered": True}, "ordered has no effect"),
+        ({"ordered": "yes"}, "ordered"),
+        ({"l2": []}, "l2 is empty"),
+        ({"l2": [1, -1]}, "l2 is negative"),
+        ({"l2": [[1, 2]]}, "l2 must be"),
         ({"n_jobs": 0}, "n_jobs"),
         ({"intercept": True}, "intercept"),
     ],
