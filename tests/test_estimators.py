@@ -143,6 +143,57 @@ def test_groups_and_weights_with_and_without_routing():
     assert model.alpha_ == expected
 
 
+@pytest.mark.parametrize("kind", ALL)
+def test_weights_routed_to_a_scaler_alone_do_not_reach_the_model(kind):
+    X, y = regression(40, 5)
+    weight = np.linspace(1, 9, 40)
+    with sklearn.config_context(enable_metadata_routing=True):
+        scaler = StandardScaler().set_fit_request(sample_weight=True)
+        pipeline = make_pipeline(scaler, kind()).fit(X, y, sample_weight=weight)
+    assert_same(pipeline[-1], kind().fit(scaler.transform(X), y), "coef_")
+
+
+def test_lasso_lars_cv_counts_unequal_folds_equally():
+    X, y = regression(60, 9)
+    rows = np.arange(60)
+    cv = [(rows[3:], rows[:3]), (rows[:30], rows[30:])]
+    ours, theirs = both("LassoLarsCV", X, y, cv=cv)
+    errors = ours.mse_path_.mean(axis=1)
+    assert ours.cv_alphas_[errors.argmin()] == ours.alpha_
+    assert errors.min() <= theirs.mse_path_.mean(axis=1).min() * (1 + 1e-12)
+
+
+def test_active_lists_the_chosen_model():
+    model = LassoLarsIC("bic").fit(*regression(60, 9))
+    assert sorted(model.active_) == np.flatnonzero(model.coef_).tolist()
+    assert len(model.active_) < 9 == np.count_nonzero(model.coef_path_[:, -1])
+
+
+@pytest.mark.parametrize("shape", [(11, 3), (23, 40), (49, 20)])
+def test_each_of_its_own_alphas_gives_that_knots_model(shape):
+    X, y = regression(*shape)
+    whole = LassoLars(0).fit(X, y)
+    for alpha, coef in zip(whole.alphas_, whole.coef_path_.T, strict=True):
+        assert (
+            sorted(LassoLars(alpha).fit(X, y).active_) == np.flatnonzero(coef).tolist()
+        )
+
+
+def test_nothing_is_active_at_the_first_alpha():
+    X = np.eye(11, 1)
+    top = LassoLars(0.01, fit_intercept=False).fit(X, 15 * X[:, 0]).alphas_[0]
+    assert not LassoLars(top, fit_intercept=False).fit(X, 15 * X[:, 0]).coef_.any()
+
+
+@pytest.mark.parametrize("p", [38, 9])
+def test_noise_variance_is_scikit_learns_wherever_it_has_one(p):
+    X, y = regression(41, p)
+    X = np.column_stack([X, X[:, 0]])
+    theirs = linear_model.LinearRegression().fit(X, y).predict(X)
+    expected = np.sum((y - theirs) ** 2) / (41 - X.shape[1] - 1)
+    assert LassoLarsIC().fit(X, y).noise_variance_ == pytest.approx(expected)
+
+
 def test_weights_mean_what_they_do_in_coordinate_descent():
     X, y = regression(40, 8)
     weight = np.linspace(0, 5, 40)

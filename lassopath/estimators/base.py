@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
@@ -27,6 +27,9 @@ class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     _steps: list[Steps]
 
+    # scikit-learn's own take no weights, so its pipelines do not say where they go.
+    __metadata_request__fit: ClassVar = {"sample_weight": False}
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
@@ -37,12 +40,12 @@ class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     @property
     def coef_path_(self) -> Any:
         """The coefficients at `alphas_`, with shape (p, steps + 1)."""
-        return self._built("coef_path_", Steps.coefs)
+        return self._built("coef_path_", Steps.coefs, "_steps")
 
     @property
     def active_(self) -> Any:
-        """The columns that are nonzero at the end of the path, in order of entry."""
-        return self._built("active_", Steps.active)
+        """The columns that are nonzero in `coef_`, in order of entry."""
+        return self._built("active_", Steps.active, "_models")
 
     def predict(self, X: Any) -> Floats:
         """Return the predictions for some rows.
@@ -68,7 +71,7 @@ class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         X, y = validate_data(
             self, _sound(X), y, y_numeric=True, multi_output=multi_output, **_X_CHECKS
         )
-        return X, as_real(y, "y")
+        return as_csc(X) if is_sparse(X) else X, as_real(y, "y")
 
     def _options(self, sample_weight: Any, n: int) -> dict[str, Any]:
         if sample_weight is not None:
@@ -81,23 +84,23 @@ class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             "sample_weight": sample_weight,
         }
 
-    def _adopt(self, steps: list[Steps], chosen: float | None = None) -> None:
-        """Set the fitted attributes, with coefficients from each end or at `chosen`."""
-        ends = [(s.path, s.lam if chosen is None else chosen) for s in steps]
-        coefs = np.array([path.coef(lam) for path, lam in ends])
-        intercepts = np.array([path.intercept(lam) for path, lam in ends])
+    def _adopt(self, steps: list[Steps], chosen: Steps | None = None) -> None:
+        """Set the fitted attributes, with the model at each end or at `chosen`."""
+        models = steps if chosen is None else [chosen]
+        coefs = np.array([each.path.coef(each.lam) for each in models])
+        intercepts = np.array([each.path.intercept(each.lam) for each in models])
         self.coef_, self.intercept_ = per_target(coefs), per_target(intercepts)
         alphas = [each.alphas() for each in steps]
         self.alphas_ = per_target(alphas)
         self.n_iter_ = per_target([len(each) - 1 for each in alphas])
-        self._steps = steps
+        self._steps, self._models = steps, models
         self._cache: dict[str, Any] = {}
 
-    def _built(self, name: str, build: Callable[[Steps], Any]) -> Any:
+    def _built(self, name: str, build: Callable[[Steps], Any], source: str) -> Any:
         if not getattr(self, "_steps", None):
             raise AttributeError(f"{name} needs a fit that keeps its path")
         if name not in self._cache:
-            self._cache[name] = per_target([build(each) for each in self._steps])
+            self._cache[name] = per_target(list(map(build, getattr(self, source))))
         return self._cache[name]
 
 

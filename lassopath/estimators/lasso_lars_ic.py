@@ -40,6 +40,8 @@ class LassoLarsIC(PathRegressor):
     intercept_ : float
     alphas_, criterion_ : array of shape (steps + 1,)
         The knots, and the criterion at each.
+    active_ : list of int
+        The columns of the chosen model, in order of entry.
     n_iter_ : int
 
     Examples
@@ -107,8 +109,9 @@ class LassoLarsIC(PathRegressor):
         cost = 2 if self.criterion == "aic" else np.log(count_rows(path)[1])
         self.criterion_ = result.values - cost * path.options.fit_intercept
         self.noise_variance_ = result.noise_variance
-        self.alpha_ = result.lambda_best / path.total_weight
-        self._adopt([steps], result.lambda_best)
+        chosen = Steps.of(path, result.lambda_best)
+        self.alpha_ = chosen.alpha
+        self._adopt([steps], chosen)
         return self
 
     def _special_variance(self, problem: Problem, steps: Steps) -> float | None:

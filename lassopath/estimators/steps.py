@@ -15,6 +15,7 @@ from lassopath.path.lasso_path import LassoPath
 from lassopath.tuning.splits import row_weights
 
 EPS = sys.float_info.epsilon
+_SAME = 1e-10  # a λ this close to a knot, relatively, is that knot but for rounding
 
 
 class Steps(NamedTuple):
@@ -36,9 +37,13 @@ class Steps(NamedTuple):
         """Compute a path no further than `alpha`, or than `max_iter` steps."""
         total = float(row_weights(problem).sum())
         lam = min(as_number(alpha, "alpha") * total, sys.float_info.max)
-        limits = as_limits(lam, None, knots_for(max_iter), None)
+        limits = as_limits(lam * (1 - 2 * _SAME), None, knots_for(max_iter), None)
         path = solve(problem, limits, bool(verbose))
-        if path.stop_reason == "max_knots":
+        # An alpha from `alphas_` must give its own knot back, or a variable that is
+        # zero there would count as selected.
+        if len(same := path.lambdas[abs(path.lambdas - lam) <= _SAME * lam]):
+            lam = float(same[abs(same - lam).argmin()])
+        if path.stop_reason == "max_knots" and path.lambdas[-1] > lam:
             return cls.of(path, float(path.lambdas[-1]))
         return cls(path, lam, float(alpha))
 
