@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import sys
+from collections.abc import Collection, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 
-_BLOCK = 2**20  # entries inspected at a time, so that a mapped file stays on disk
+_BLOCK = 2**20  # entries handled at a time, so that a mapped file stays on disk
 
 
 def is_sparse(X: object) -> bool:
@@ -103,12 +104,11 @@ def check_finite(array: NDArray[Any], name: str, top: int = 0) -> None:
     if array.dtype.kind != "f" or array.size == 0:
         return
     array = np.atleast_1d(array)
-    height = max(_BLOCK * len(array) // array.size, 1)
-    for start in range(0, len(array), height):
-        block = array[start : start + height]
+    for rows in row_blocks(len(array), array[0].size):
+        block = array[rows]
         if not np.isfinite(block).all():
             row, *rest = map(int, np.argwhere(~np.isfinite(block))[0])
-            where = place((top + start + row, *rest))
+            where = place((top + rows.start + row, *rest))
             raise not_finite(name, block[row, *rest], where)
 
 
@@ -169,6 +169,19 @@ def as_count(value: Any, name: str, least: int = 0) -> int:
     if value < least:
         raise ValueError(f"{name} must be at least {least}, got {value}")
     return operator.index(value)
+
+
+def check_choice(value: Any, name: str, choices: Collection[str]) -> None:
+    """Refuse a value that is not one of the choices."""
+    if not isinstance(value, str) or value not in choices:
+        listed = ", ".join(map(repr, choices))
+        raise ValueError(f"{name} must be one of {listed}, got {value!r}")
+
+
+def row_blocks(rows: int, width: int, least: int = 1) -> Iterator[slice]:
+    """Cut rows of `width` entries into runs of a few megabytes, or of `least` rows."""
+    height = max(_BLOCK // max(width, 1), least, 1)
+    return (slice(top, min(top + height, rows)) for top in range(0, rows, height))
 
 
 def as_flag(value: Any, name: str) -> bool:

@@ -3,9 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+
+
+def names_of(
+    columns: Iterable[int], names: Sequence[str] | None = None
+) -> tuple[str, ...]:
+    """Return the names of some columns: by default x0, x1 and so on."""
+    return tuple(names[j] if names else f"x{j}" for j in columns)
 
 
 def as_names(feature_names: Any, p: int) -> tuple[str, ...]:

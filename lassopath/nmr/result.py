@@ -12,8 +12,8 @@ import numpy as np
 from lassopath.errors import import_extra
 from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats
+from lassopath.path.result import Result, preview
 from lassopath.text import align
-from lassopath.theory.result import Result, preview
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

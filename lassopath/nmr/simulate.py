@@ -12,7 +12,7 @@ from scipy.special import binom
 
 from lassopath.inference.active_set.arguments import as_generator
 from lassopath.inputs.arrays import Floats, as_count, as_number
-from lassopath.theory.result import Result
+from lassopath.path.result import Result
 
 _PPM = (0.5, 4.4, 6500)
 _HALF_WIDTH = 0.0015  # ppm

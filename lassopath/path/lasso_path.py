@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -20,11 +20,13 @@ from lassopath.inputs.arrays import (
     as_number,
     read_only,
 )
+from lassopath.inputs.names import names_of
 from lassopath.inputs.options import Options
 from lassopath.path import lookup
 from lassopath.path.events import Event, find_events
 from lassopath.path.knots import Knots
 from lassopath.path.predict import predict
+from lassopath.path.result import Result
 from lassopath.path.table import PathTable
 
 if TYPE_CHECKING:
@@ -34,7 +36,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class LassoPath:
+class LassoPath(Result):
     """The solution for every λ: affine between knots, and certified optimal.
 
     It is read-only, pickles, and keeps no reference to X or y.
@@ -83,20 +85,6 @@ class LassoPath:
     names: tuple[str, ...] | None = None
     encoding: Encoding | None = None
 
-    def __post_init__(self) -> None:
-        for array in self.column_norms, self.column_means:
-            if array is not None:
-                read_only(array)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        for value in (*state.values(), *self.knots, *self.options):
-            if isinstance(value, np.ndarray):
-                read_only(value)
-
     def __repr__(self) -> str:
         return (
             f"<LassoPath: {len(self.lambdas):,} knots from λ = {self.lambdas[0]:.6g} "
@@ -117,7 +105,7 @@ class LassoPath:
     @cached_property
     def feature_names(self) -> tuple[str, ...]:
         """The columns' names."""
-        return self.names or tuple(map(self.name_of, range(self.n_features)))
+        return names_of(range(self.n_features), self.names)
 
     @cached_property
     def total_weight(self) -> float:
@@ -186,7 +174,7 @@ class LassoPath:
 
     def name_of(self, feature: int) -> str:
         """Return one column's name."""
-        return self.names[feature] if self.names else f"x{feature}"
+        return names_of([feature], self.names)[0]
 
     def coef(self, lam: ArrayLike) -> Floats:
         """Return the coefficients at any λ in the computed range, or above it.

@@ -10,8 +10,8 @@ from scipy.special import betaln
 
 from lassopath.inputs.arrays import Floats, Indices, as_number
 from lassopath.path.lasso_path import LassoPath
+from lassopath.path.result import Result
 from lassopath.theory.paths import as_path
-from lassopath.theory.result import Result
 from lassopath.tuning.noise import Noise, count_rows, estimate_noise
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from lassopath.inputs.arrays import Floats, as_flag, is_sparse
 from lassopath.inputs.options import MEMORY_LIMIT, Limits, as_limits, as_options
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
-from lassopath.theory.result import Result
+from lassopath.path.result import Result
 from lassopath.theory.scaled import read_problem
 from lassopath.tuning.quadratic import Curve, mean_curve
 from lassopath.tuning.schedule import fit_all

@@ -19,8 +19,8 @@ from lassopath.inputs.options import Limits
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.predict import as_rows
+from lassopath.path.result import Result
 from lassopath.theory.paths import as_path, read_with_path
-from lassopath.theory.result import Result
 from lassopath.theory.scaled import read_problem
 from lassopath.tuning.bare_path import follow_knots, plan_problem
 

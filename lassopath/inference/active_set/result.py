@@ -10,7 +10,7 @@ import numpy as np
 from lassopath.errors import import_extra
 from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats, as_count
-from lassopath.theory.result import Result, preview
+from lassopath.path.result import Result, preview
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from lassopath.inputs.arrays import Floats, Indices, as_number
 from lassopath.inputs.keywords import given_options, lists_options
+from lassopath.path.result import Result, preview
 from lassopath.theory.optimality.duality import duality_gap
-from lassopath.theory.result import Result, preview
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import CANCELLED
 

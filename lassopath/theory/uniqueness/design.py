@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 from lassopath.errors import CertificationError
 from lassopath.inputs.arrays import Floats, as_number
 from lassopath.inputs.keywords import given_options, lists_options
+from lassopath.path.result import Result, list_names
 from lassopath.theory.optimality.check import check_optimality
 from lassopath.theory.pursuit.limit import limit_for_signs
-from lassopath.theory.result import Result, list_names
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.solutions.polytope import survey
 from lassopath.theory.uniqueness.candidates import candidates

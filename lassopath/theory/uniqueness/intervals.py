@@ -15,8 +15,8 @@ from lassopath.inputs.arrays import as_number
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
+from lassopath.path.result import list_names, preview
 from lassopath.theory.paths import problem_of
-from lassopath.theory.result import list_names, preview
 from lassopath.theory.scaled import ScaledProblem, read_problem
 from lassopath.theory.tolerances import SAME_KNOT
 from lassopath.theory.uniqueness.segments import Piece, doubtful_segments, judge_pieces

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 
 from lassopath.frames.source import some
-from lassopath.inputs.arrays import read_only
 from lassopath.text import align, printable
 
 _ROWS, _NAMES = 30, 8
@@ -17,22 +16,25 @@ _ROWS, _NAMES = 30, 8
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """A record whose arrays are read-only, also after pickling."""
+    """A record whose arrays are read-only, and which pickles without its caches."""
 
     def __post_init__(self) -> None:
-        _lock(tuple(vars(self).values()))
+        _lock(vars(self).values())
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self.__post_init__()
 
 
-def _lock(value: object) -> None:
-    if isinstance(value, np.ndarray):
-        read_only(value)
-    elif isinstance(value, tuple):
-        for item in value:
-            _lock(item)
+def _lock(values: Iterable[object]) -> None:
+    for value in values:
+        if isinstance(value, np.ndarray):
+            value.setflags(False)
+        elif isinstance(value, tuple) and value and type(value[0]) is not str:
+            _lock(value)  # but not names, which can be millions
 
 
 def list_names(names: Sequence[str]) -> str:
