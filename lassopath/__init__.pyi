@@ -9,6 +9,7 @@ from .inference.active_set.build import active_set_rule as active_set_rule
 from .inference.active_set.result import Selection as Selection
 from .inference.active_set.rule import ActiveSetRule as ActiveSetRule
 from .path.lasso_path import LassoPath as LassoPath
+from .path.model import Model as Model
 from .path.storage import load as load
 
 __version__: str

@@ -1,7 +1,8 @@
-"""Users' text, made safe for a terminal or LaTeX, and laid out in columns."""
+"""Users' text, made safe for a terminal, a page or LaTeX, and laid out in columns."""
 
 from __future__ import annotations
 
+import html
 import unicodedata
 from collections.abc import Sequence
 
@@ -66,3 +67,21 @@ def align(rows: Sequence[Sequence[str]], sides: str) -> str:
         pad = str.ljust if side == "l" else str.rjust
         columns.append([pad(c, len(c) + widest - width) for c, width in measured])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+def html_table(rows: Sequence[Sequence[str]], sides: str) -> str:
+    """Lay out the same as an HTML table, whose first row is the heading."""
+    styles = [f"text-align:{'left' if side == 'l' else 'right'}" for side in sides]
+
+    def row(tag: str, cells: Sequence[str]) -> str:
+        pairs = zip(styles, map(html.escape, cells), strict=True)
+        joined = "".join(f'<{tag} style="{s}">{cell}</{tag}>' for s, cell in pairs)
+        return f"<tr>{joined}</tr>\n"
+
+    # The classes keep a notebook from reading "$" in a name as mathematics.
+    return (
+        '<table class="tex2jax_ignore mathjax_ignore">\n'
+        f"<thead>{row('th', rows[0])}</thead>\n"
+        f"<tbody>\n{''.join(row('td', cells) for cells in rows[1:])}</tbody>\n"
+        "</table>"
+    )

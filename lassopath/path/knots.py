@@ -55,12 +55,13 @@ class Knots(NamedTuple):
             sums[some] = np.add.reduceat(terms, self.starts[some] - entries.start)
         return sums
 
-    def to_sparse(self, p: int) -> Any:
-        """Return a sorted, read-only CSC array of shape (p, knots)."""
-        starts = self.starts.astype(np.int32 if self.starts[-1] < 2**31 else np.int64)
-        arrays = self.values, self.features, starts
-        matrix = sparse.csc_array(arrays, shape=(p, len(self.lambdas)), copy=True)
-        matrix.sum_duplicates()  # there are none: this sorts, and marks it canonical
-        for array in matrix.data, matrix.indices, matrix.indptr:
-            read_only(array)
-        return matrix
+
+def sparse_columns(starts: Any, features: Any, values: Floats, p: int) -> Any:
+    """Return compressed columns as a sorted, read-only CSC array with p rows."""
+    starts = starts.astype(np.int32 if starts[-1] < 2**31 else np.int64)
+    shape = p, len(starts) - 1
+    matrix = sparse.csc_array((values, features, starts), shape=shape, copy=True)
+    matrix.sum_duplicates()  # there are none: this sorts, and marks it canonical
+    for array in matrix.data, matrix.indices, matrix.indptr:
+        read_only(array)
+    return matrix

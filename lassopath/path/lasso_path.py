@@ -24,9 +24,10 @@ from lassopath.inputs.names import names_of
 from lassopath.inputs.options import Options
 from lassopath.path import lookup
 from lassopath.path.events import Event, find_events
-from lassopath.path.knots import Knots
-from lassopath.path.predict import predict
+from lassopath.path.knots import Knots, sparse_columns
+from lassopath.path.model import Model
 from lassopath.path.result import Result
+from lassopath.path.rss import lambda_of_residual
 from lassopath.path.table import PathTable
 
 if TYPE_CHECKING:
@@ -102,6 +103,11 @@ class LassoPath(Result):
         """The number of columns, p."""
         return len(self.column_norms)
 
+    @property
+    def column_names(self) -> tuple[str, ...] | None:
+        """The names that were given, if any were."""
+        return self.names
+
     @cached_property
     def feature_names(self) -> tuple[str, ...]:
         """The columns' names."""
@@ -129,7 +135,10 @@ class LassoPath(Result):
     @cached_property
     def sparse_coefs(self) -> Any:
         """The coefficients, as a `scipy.sparse.csc_array` of shape (p, knots)."""
-        return self.knots.to_sparse(self.n_features)
+        knots = self.knots
+        return sparse_columns(
+            knots.starts, knots.features, knots.values, self.n_features
+        )
 
     @cached_property
     def coefs(self) -> Floats:
@@ -216,14 +225,64 @@ class LassoPath(Result):
             return [self.support(each) for each in as_nonnegative(lam, "lam")]
         return np.flatnonzero(self.coef(lam))
 
-    def predict(self, X: Any, lam: ArrayLike) -> Any:
+    def model(
+        self, lam: ArrayLike | None = None, *, n_active: int | None = None
+    ) -> Model:
+        """Return the fit at one λ, to print, export or predict with.
+
+        Parameters
+        ----------
+        lam : float or array of shape (m,), optional
+            Several give a model with m columns of coefficients.
+        n_active : int, optional
+            Instead of `lam`: take the last, and so the least shrunk, model on the path
+            with no more variables than this.
+
+        Returns
+        -------
+        Model
+
+        Examples
+        --------
+        >>> import lassopath as lp
+        >>> path = lp.lasso_path([[1, 0], [0, 1]], [3, 1])
+        >>> path.model(2).coef, path.model(n_active=1).coef
+        (array([1., 0.]), array([2., 0.]))
+        """
+        if (lam is None) == (n_active is None):
+            raise TypeError("give exactly one of lam and n_active")
+        if lam is None:
+            lam = lookup.last_of_size(self.knots, as_count(n_active, "n_active"))
+        lams = as_nonnegative(lam, "lam")
+        if lams.ndim:
+            coefs = self.sparse_coefs @ lookup.interpolation_matrix(self.lambdas, lams)
+            columns = coefs.indptr, coefs.indices, coefs.data
+        else:
+            coef = self.coef(lams)
+            support = np.flatnonzero(coef)
+            columns = np.array([0, len(support)]), support, coef[support]
+        return Model(
+            *columns,
+            lams if lams.ndim else float(lams),
+            self.backward_error,
+            self.column_norms,
+            self.column_means,
+            self.y_mean,
+            self.n_samples and self.total_weight,
+            self.names,
+            self.encoding,
+        )
+
+    def predict(self, X: Any, lam: ArrayLike, *, unseen: str = "error") -> Any:
         """Return b₀ + Xb.
 
         Parameters
         ----------
         X : array, sparse array, data frame or Dask collection
-            A frame's columns are matched by name. For Dask, the result is lazy.
+            As for `Model.predict`.
         lam : float or array of shape (m,)
+        unseen : {"error", "average"}
+            "average" gives a new level the training mean of its factor's indicators.
 
         Returns
         -------
@@ -235,7 +294,7 @@ class LassoPath(Result):
         >>> lp.lasso_path([[1, 0], [0, 1]], [3, 1]).predict([[2, 2]], 0.5)
         array([6.])
         """
-        return predict(self, X, lam)
+        return self.model(lam).predict(X, unseen=unseen)
 
     def lambda_at(
         self,
@@ -243,6 +302,7 @@ class LassoPath(Result):
         l1_norm: float | None = None,
         fraction: float | None = None,
         n_active: int | None = None,
+        residual_norm: float | None = None,
     ) -> float:
         """Return the largest λ, up to λmax, that reaches one given value.
 
@@ -254,7 +314,10 @@ class LassoPath(Result):
             The penalty as a share of that at the path's last knot.
         n_active : int, optional
             The number of nonzero coefficients. The answer is the float just below
-            the knot where the last of them enters, so that one is still tiny.
+            the knot where the last of them enters, so that one is still tiny;
+            ``model(n_active=k)`` is the model to use.
+        residual_norm : float, optional
+            The root of the weighted residual sum of squares.
 
         Returns
         -------
@@ -266,8 +329,13 @@ class LassoPath(Result):
         >>> lp.lasso_path([[1, 0], [0, 1]], [3, 1]).lambda_at(fraction=0.25)
         2.0
         """
-        if sum(value is not None for value in (l1_norm, fraction, n_active)) != 1:
-            raise TypeError("give exactly one of l1_norm, fraction and n_active")
+        given = l1_norm, fraction, n_active, residual_norm
+        if sum(value is not None for value in given) != 1:
+            raise TypeError(
+                "give exactly one of l1_norm, fraction, n_active and residual_norm"
+            )
+        if residual_norm is not None:
+            return lambda_of_residual(self, as_number(residual_norm, "residual_norm"))
         if n_active is not None:
             count = as_count(n_active, "n_active")
             return lookup.lambda_of_size(self.knots, self.n_features, count)

@@ -76,3 +76,14 @@ def lambda_of_size(knots: Knots, p: int, count: int) -> float:
             return float(np.nextafter(knots.lambdas[k - 1], 0))
     most = max(most, sizes[0])
     raise ValueError(f"n_active = {count} is beyond the path, which has at most {most}")
+
+
+def last_of_size(knots: Knots, count: int) -> float:
+    """Return the last knot with at most `count` nonzero coefficients."""
+    sizes = np.diff(knots.starts)
+    if not sizes.min() <= count <= sizes.max():
+        raise ValueError(
+            f"n_active = {count} is beyond the path, whose knots have from "
+            f"{sizes.min()} to {sizes.max()} variables"
+        )
+    return float(knots.lambdas[sizes <= count][-1])

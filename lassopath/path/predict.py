@@ -1,4 +1,4 @@
-"""Applying a path to new rows."""
+"""Applying coefficients to new rows."""
 
 from __future__ import annotations
 
@@ -6,32 +6,41 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lassopath.frames import Encoding, is_frame
+from lassopath.frames import Encoding, check_unseen, is_frame
 from lassopath.frames.lazy import as_dask_array
 from lassopath.inputs.arrays import (
+    Floats,
+    Indices,
     as_matrix,
     as_real,
     check_finite,
     check_matrix_shape,
     is_dask,
     is_sparse,
+    row_blocks,
 )
 from lassopath.inputs.sparse import as_csc
-from lassopath.path.lookup import interpolation_matrix
 
 if TYPE_CHECKING:
     from lassopath.path.lasso_path import LassoPath
+    from lassopath.path.model import Model
 
-_BLOCK = 2**20  # entries of X converted at a time
 
+def as_rows(
+    fit: LassoPath | Model, X: Any, unseen: str = "error", needed: Indices | None = None
+) -> Any:
+    """Return X as a finite dense or sparse array, or on Dask, with a fit's p columns.
 
-def as_rows(path: LassoPath, X: Any) -> Any:
-    """Return X as a finite dense, sparse or Dask array with the path's columns."""
-    encoding = path.encoding or (path.names and Encoding.numeric(path.names))
+    Of a frame, only the columns that give the `needed` predictors are read.
+    """
+    check_unseen(unseen)
+    p, names, encoding = fit.n_features, fit.column_names, fit.encoding
     if is_frame(X):
-        X = encoding.apply(X) if encoding else as_matrix(X)
+        if names and not encoding:
+            encoding = Encoding.numeric(names)
+        X = encoding.apply(X, unseen, needed) if encoding else as_matrix(X)
     elif is_dask(X):
-        X = _pick_columns(X, encoding.names) if encoding else X
+        X = _pick_columns(X, encoding.names if encoding else names)
     elif is_sparse(X):
         X = as_csc(X)
     else:
@@ -40,39 +49,26 @@ def as_rows(path: LassoPath, X: Any) -> Any:
     if X.ndim == 1:
         raise ValueError("X must be 2-dimensional; for one row, use X[None, :]")
     check_matrix_shape((1, *X.shape[1:]), "X")
-    if X.shape[1] != path.n_features:
-        raise ValueError(
-            f"X has {X.shape[1]} columns, but the path has {path.n_features}"
-        )
+    if X.shape[1] != p:
+        raise ValueError(f"X has {X.shape[1]} columns, but the path has {p}")
     return X
 
 
-def predict(path: LassoPath, X: Any, lam: Any) -> Any:
-    """Return b₀ + Xb, from the columns in use alone."""
-    X = as_rows(path, X)
-    X = as_dask_array(X) if is_dask(X) else X
-    if np.ndim(lam) == 0:
-        coef = path.coef(lam)
-        used = np.flatnonzero(coef)
-        coef = coef[used]
-    else:
-        coef = path.sparse_coefs @ interpolation_matrix(path.lambdas, lam)
-        used = np.unique(coef.indices)
-        coef = coef[used].toarray()
-    if not isinstance(X, np.ndarray):
-        return X[:, used] @ coef + path.intercept(lam)
+def fitted_values(X: Any, used: Indices, means: Floats, coef: Floats) -> Any:
+    """Return (X − means)·coef, from the `used` columns alone."""
+    if is_sparse(X):
+        return X[:, used] @ coef - means @ coef
     # Centring first keeps the digits that a large mean would cancel.
-    means = 0.0 if path.column_means is None else path.column_means[used]
+    if is_dask(X):
+        return (as_dask_array(X)[:, used] - means) @ coef
     fitted = np.empty((len(X), *coef.shape[1:]))
-    height = max(_BLOCK // max(len(used), 1), 1)
-    for top in range(0, len(X), height):
-        rows = slice(top, top + height)
-        fitted[rows] = (X[rows, used] - means) @ coef + path.y_mean
+    for rows in row_blocks(len(X), len(used)):
+        fitted[rows] = (X[rows, used] - means) @ coef
     return fitted
 
 
-def _pick_columns(X: Any, names: tuple[str, ...]) -> Any:
-    if not hasattr(X, "columns"):
+def _pick_columns(X: Any, names: tuple[str, ...] | None) -> Any:
+    if not names or not hasattr(X, "columns"):
         return X
     keys = {str(key): key for key in X.columns}
     if missing := [name for name in names if name not in keys]:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import html
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lassopath.errors import import_extra
-from lassopath.text import align, escape_latex
+from lassopath.text import align, escape_latex, html_table
 
 if TYPE_CHECKING:
     from lassopath.path.lasso_path import LassoPath
@@ -107,20 +106,7 @@ class PathTable:
     def to_html(self, max_rows: int | None = None) -> str:
         """Return an HTML table."""
         lines, sides, note = self._layout(_HEADINGS, max_rows)
-        styles = [f"text-align:{'left' if s == 'l' else 'right'}" for s in sides]
-
-        def row(tag: str, cells: tuple[str, ...]) -> str:
-            pairs = zip(styles, map(html.escape, cells), strict=True)
-            joined = "".join(f'<{tag} style="{s}">{cell}</{tag}>' for s, cell in pairs)
-            return f"<tr>{joined}</tr>\n"
-
-        # The classes keep a notebook from reading "$" in a name as mathematics.
-        return (
-            '<table class="tex2jax_ignore mathjax_ignore">\n'
-            f"<thead>{row('th', lines[0])}</thead>\n"
-            f"<tbody>\n{''.join(row('td', cells) for cells in lines[1:])}</tbody>\n"
-            "</table>" + (f"\n<p>{note}</p>" if note else "")
-        )
+        return html_table(lines, sides) + (f"\n<p>{note}</p>" if note else "")
 
     def to_latex(self, max_rows: int | None = None) -> str:
         """Return a LaTeX ``tabular``, which needs no package."""
