@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lassopath.frames import Encoding, check_aligned, encode, is_frame
+from lassopath.frames import Encoding, check_aligned, check_missing, encode, is_frame
 from lassopath.inputs.arrays import (
     Floats,
     as_real,
@@ -35,9 +35,15 @@ class Problem(NamedTuple):
 
 
 def as_problem(
-    X: Any, y: Any, feature_names: Any = None, groups: Any = None, **options: Any
+    X: Any,
+    y: Any,
+    feature_names: Any = None,
+    groups: Any = None,
+    missing: str = "error",
+    **options: Any,
 ) -> Problem:
     """Validate the data and the problem options of `lasso_path`."""
+    check_missing(missing, X)
     encoding = None
     if type(X) is np.ndarray:
         X = as_real(X, "X")
@@ -50,7 +56,7 @@ def as_problem(
         options["sample_weight"] = known["sample_weight"]
     else:
         X, encoding, y, options["sample_weight"] = _unpack(
-            X, y, options.get("sample_weight")
+            X, y, options.get("sample_weight"), missing
         )
     if options.get("sample_weight") is not None:
         check_aligned(y=y, sample_weight=options["sample_weight"])
@@ -65,10 +71,12 @@ def as_problem(
     return Problem(X, y, as_options(n, p, **options), names, encoding, groups)
 
 
-def _unpack(X: Any, y: Any, weight: Any) -> tuple[Any, Encoding | None, Any, Any]:
+def _unpack(
+    X: Any, y: Any, weight: Any, missing: str
+) -> tuple[Any, Encoding | None, Any, Any]:
     if is_frame(X):
         check_aligned(X=X, y=y, sample_weight=weight)
-        return *encode(X), y, weight
+        return *encode(X, missing, weight), y, weight
     if type(X).__name__ == "LazyFrame":
         raise TypeError("X is a lazy frame: call its collect() first")
     if is_sparse(X):
