@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
+from itertools import cycle, product
+
 import numpy as np
 from matplotlib.axes import Axes
 
+from lassopath.inputs.arrays import Floats
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
 from lassopath.plot.lines import draw_level
-from lassopath.plot.style import colour, get_axes, ink
+from lassopath.plot.style import colour, colours, get_axes, ink
 from lassopath.tuning.criteria import LABELS, InformationCriterion
 from lassopath.tuning.cross_validation import CrossValidation
 
 _POINTS = 600
 _AS_ZERO = 1e-12  # a λ this far below the top is drawn where 0 is, at the right edge
-_HEADROOM = 3.0  # overfitting is shown up to this many times the gain over no model
+_HEADROOM = 1.5  # overfitting is shown up to this many times the gain over no model
+_TAIL = 0.5  # the width past the minimum, as a share of that before it
+_LEAST_TAIL = 3.0  # but at least this factor in λ
+_SETTLED = 0.002  # of an error's whole fall: less is not seen
 
 
 def cross_validation(result: CrossValidation, ax: Axes | None = None) -> Axes:
     """Draw the cross-validation error, its standard error and both choices of λ.
+
+    The axis ends soon after the minimum. If several `l2` were tried, each has a curve.
 
     Parameters
     ----------
@@ -38,15 +46,19 @@ def cross_validation(result: CrossValidation, ax: Axes | None = None) -> Axes:
     'cross-validated mean squared error'
     """
     ax, best = get_axes(ax), result.lambda_best
-    axis = _draw_axis(ax, result.path, best, result.lambdas[0])
-    high, low = axis.lambdas[0], max(axis.lambdas[-1], result.lambdas[-1])
-    high = max(high, low)
-    lambdas = np.geomspace(high, low, _POINTS) if low else np.array([high, low])
-    chosen = [best, result.lambda_1se] if result.n_folds > 1 else [best]
-    lambdas = np.union1d(lambdas.clip(low, None), chosen)
+    tried = result.by_l2
+    top = max(each.lambdas[0] for each in tried.values())
+    end = _settled(result)
+    end = min(end / _LEAST_TAIL, end * (end / top) ** _TAIL) if end else 0.0
+    end = min(end, *map(_settled, tried.values()))
+    axis = _draw_axis(ax, result.path, best, top, end)
+    lambdas = _grid(axis, result)
     x, errors = axis.position(lambdas), result.error(lambdas)
-    ax.plot(x, errors, color=colour(0), gid="error")
+    label = f"l2 = {result.l2_best:g}, the best" if len(tried) > 1 else None
+    ax.plot(x, errors, color=colour(0), gid="error", label=label)
     ax.set_ylabel("cross-validated mean squared error")
+    rivals = [each for l2, each in tried.items() if l2 != result.l2_best]
+    highest = _draw_rivals(ax, axis, rivals)
     _mark(ax, axis, result.path, best, result.error(best), "least error", 1)
     if result.n_folds > 1:
         spread = result.standard_error(lambdas)
@@ -55,7 +67,7 @@ def cross_validation(result: CrossValidation, ax: Axes | None = None) -> Axes:
         lam = result.lambda_1se
         draw_level(ax, result.error(lam), color=ink(0.5), linewidth=0.8, linestyle=":")
         _mark(ax, axis, result.path, lam, result.error(lam), "one standard error", 2)
-        _trim(ax, band[0].min(), band[1][lambdas >= best].max())
+        _trim(ax, band[0].min(), band[1][lambdas >= best].max(initial=highest))
     ax.legend(loc="best", fontsize="small")
     return ax
 
@@ -95,12 +107,54 @@ def criterion(result: InformationCriterion, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _draw_axis(ax: Axes, path: LassoPath, best: float, top: float) -> Abscissa:
-    """Set up the coefficient plot's axis, widened to show `best` and `top`."""
-    axis = Abscissa(path, "log", best if best > _AS_ZERO * top else None)
+def _settled(result: CrossValidation) -> float:
+    """Return the largest λ at which the error has fallen as far as can be seen."""
+    errors = result.error(result.lambdas)
+    least = result.error(result.lambda_best)
+    settled = errors <= least + _SETTLED * (errors[0] - least)
+    return float(result.lambdas[settled].max(initial=result.lambda_best))
+
+
+def _grid(axis: Abscissa, result: CrossValidation) -> Floats:
+    """Return the λ to draw an error through: both choices are among them."""
+    low = max(axis.lambdas[-1], result.lambdas[-1])
+    high = max(axis.lambdas[0], low)
+    lambdas = np.geomspace(high, low, _POINTS) if low else np.array([high, low])
+    chosen = [result.lambda_best, *([result.lambda_1se] if result.n_folds > 1 else [])]
+    return np.union1d(lambdas.clip(low, None), chosen)
+
+
+def _draw_rivals(ax: Axes, axis: Abscissa, rivals: list[CrossValidation]) -> float:
+    """Draw the other ridge terms' errors, and return the highest of their minima."""
+    shades = colours()[3:] or colours()  # the first three have their meanings
+    looks = cycle(product(["-", "--", ":"], shades))
+    for each, (dash, shade) in zip(rivals, looks, strict=False):
+        lambdas = _grid(axis, each)
+        ax.plot(
+            axis.position(lambdas),
+            each.error(lambdas),
+            dash,
+            color=shade,
+            linewidth=1,
+            marker=".",
+            markevery=list(lambdas == each.lambda_best),
+            label=f"l2 = {each.l2_best:g}",
+        )
+    return max((each.error(each.lambda_best) for each in rivals), default=0.0)
+
+
+def _draw_axis(
+    ax: Axes, path: LassoPath, best: float, top: float, end: float = 0.0
+) -> Abscissa:
+    """Set up the coefficient plot's axis to show `best`, from `top` down to `end`."""
+    best = best if best > _AS_ZERO * top else 0.0
+    axis = Abscissa(path, "log", best or None)
     if top > axis.lambdas[0]:
         axis.lambdas = np.append(top, axis.lambdas)
-        axis.positions = axis.position(axis.lambdas)
+    if end:
+        end = max(min(end, best or end), path.lambdas[-1])
+        axis.lambdas = np.append(axis.lambdas[axis.lambdas > end], end)
+    axis.positions = axis.position(axis.lambdas)
     axis.lam = None  # marked here in another way
     axis.draw(ax, knots=False)
     return axis

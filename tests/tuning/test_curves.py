@@ -43,3 +43,20 @@ def test_degenerate_results_keep_their_choice_in_view(scale, cv, limit):
     cp = lp.information_criterion(result.path, "cp", 1.0)
     for ax, gid in (result.plot(), "least error"), (cp.plot(), "least Cp"):
         assert min(ax.get_xlim()) <= line(ax, gid)[0] <= max(ax.get_xlim())
+
+
+@pytest.mark.parametrize("shape", [(40, 38), (50, 200), (200, 20)])
+def test_the_overfitted_tail_takes_little_of_the_width(shape):
+    result = lp.cross_validate(*regression(*shape), fit_intercept=True)
+    left, right = np.log(result.plot().get_xlim())
+    assert 0.5 < (left - np.log(result.lambda_best)) / (left - right) < 0.9
+
+
+def test_each_ridge_term_has_a_curve_with_its_minimum_in_view():
+    result = lp.cross_validate(*regression(40, 60), 4, l2=[0, 1, 30, 1e4])
+    ax = result.plot()
+    curves = {each.get_label().split(",")[0]: each for each in ax.lines}
+    for l2, each in result.by_l2.items():
+        least = curves[f"l2 = {l2:g}"].get_ydata().min()
+        assert least == pytest.approx(each.error(each.lambda_best))
+        assert ax.get_ylim()[0] < least < ax.get_ylim()[1]
