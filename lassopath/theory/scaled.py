@@ -30,7 +30,9 @@ from lassopath.inputs.options import Options
 from lassopath.inputs.sparse import as_csc
 
 _BLOCK = 2**21  # entries made dense at a time
-_WELL_CONDITIONED = 1e-4  # 1/condition at which Cholesky still keeps half the digits
+_WELL_CONDITIONED = (
+    1e-7  # the least eigenvalue at which Cholesky still keeps half the digits
+)
 
 
 def read_problem(
@@ -133,7 +135,7 @@ class ScaledProblem:
         factor = np.zeros((0, len(which)))
         for block in self._blocks(which):
             stack = np.vstack([factor, block])
-            factor = linalg.qr(stack, mode="raw", check_finite=False)[1]
+            factor = np.linalg.qr(stack, mode="r")
         return factor
 
     def unit_factor(self, which: Indices) -> Floats:
@@ -148,7 +150,7 @@ class ScaledProblem:
         units = self.units[which]
         gram = sum(block.T @ block for block in self._blocks(which))
         factor, failed = linalg.lapack.dpotrf(gram / units / units[:, None])
-        if failed or linalg.lapack.dtrcon(factor)[0] < _WELL_CONDITIONED:
+        if failed or linalg.lapack.dpocon(factor, 1.0)[0] < _WELL_CONDITIONED:
             return None
         return np.asarray(factor)
 
@@ -157,7 +159,9 @@ class ScaledProblem:
     ) -> Floats:
         """Return the v nearest `start` with Zᵀv = `wanted` on columns of unit R."""
         units, step = self.units[which], np.zeros(self.p)
-        for _ in range(2):  # the second round corrects the first one's rounding
+        for _ in range(
+            2 if len(which) else 0
+        ):  # the second corrects the first's rounding
             missing = wanted - self.correlate(start)[which]
             step[which] = linalg.cho_solve((factor, False), missing / units) / units
             start = start + self.fit(step)

@@ -4,6 +4,13 @@ Columns are taken at unit norm. A correlation or a coefficient is measured again
 ``scale`` = ‖y‖ + Σ‖zⱼ‖|bⱼ|, the size of the terms whose rounding nobody can avoid.
 """
 
+# The rule for rank is the kernel's: a column is a combination of others if it is within
+# DISTANCE of their span, times the `spread` of its coordinates there.
+from lassopath._kernel.tolerances import DISTANCE as DISTANCE
+
+# A QR factorisation of many rows can show a distance of up to FACTORED for one of zero.
+FACTORED = 1e-12
+
 # A few roundings of a sum. A coefficient under ROUNDING·scale is a rounded zero.
 ROUNDING = 1e-14
 
@@ -11,9 +18,8 @@ ROUNDING = 1e-14
 # error of a certified path; a column let in wrongly is caught by the penalty it adds.
 TIED = 4e-12
 
-# A column within DEPENDENT of the span of others, per unit of its coordinates there,
-# is their combination.
-DEPENDENT = 1e-13
+# The rounding in a computed combination of columns, per unit of its coordinates.
+COMBINED = 1e-13
 
 # A λ within a relative SAME_KNOT of a knot is that knot, as 0.6 is 0.6000000000000001.
 SAME_KNOT = 1e-13
@@ -26,6 +32,10 @@ UNSEEN = 1e-6
 # share of their size, `check_optimality` by default allows them 1e-12 of it, which is
 # what a path's certificate promises.
 CANCELLED = 1e-3
+
+# Where λ is barely above the rounding of the correlations, a certified path's bᵀc can
+# fall short of its penalty, but by less than this share of it.
+UNRESOLVED = 1e-2
 
 # For quantities that have been through a linear solve, and may have lost digits to it.
 SOLVED = 1e-9

@@ -3,6 +3,7 @@ import pytest
 
 import lassopath as lp
 from lassopath.theory.uniqueness import candidates
+from tests.families import FAMILIES
 from tests.theory import brute_force
 
 
@@ -56,6 +57,12 @@ def test_every_level_of_a_factor_is_unique_for_an_odd_count(levels):
 def test_a_near_miss_of_the_integer_program_is_not_a_witness(monkeypatch):
     monkeypatch.setattr(candidates, "MOST_WORK", 0)
     assert lp.always_unique([[1, 0, 0.5 + 1e-8], [0, 1, 0.5]]).unique
+
+
+@pytest.mark.parametrize("seed", [79, 176])
+def test_a_tie_that_nearly_equal_columns_miss_by_1e_7_is_no_tie(seed):
+    X, _ = FAMILIES["near_duplicates"](np.random.default_rng(seed))
+    assert lp.always_unique(X, fit_intercept=True, normalize=True).unique
 
 
 def test_cheap_cases_have_no_combinatorial_limit():

@@ -9,6 +9,8 @@ from numpy.testing import assert_allclose
 from scipy import linalg
 
 import lassopath as lp
+from lassopath._kernel.tolerances import DISTANCE
+from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.solutions.polytope import Polytope
 from tests.families import FAMILIES
 
@@ -94,3 +96,18 @@ def test_the_gap_of_tall_least_squares_is_the_excess(closeness):
     excess = np.sum((X @ np.linalg.lstsq(X, y)[0]) ** 2) / 2
     gap = lp.check_optimality(X, y, np.zeros(6), 0).duality_gap
     assert gap == pytest.approx(excess, rel=1e-8)
+
+
+@pytest.mark.parametrize("share", [0.5, 2])
+def test_the_rule_for_rank_is_the_kernels(share):
+    X = [[1, 1], [0, share * DISTANCE]]
+    assert lp.solution_set(X, [1, 0], 0).dimension == (share < 1)
+
+
+def test_rounding_over_many_rows_does_not_hide_a_dependence(monkeypatch):
+    # A million rows leave this much in R.
+    factor = ScaledProblem.factor
+    blur = 5 * DISTANCE * np.eye(3)
+    monkeypatch.setattr(ScaledProblem, "factor", lambda *args: factor(*args) + blur)
+    X = np.repeat(np.eye(3), 4, axis=0)
+    assert lp.solution_set(X, np.arange(12), 0, fit_intercept=True).dimension == 1

@@ -57,7 +57,7 @@ def test_the_reduction_matches_the_plain_problem(form, seed):
 
 
 def test_a_sparse_design_stays_sparse():
-    X = sparse.random_array((20_000, 5_000), density=2e-4, rng=0, format="csc")
+    X = sparse.random_array((20_000, 5_000), density=2e-4, random_state=0, format="csc")
     X = sparse.hstack([X, X[:, [0]]])
     y = X @ np.eye(1, 5_001)[0]
     tracemalloc.start()

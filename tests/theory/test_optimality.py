@@ -3,7 +3,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lassopath as lp
+from tests.engine.checks import random_options
 from tests.families import FAMILIES
+from tests.more_families import LARGE, SMALL
 
 
 def test_the_report_names_the_fault():
@@ -14,6 +16,46 @@ def test_the_report_names_the_fault():
     assert report.objective == pytest.approx(0.69)
     assert report.duality_gap >= 0.5
     assert "Not optimal" in repr(report) and "at fault" in repr(report)
+
+
+def test_a_small_report_that_passes_shows_the_correlations():
+    report = lp.check_optimality([[1, 1, 2], [1, -1, 0]], [0.6, 1.2], [0.4, 0, 0], 1)
+    rows = [line.split() for line in repr(report).splitlines()[-3:]]
+    assert [row[2] for row in rows] == ["1", "-0.6", "0.4"]
+    assert "x0" not in repr(lp.check_optimality(np.eye(13), np.ones(13), [0] * 13, 1))
+
+
+def powers_of_the_year(rng):
+    year = np.arange(1990, 2021.0).repeat(4)
+    y = np.sin(0.4 * (year - 1990)) + 0.1 * rng.standard_normal(len(year))
+    return year[:, None] ** np.arange(1, rng.integers(3, 9)), y
+
+
+def assert_every_knot_is_accepted(family, seed):
+    rng = np.random.default_rng(seed)
+    X, y = family(rng)
+    usual = {"fit_intercept": True, "normalize": True}
+    for options in {}, usual, random_options(rng, *X.shape):
+        path = lp.lasso_path(X, y, **options)
+        for lam, coef in zip(path.lambdas, path.coefs.T, strict=True):
+            assert lp.check_optimality(X, y, coef, lam, **options), (seed, lam)
+
+
+def test_every_knot_on_powers_of_the_year_is_accepted():
+    for seed in range(14):
+        assert_every_knot_is_accepted(powers_of_the_year, seed)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", FAMILIES | SMALL | LARGE)
+def test_every_knot_of_the_hard_families_is_accepted(name, seeds):
+    for seed in range(max(seeds // (20 if name in LARGE else 4), 1)):
+        assert_every_knot_is_accepted((FAMILIES | SMALL | LARGE)[name], seed)
+
+
+@pytest.mark.parametrize("size, lam", [(1e3, 1e-3), (2.5e5, 2e-7), (1e13, 1)])
+def test_a_penalty_that_buys_no_fit_is_not_excused(size, lam):
+    assert not lp.check_optimality([[1, 1]], [1], [size + 1 - lam, -size], lam)
 
 
 @pytest.mark.parametrize("unit", [1e-100, 1e-8, 1, 1e100])

@@ -24,9 +24,11 @@ def test_verdicts_and_ranges_agree_with_enumeration():
             found = lp.solution_set(X, y, lam := float(exact), **options)
             assert found.unique == (len(corners) == 1)
             assert found.dimension == np.linalg.matrix_rank(corners - corners[0], 1e-9)
-            assert_allclose(found.lower, corners.min(axis=0), atol=1e-12)
-            assert_allclose(found.upper, corners.max(axis=0), atol=1e-12)
-            assert ((corners - found.min_norm) @ found.min_norm > -1e-12).all()
+            size = abs(corners).sum(axis=1).max()
+            assert_allclose(found.lower, corners.min(axis=0), atol=1e-12 * size)
+            assert_allclose(found.upper, corners.max(axis=0), atol=1e-12 * size)
+            slopes = (corners - found.min_norm) @ found.min_norm
+            assert slopes.min() >= -1e-12 * size**2
             assert lp.check_optimality(X, y, found.min_norm, lam, **options)
             if not found.unique:
                 assert lp.check_optimality(X, y, found.other, lam, **options)

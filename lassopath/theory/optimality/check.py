@@ -14,7 +14,9 @@ from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.result import Result, preview
 from lassopath.theory.optimality.duality import duality_gap
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.theory.tolerances import CANCELLED
+from lassopath.theory.tolerances import CANCELLED, UNRESOLVED
+
+_FEW = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,6 +63,7 @@ class Optimality(Result):
     coef: Floats
     lam: float
     tol: float
+    _few_names: tuple[str, ...]  # of every column, if they are few enough to print
 
     def __bool__(self) -> bool:
         return self.optimal
@@ -85,12 +88,14 @@ class Optimality(Result):
                 "The gap is not small: at a λ this near 0, the conditions cannot rule "
                 "out a better fit\nfrom huge coefficients on nearly dependent columns."
             )
+        shown = dict(zip(self.columns.tolist(), self.names, strict=True))
+        heading = "at fault" if shown else "variable"
         figures = self.coef, self.correlations, self.bounds
         if rows := [
             (name, *(f"{figure[j]:.6g}" for figure in figures))
-            for j, name in zip(self.columns, self.names, strict=True)
+            for j, name in (shown.items() or enumerate(self._few_names))
         ]:
-            lines.append(preview(("at fault", "b", "c", "bound"), rows, "lrrr"))
+            lines.append(preview((heading, "b", "c", "bound"), rows, "lrrr"))
         return "\n".join(lines)
 
 
@@ -150,11 +155,10 @@ def check_optimality(
     scale = size + np.hypot(fit, np.linalg.norm(problem.options.l2**0.5 * b))
     scale += CANCELLED * problem.scale(b)
     outside, off_sign = violations(problem, b, c, lam, scale)
-    misaligned = _misalignment(problem, b, c, lam, max(size, fit))
-    alignment = abs(float(misaligned.sum()))
+    shares, alignment = _misalignment(problem, b, c, lam, max(size, fit))
     by_column = np.maximum(outside, off_sign)
     if alignment > tol >= by_column.max():
-        by_column = misaligned * np.count_nonzero(b)
+        by_column = shares * alignment * np.count_nonzero(b)
     at_fault = np.argsort(-by_column, kind="stable")[: np.sum(by_column > tol)]
     sizes = float(outside.max()), float(off_sign.max()), alignment
     penalty = np.inf if _forbidden(problem, b).any() else lam * problem.penalty(b)
@@ -174,6 +178,7 @@ def check_optimality(
         b / problem.scales,
         lam,
         tol,
+        problem.names_of(range(problem.p) if problem.p <= _FEW else ()),
     )
 
 
@@ -192,16 +197,22 @@ def violations(
 
 def _misalignment(
     problem: ScaledProblem, b: Floats, c: Floats, lam: float, size: float
-) -> Floats:
-    """Return each term of λ‖b‖₁ − bᵀc. Huge coefficients that cancel show up here."""
-    terms = np.where(b != 0, problem.bounds(lam), 0) * abs(b) - b * c
-    return _ratio(terms, size * problem.scale(b))
+) -> tuple[Floats, float]:
+    """Return each column's share of λ‖b‖₁ − bᵀc, and the size of that violation."""
+    prices = np.where(b != 0, problem.bounds(lam), 0) * abs(b)
+    terms, scale = prices - b * c, problem.scale(b)
+    total, penalty = terms.sum(), prices.sum()
+    # Large coefficients magnify the rounding in c, and are excused for that. They are
+    # not for a penalty that buys no fit, which is how needless cancelling shows.
+    excused = _ratio(abs(total), scale * (size + CANCELLED * scale))
+    wasted = min(total - UNRESOLVED * penalty, penalty) if penalty < np.inf else np.inf
+    return _ratio(terms, total), float(max(excused, _ratio(wasted, size * scale)))
 
 
 def _forbidden(problem: ScaledProblem, b: Floats) -> Any:
     return (np.isinf(problem.weights) & (b != 0)) | (problem.options.positive & (b < 0))
 
 
-def _ratio(top: Floats, bottom: Any) -> Floats:
+def _ratio(top: Any, bottom: Any) -> Floats:
     with np.errstate(all="ignore"):
-        return np.where(top != 0, top / bottom, 0.0)
+        return np.where(top != 0, np.divide(top, bottom), 0.0)

@@ -6,8 +6,9 @@ import numpy as np
 from scipy import linalg
 
 from lassopath.inputs.arrays import Floats, Indices
+from lassopath.theory.linear import nonnegative_fit
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.theory.tolerances import DEPENDENT, ROUNDING
+from lassopath.theory.tolerances import DISTANCE, ROUNDING
 
 MOST_PROJECTED = 2**24  # entries of the unpenalised columns
 
@@ -49,8 +50,6 @@ def project_off(problem: ScaledProblem, free: Indices, dual: Floats) -> Floats:
         return problem.with_correlations(dual, free, np.zeros(len(free)), factor)
     columns = problem.columns(free) / problem.units[free]
     if problem.options.positive:
-        from scipy.optimize import nnls
-
-        return np.asarray(dual - columns @ nnls(columns, dual)[0])
-    basis = linalg.orth(columns, rcond=DEPENDENT)
+        return np.asarray(dual - columns @ nonnegative_fit(columns, dual))
+    basis = linalg.orth(columns, rcond=DISTANCE)
     return np.asarray(dual - basis @ (basis.T @ dual))

@@ -18,7 +18,7 @@ from lassopath.theory.optimality.duality import MOST_PROJECTED, project_off
 from lassopath.theory.paths import at_knot, path_to, problem_of
 from lassopath.theory.pursuit.limit import Limit
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.theory.tolerances import DEPENDENT, SOLVED, UNSEEN
+from lassopath.theory.tolerances import COMBINED, SOLVED, UNSEEN
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -135,7 +135,7 @@ def _check_range(problem: ScaledProblem, b: Floats) -> float:
     distance = misfit = float(linalg.norm(residual))
     root = problem.response.root_weight
     uncentred = linalg.norm(problem.source.y * (1 if root is None else root))
-    allowed = SOLVED * size + DEPENDENT * (problem.scale(b) + uncentred)
+    allowed = SOLVED * size + COMBINED * (problem.scale(b) + uncentred)
     kept = np.flatnonzero(np.isfinite(problem.weights))
     if allowed < misfit <= UNSEEN * size and problem.n * len(kept) <= MOST_PROJECTED:
         distance = linalg.norm(project_off(problem, kept, problem.y))

@@ -13,8 +13,8 @@ from lassopath.inputs.arrays import Indices
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.theory.pursuit.limit import limit_for_signs
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.theory.solutions.dependence import relate
-from lassopath.theory.tolerances import DEPENDENT, UNSEEN
+from lassopath.theory.solutions.dependence import relate_columns
+from lassopath.theory.tolerances import COMBINED, DISTANCE, UNSEEN
 
 
 @lists_options
@@ -65,7 +65,7 @@ def is_identifiable(
     if not problem.norms[signs != 0].any():  # the fit is zero
         return problem.penalty(signs) == 0
     limit = limit_for_signs(problem, signs)
-    if limit.misfit > DEPENDENT or _hides_part_of_fit(problem, np.flatnonzero(signs)):
+    if limit.misfit > COMBINED or _hides_part_of_fit(problem, np.flatnonzero(signs)):
         kept = np.flatnonzero(np.isfinite(problem.weights))
         problem, signs = _in_own_basis(problem, kept), signs[kept]
         limit = limit_for_signs(problem, signs)
@@ -77,12 +77,12 @@ def is_identifiable(
 def _hides_part_of_fit(problem: ScaledProblem, support: Indices) -> bool:
     """Tell whether the support is so nearly dependent that a path may overlook it."""
     least = linalg.svdvals(problem.unit_factor(support))[-1]
-    return bool(DEPENDENT < least < UNSEEN**0.5)
+    return bool(DISTANCE < least < UNSEEN**0.5)
 
 
 def _in_own_basis(problem: ScaledProblem, kept: Indices) -> ScaledProblem:
     """Write the columns in a basis of themselves: same kernel, well conditioned."""
-    basis, others, coordinates, _ = relate(problem.factor(kept) / problem.units[kept])
+    basis, others, coordinates, _ = relate_columns(problem, kept)
     X = np.zeros((len(basis), len(kept)))
     X[:, basis], X[:, others] = np.eye(len(basis)), coordinates
     return ScaledProblem.of_design(

@@ -15,7 +15,7 @@ from lassopath.path.lasso_path import LassoPath
 from lassopath.theory.paths import at_knot
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.solutions.left_out import LeftOut
-from lassopath.theory.solutions.moves import Moves, find_moves
+from lassopath.theory.solutions.moves import Moves, find_moves, shortest_dual
 from lassopath.theory.tolerances import SOLVED, TIED, UNSEEN
 
 
@@ -36,7 +36,8 @@ class Limit(NamedTuple):
         b = at_knot(problem, path, last)
         inside = b + at_knot(problem, path, max(last - 1, 0))
         support = np.flatnonzero(inside)
-        dual = _last_dual(problem, support, np.sign(inside[support]))
+        # It equals residual/λ, but dividing by a small λ would lose digits.
+        dual = shortest_dual(problem, support, np.sign(inside[support]))
         c = problem.correlate(dual)
         # Ties are no sharper than the fit is exact.
         misfit = linalg.norm(y - problem.fit(b)) / (problem.scale(b) or 1)
@@ -58,12 +59,3 @@ def limit_for_signs(problem: ScaledProblem, signs: Floats) -> Limit:
     b = signs / problem.units
     source = problem.source._replace(y=problem.predict(b) - problem.response.mean)
     return Limit.of(problem, solve(source, Limits(), False), problem.fit(b))
-
-
-def _last_dual(problem: ScaledProblem, support: Indices, signs: Floats) -> Floats:
-    """Return the shortest v with Zᵀv = w·signs on the support.
-
-    It equals residual/λ, but dividing by a small λ would lose digits.
-    """
-    wanted, factor = signs * problem.weights[support], problem.unit_factor(support)
-    return problem.with_correlations(np.zeros(problem.n), support, wanted, factor)

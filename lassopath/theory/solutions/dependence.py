@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg, sparse
 
 from lassopath.inputs.arrays import Floats, Indices
-from lassopath.theory.tolerances import DEPENDENT, SOLVED
+from lassopath.theory.linear import pivoted_qr, solve_upper
+from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.tolerances import COMBINED, DISTANCE, FACTORED, SOLVED
 
 
 class Relations(NamedTuple):
@@ -32,29 +34,67 @@ class Relations(NamedTuple):
         return kernel
 
 
-def relate(factor: Floats, known: int = 0, tolerance: float = DEPENDENT) -> Relations:
+def relate_columns(
+    problem: ScaledProblem, columns: Indices, known: int = 0
+) -> Relations:
+    """Relate some columns at unit norm, of which the first `known` are independent."""
+
+    def distance(j: int, basis: Indices, triangle: Floats) -> float:
+        column = problem.columns([columns[j]])[:, 0] / problem.units[columns[j]]
+        none = np.zeros(len(basis))
+        rest = problem.with_correlations(column, columns[basis], none, triangle)
+        return float(np.linalg.norm(rest))
+
+    factor = problem.unit_factor(columns)
+    if len(factor) == len(columns):  # clearly independent columns need no pivoting
+        inverse, singular = linalg.lapack.dtrtri(factor)
+        if not singular and abs(inverse).max() < 1 / (SOLVED * len(columns)):
+            known = len(columns)
+    return relate(factor, known, DISTANCE, distance)
+
+
+def relate(
+    factor: Floats,
+    known: int,
+    tolerance: float,
+    distance: Callable[[int, Indices, Floats], float] | None = None,
+) -> Relations:
     """Split unit or zero columns into a basis and the others.
 
     The first `known` columns are independent and already triangular, as in the R of a
-    QR factorisation. They stay in the basis.
+    QR factorisation. They stay in the basis. The rounding in such an R grows with the
+    rows, so a small `distance` from the basis is measured again on the data.
     """
     head, beside = factor[:known, :known], factor[:known, known:]
-    growth = 1 + abs(linalg.solve_triangular(head, beside)).sum(axis=0)
-    _, tail, order = linalg.qr(
-        factor[known:, known:] / growth, mode="raw", pivoting=True
+    growth = spread(solve_upper(head, beside))
+    _, tail, order = pivoted_qr(factor[known:, known:] / growth)
+    order, pivots = np.append(np.arange(known), known + order), abs(tail.diagonal())
+    growth = np.append(np.ones(known), growth)[order]
+    whole = np.vstack(
+        [factor[:known, order], np.pad(tail, ((0, 0), (known, 0))) * growth]
     )
-    extra = int(np.count_nonzero(abs(tail.diagonal()) > tolerance))
-    rest = np.vstack([beside[:, order], tail[:extra] * growth[order]])
-    triangle = np.hstack([np.pad(head, ((0, extra), (0, 0))), rest[:, :extra]])
-    coordinates = linalg.solve_triangular(triangle, rest[:, extra:])
+    rank = known + int(np.count_nonzero(pivots > tolerance))
+    for k in range(known + np.count_nonzero(pivots > FACTORED), rank):
+        if (
+            distance
+            and distance(order[k], order[:k], whole[:k, :k]) <= tolerance * growth[k]
+        ):
+            rank = k
+            break
+    triangle = whole[:rank, :rank]
+    coordinates = solve_upper(triangle, whole[:rank, rank:])
     # Row i of the inverse has length 1/(column i's distance from the other columns).
-    inverse = linalg.lapack.dtrtri(triangle)[0] if len(triangle) else triangle
-    noise = tolerance * np.outer(
+    inverse = linalg.lapack.dtrtri(triangle)[0] if rank else triangle
+    noise = max(tolerance, COMBINED) * np.outer(
         np.linalg.norm(inverse, axis=1), 1 + abs(coordinates).sum(axis=0)
     )
     real = abs(coordinates) > np.minimum(noise, SOLVED)
-    basis = np.concatenate([np.arange(known), known + order[:extra]])
-    return Relations(basis, known + order[extra:], coordinates * real, noise * real)
+    return Relations(order[:rank], order[rank:], coordinates * real, noise * real)
+
+
+def spread(coordinates: Floats) -> Floats:
+    """Return what the kernel multiplies DISTANCE by, for each column of coordinates."""
+    return np.asarray(np.maximum(1, np.linalg.norm(coordinates, axis=0) / 8))
 
 
 def linked_groups(matrix: Floats) -> Iterator[tuple[Indices, Indices]]:

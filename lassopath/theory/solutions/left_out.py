@@ -8,8 +8,8 @@ import numpy as np
 
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.theory.solutions.dependence import Relations, relate
-from lassopath.theory.tolerances import DEPENDENT, SOLVED
+from lassopath.theory.solutions.dependence import Relations, relate_columns
+from lassopath.theory.tolerances import COMBINED, DISTANCE, SOLVED
 
 
 class LeftOut:
@@ -49,16 +49,15 @@ class LeftOut:
         for i in support[gaps <= SOLVED]:
             pair = self.problem.columns([i, j]) / self.problem.units[[i, j]]
             sign = np.sign(pair[:, 0] @ pair[:, 1])
-            if sign and np.linalg.norm(pair @ [sign, -1]) <= 2 * DEPENDENT:
-                self._known[j] = np.array([i]), np.array([sign]), np.array([DEPENDENT])
+            if sign and np.linalg.norm(pair @ [sign, -1]) <= DISTANCE:
+                self._known[j] = np.array([i]), np.array([sign]), np.array([COMBINED])
                 return True
         return False
 
     def _factorise(self, support: Indices, new: list[int]) -> Indices:
         """Record the new columns that are dependent, and return the basis."""
         columns = np.concatenate([support, new])
-        factor = self.problem.factor(columns) / self.problem.units[columns]
-        found = relate(factor, len(support))
+        found = relate_columns(self.problem, columns, len(support))
         for j, values, noise in zip(
             columns[found.others], found.coordinates.T, found.noise.T, strict=True
         ):

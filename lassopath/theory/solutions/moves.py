@@ -15,7 +15,7 @@ from lassopath.inputs.arrays import Floats, Indices
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.solutions.dependence import Relations
 from lassopath.theory.solutions.programs import keep_open
-from lassopath.theory.tolerances import DEPENDENT, TIED
+from lassopath.theory.tolerances import COMBINED, TIED
 
 
 class Moves(NamedTuple):
@@ -66,8 +66,21 @@ def find_moves(
         signs[len(basis) :][(signs * prices)[: len(basis)] @ coordinates < 0] = -1
     directions = np.vstack([-coordinates, np.eye(len(others))])
     directions *= np.outer(signs, signs[len(basis) :])
-    costs = prices @ directions
-    doubt = prices[: len(basis)] @ noise + DEPENDENT * prices[len(basis) :]
+    costs = abs(prices @ directions)
+    doubt = prices[: len(basis)] @ noise + COMBINED * prices[len(basis) :]
     # No move can lower the penalty, so one that changes it was never quite tied.
-    directions = directions[:, abs(costs) <= doubt]
-    return Moves(columns, signs, (prices > 0) | problem.options.positive, directions)
+    free = costs <= doubt
+    if (costs > COMBINED * (prices @ abs(directions)))[free].any():
+        # A nearly dependent basis blurs the coordinates far more than a correlation.
+        dual = shortest_dual(problem, basis, signs[: len(basis)])
+        reach = problem.reach(problem.correlate(dual)) - problem.weights
+        blur = COMBINED * np.linalg.norm(dual) * abs(directions).sum(axis=0)
+        free &= reach[others] >= -blur * problem.units[others]
+    signed = (prices > 0) | problem.options.positive
+    return Moves(columns, signs, signed, directions[:, free])
+
+
+def shortest_dual(problem: ScaledProblem, basis: Indices, signs: Floats) -> Floats:
+    """Return the shortest v with Zᵀv = w·signs on some independent columns."""
+    wanted, factor = signs * problem.weights[basis], problem.unit_factor(basis)
+    return problem.with_correlations(np.zeros(problem.n), basis, wanted, factor)

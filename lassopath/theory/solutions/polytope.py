@@ -10,11 +10,12 @@ from scipy import linalg, sparse
 
 from lassopath.errors import CertificationError
 from lassopath.inputs.arrays import Floats
+from lassopath.theory.linear import nonnegative_fit, pivoted_qr, solve_upper
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.solutions.dependence import linked_groups
 from lassopath.theory.solutions.moves import Moves
 from lassopath.theory.solutions.programs import keep_fixed, maximise
-from lassopath.theory.tolerances import DEPENDENT, SOLVED
+from lassopath.theory.tolerances import COMBINED, SOLVED
 
 _STEPS_PER_ENTRY = 20
 
@@ -96,12 +97,12 @@ class Polytope:
         for _ in self.start:
             point = self._nearest_on(held, lengths)
             crossed = np.where(self.signed & ~held, point, 0)
-            if crossed.min() >= -DEPENDENT:
+            if crossed.min() >= -COMBINED:
                 break
             held[crossed.argmin()] = True
         if abs(point[held]).max(initial=0) > SOLVED:
             point, held = self._descend(lengths)
-        return np.where(held | (self.signed & (point < DEPENDENT)), 0, point)
+        return np.where(held | (self.signed & (point < COMBINED)), 0, point)
 
     def _descend(self, lengths: Floats) -> tuple[Floats, NDArray[np.bool_]]:
         """Walk from `start`, taking and leaving one wall at a time: slow, but sure."""
@@ -137,23 +138,21 @@ class Polytope:
         along, order = keep_fixed(self.directions, rows), np.argsort(-lengths)
         # With the longest rows first and pivoting, QR is accurate for any lengths.
         weighted = (along * lengths[:, None])[order]
-        basis, triangle, pivots = linalg.qr(weighted, mode="economic", pivoting=True)
-        t = linalg.solve_triangular(triangle, basis.T @ (point * lengths)[order])
+        basis, triangle, pivots = pivoted_qr(weighted)
+        t = solve_upper(triangle, basis.T @ (point * lengths)[order])
         return np.asarray(point - along[:, pivots] @ t)
 
     def _guess_walls(self, lengths: Floats) -> NDArray[np.bool_]:
         """Solve a least-distance program, by non-negative least squares on its dual."""
-        from scipy.optimize import nnls
-
         held = np.zeros(len(self.start), dtype=bool)
         centre = self._nearest_on(held, lengths)[self.signed]
-        if (centre < -DEPENDENT).any():
+        if (centre < -COMBINED).any():
             weighted = self.directions * lengths[:, None]
             triangle = linalg.qr(weighted, mode="raw")[1]
             walls = linalg.solve_triangular(triangle, self.walls.toarray().T, trans="T")
             system = np.vstack([walls, -centre / linalg.norm(self.start * lengths)])
             system /= np.linalg.norm(system, axis=0)
-            held[self.signed] = nnls(system, np.eye(len(system))[-1])[0] > 0
+            held[self.signed] = nonnegative_fit(system, np.eye(len(system))[-1]) > 0
         return held
 
     def _furthest(self, objective: Floats) -> Floats | None:
@@ -169,5 +168,5 @@ class Polytope:
         if t is None:
             return None
         point = self.start + self.directions @ t
-        rounding = DEPENDENT * (abs(self.start) + abs(self.directions) @ abs(t))
+        rounding = COMBINED * (abs(self.start) + abs(self.directions) @ abs(t))
         return np.where(np.where(self.signed, point, abs(point)) > rounding, point, 0)

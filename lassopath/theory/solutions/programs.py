@@ -62,6 +62,6 @@ def keep_fixed(directions: Floats, rows: Floats) -> Floats:
     """Return a basis of the combinations of `directions` on which `rows` vanish."""
     lengths = np.linalg.norm(rows, axis=0)
     lengths[lengths == 0] = 1
-    kernel = relate(rows / lengths, tolerance=SOLVED).kernel() / lengths[:, None]
+    kernel = relate(rows / lengths, 0, SOLVED).kernel() / lengths[:, None]
     moved = directions @ kernel
     return np.where(abs(moved) > SOLVED * (abs(directions) @ abs(kernel)), moved, 0)

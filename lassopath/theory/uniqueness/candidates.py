@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg.lapack import dtrtri
 
 from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.options import Limits
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.theory.solutions.dependence import linked_groups, relate
+from lassopath.theory.solutions.dependence import linked_groups, relate_columns
 from lassopath.theory.tolerances import SOLVED
 from lassopath.theory.uniqueness import faces
 
@@ -85,12 +84,7 @@ def _dependent_groups(
     """
     if not len(kept):
         return
-    factor = problem.unit_factor(kept)
-    if len(factor) == len(kept):
-        inverse, singular = dtrtri(factor)
-        if not singular and abs(inverse).max() < 1 / (SOLVED * len(kept)):
-            return
-    basis, others, coordinates, _ = relate(factor)
+    basis, others, coordinates, _ = relate_columns(problem, kept)
     for rows, some in linked_groups(coordinates):
         block = np.hstack([np.eye(len(rows)), coordinates[np.ix_(rows, some)]])
         yield kept[np.concatenate([basis[rows], others[some]])], block

@@ -16,7 +16,7 @@ from itertools import combinations, islice, product
 import numpy as np
 
 from lassopath.inputs.arrays import Floats
-from lassopath.theory.tolerances import DEPENDENT
+from lassopath.theory.tolerances import COMBINED, DISTANCE
 
 _BATCH = 2**20  # correlations at a time
 _INFEASIBLE = 2
@@ -43,11 +43,11 @@ def by_vertices(
         check_time(deadline)
         chosen = np.array(batch)
         least = np.linalg.svd(coordinates.T[chosen], compute_uv=False)[:, -1]
-        chosen, least = chosen[least > DEPENDENT], least[least > DEPENDENT]
+        chosen, least = chosen[least > DISTANCE], least[least > DISTANCE]
         solved = np.linalg.solve(coordinates.T[chosen].mT, coordinates)
         c = sides @ (prices[chosen, None] * solved)
         terms = prices[chosen].sum(axis=1, keepdims=True) * abs(solved).sum(axis=1)
-        doubt = (DEPENDENT * terms / np.minimum(least, 1)[:, None])[:, None]
+        doubt = (COMBINED * terms / np.minimum(least, 1)[:, None])[:, None]
         reach = c if positive else abs(c)
         inside = np.nonzero((reach <= prices + doubt).all(axis=2))
         tied = reach[inside] >= prices - doubt[inside[0], 0]
