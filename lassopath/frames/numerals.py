@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lassopath.frames.cells import Cells
+if TYPE_CHECKING:
+    from lassopath.frames.cells import Cells
 
 TRUTH_UNIT = "true/false"  # as a unit, it keeps a stray TRUE from passing for 1
 
@@ -23,10 +24,11 @@ _NUMERAL = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,]|[ '’][0-9])*+)(?P<exponent>[eE][-+]?[0-9]+)?"
     r"(?P<last_sign>-?) ?(?P<unit>(?:[%‰°$€£¥₹₩₽]|[^\W\d])\D*(?:(?<=[mt^])[23])?)?"
 )
+_THIN_SPACE = "\u202f"
 _LAKHS = r"[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
-_DIGITS = {
+DIGITS = {
     mark: re.compile(
-        rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{group} '’][0-9]{{3}})+"
+        rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{group} '’\xa0{_THIN_SPACE}][0-9]{{3}})+"
         rf"|{more})(?:[{mark}][0-9]*)?"
     )
     for mark, group, more in [(".", ",", _LAKHS), (",", ".", "")]
@@ -54,7 +56,7 @@ def parse_numeral(label: str) -> Numeral | None:
     signs = "-" * bracketed + "".join(match.group("sign", "inner_sign", "last_sign"))
     unit = (match["currency"] or "") + (match["unit"] or "")
     values = {}
-    for mark, pattern in _DIGITS.items():
+    for mark, pattern in DIGITS.items():
         if len(signs) <= 1 and pattern.fullmatch(match["digits"]):
             digits = _NOT_A_DIGIT[mark].sub("", match["digits"]).replace(",", ".")
             value = float(signs + digits + (match["exponent"] or ""))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-_PLAIN_NUMBER = re.compile(r"[-+]?\d+(\.\d*)?")
+from lassopath.frames.numerals import parse_numeral
 
 # What settles each kind of doubt, for someone who holds a data frame.
 _FRAME_REMEDIES = {
@@ -58,7 +57,8 @@ class Source:
     @cached_property
     def codes(self) -> list[float]:
         """The numbers among the words for a missing value, such as -999."""
-        return [float(word) for word in self.missing if _PLAIN_NUMBER.fullmatch(word)]
+        numerals = filter(None, map(parse_numeral, self.missing))
+        return [next(iter(n.values.values())) for n in numerals if not n.unit]
 
     def without_codes(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """Put NaN for each of the `codes`, however it was spelled."""

@@ -9,8 +9,7 @@ from lassopath.frames.dates import looks_like_date
 from lassopath.frames.encoding import Kind
 from lassopath.frames.numerals import parse_numeral
 
-PADDED_CODE = re.compile(r"0[0-9]+|0x[0-9a-fA-F]+")
-
+_PADDED = re.compile(r"0[0-9]+")
 _FEW_LEVELS = 20
 # Quantities in a form that is not read: <0.5, ="12" or pH 7.2; 12:30 or 5 ft 3 in.
 _QUALIFIED = re.compile(r"[<>≤≥~≈=]=? ?\"?[-+]?[\d.,]+\D*|\D+ [-+]?\d+[.,]\d+")
@@ -33,9 +32,7 @@ def kind_of_text(cells: Cells) -> Kind:
     if distinct == rows > 2 or (many and distinct > cells.counts().sum() / 2):
         return "identifier"
     if many and codes:
-        padded = next(
-            i for i, a in enumerate(filled.labels) if PADDED_CODE.fullmatch(a)
-        )
+        padded = next(i for i, a in enumerate(filled.labels) if _PADDED.fullmatch(a))
         raise filled.error(padded, "could be a number or a code", "codes")
     if many and cells.mostly([bool(_FIGURES.fullmatch(a)) for a in cells.labels]):
         return "number"
@@ -45,7 +42,7 @@ def kind_of_text(cells: Cells) -> Kind:
 def _is_codes(cells: Cells) -> bool:
     """Tell whether the labels are digits padded to one width, like postcodes."""
     labels = cells.labels
-    return any(map(PADDED_CODE.fullmatch, labels)) and all(
+    return any(map(_PADDED.fullmatch, labels)) and all(
         len(label) == len(labels[0]) and label.isdigit() for label in labels
     )
 

@@ -2,7 +2,7 @@
 
 `reading` picks the reader for a file, `layout` finds the table in it, and
 `regression` turns that table into X and y. What a column means is decided in
-`lassopath.inputs`, by the same code as for data frames.
+`lassopath.frames`, by the same code as for data frames.
 """
 
 from lassopath.errors import import_extra

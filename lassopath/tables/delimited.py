@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import charset_normalizer
@@ -16,20 +16,30 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lassopath.tables.layout import (
-    HEAD_ROWS,
+from lassopath.frames.cells import label_of
+from lassopath.frames.numerals import parse_numeral
+from lassopath.tables.conversion import (
+    contains,
+    converted,
     decimal_mark,
-    describe,
-    find_header,
-    likeliest_header,
+    gap_words,
+    keys_of,
 )
-from lassopath.tables.parsing import parse, parse_rows
-from lassopath.tables.table import FileOptions, Table, no_such_column
+from lassopath.tables.layout import HEAD_ROWS, Layout, find_layout, no_header
+from lassopath.tables.parsing import parse, parse_uneven, split_rows, without_padding
+from lassopath.tables.table import FileOptions, Table, empty_rows, name_key
 
-_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_SEPARATORS = {
+    ",": "commas",
+    ";": "semicolons",
+    "\t": "tabs",
+    "|": "bars",
+    " ": "spaces",
+}
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _NOT_TEXT = "it is not Unicode or Windows-1252 text; give --encoding"
-_HEAD_CHARACTERS = 2**17
+_HEAD_BYTES, _LEAST_HEAD_ROWS = 2**17, 25
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 def read_delimited(
@@ -38,10 +48,16 @@ def read_delimited(
     """Read the table whose header names one of `anchors`."""
     with pa.input_stream(file) as stream:
         content, encoding = _as_utf8(stream.read(), options.encoding)
-    try:
-        return _read(content, anchors, replace(options, encoding=encoding), text)
-    except csv.Error as error:
-        raise ValueError(f"{error}; look for a quote that is not closed") from None
+    separator, layout = _find_separator(_head(content), anchors, options)
+    content = without_padding(content, separator)
+    data, positions, notes = _parse(content, separator, layout, options, text)
+    rows = positions + layout.skipped + 1
+    _check_quotes(data, rows, layout.names, separator)
+    decimal = options.decimal or decimal_mark(data.columns, separator)
+    form = f"{encoding} text, separated by {_SEPARATORS.get(separator, separator)}"
+    form += ", decimal commas" * (decimal == ",") + f", {layout.form}"
+    table = layout.table(data, rows, form, replace(options, decimal=decimal), notes)
+    return converted(table, text)
 
 
 def _as_utf8(raw: bytes, given: str | None) -> tuple[bytes, str]:
@@ -57,88 +73,92 @@ def _as_utf8(raw: bytes, given: str | None) -> tuple[bytes, str]:
     return raw if encoding == "utf-8" else found.output(), encoding
 
 
-def _read(
-    content: bytes, anchors: Sequence[str], options: FileOptions, text: Sequence[str]
-) -> Table:
-    head = _head(content)
-    separator, header = _find_separator(head, anchors, options.separator)
-    layout = describe(list(_split(head, separator)), header, separator)
-    decimal = options.decimal or decimal_mark(layout, separator)
-    options = replace(options, separator=separator, decimal=decimal)
-    parsed = None
-    # pyarrow skips lines, not rows, and takes no spaces before an opening quote.
-    simple = separator != " " and not any(f'{separator} "' in line for line in head)
-    unclosed = [line.count('"') % 2 for line in head]
-    if simple and not any(unclosed[: layout.skipped]):
-        # It fails on rows of unequal length, or if a late line break surprises it.
-        with suppress(pa.ArrowInvalid):
-            parsed = parse(
-                content, replace(layout, multiline=any(unclosed)), options, text
-            )
-    if parsed is None:
-        rows = islice(_split(_lines(content), separator), layout.skipped, None)
-        parsed = parse_rows(rows, layout, options, text)
-    _check_quotes(parsed.data, parsed.rows, separator)
-    between = _SEPARATORS.get(separator, "spaces" if separator == " " else separator)
-    form = f"{options.encoding} text, separated by {between}"
-    form += ", decimal commas" * (decimal == ",") + f", header in row {header + 1}"
-    notes = *layout.notes, *parsed.notes
-    return Table.tidied(parsed.data, parsed.rows, form, options, notes)
-
-
-def _lines(content: bytes) -> io.TextIOWrapper:
-    return io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
-
-
-def _head(content: bytes) -> list[str]:
-    lines = _lines(content)
-    head = lines.readlines(_HEAD_CHARACTERS)[:HEAD_ROWS]
-    head += islice(lines, max(0, 25 - len(head)))  # however long the lines are
+def _head(content: bytes) -> str:
+    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", newline="")
+    head = lines.readlines(_HEAD_BYTES)[:HEAD_ROWS]
+    head += islice(lines, max(0, _LEAST_HEAD_ROWS - len(head)))
     if head and "\0" in head[0]:
         raise ValueError(_NOT_TEXT)
-    if not "".join(head).strip("\ufeff \t\r\n"):
+    if not "".join(head).strip():
         raise ValueError("the file is empty")
-    return [head[0].removeprefix("\ufeff"), *head[1:]]
-
-
-def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    if separator == " ":
-        lines = (line.strip() for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return "".join(head)
 
 
 def _find_separator(
-    head: list[str], anchors: Sequence[str], given: str | None
-) -> tuple[str, int]:
-    """Return the separator under which a row names an anchor, and that row."""
-    seen: list[list[str]] = []
-    # A title splits into words too, so spaces count only if no other separator does.
-    spaced = [" "] * (not any(mark in head[len(head) // 2] for mark in _SEPARATORS))
-    for candidates in [[given]] if given else [list(_SEPARATORS), spaced]:
-        found = {}
-        for separator in candidates:
-            if separator in (given, ",") or any(separator in line for line in head):
-                rows = list(_split(head, separator))
-                seen += rows[:20] if not seen or separator != " " else []
-                if header := find_header(rows, anchors):
-                    found[separator] = header
-        if found:
-            best = max(found, key=lambda separator: found[separator][1])
-            return best, found[best][0]
-    names = likeliest_header(seen)
-    hint = "" if "".join(names).isascii() else " (if garbled, give --encoding)"
-    raise ValueError(no_such_column(anchors[0], names) + hint)
+    head: str, anchors: Sequence[str], options: FileOptions
+) -> tuple[str, Layout]:
+    """Return the separator that gives the header the most names, and that layout."""
+    present = [mark for mark in _SEPARATORS if mark in head or mark == ","]
+    split, found = [], {}
+    for separator in [options.separator] if options.separator else present:
+        # Names and titles split into words too, so spaces are the last resort.
+        if separator == " " and any(layout.even for layout in found.values()):
+            break
+        split.append(split_rows(head.encode(), separator))
+        if layout := find_layout(split[-1], anchors, separator):
+            found[separator] = layout
+    if not found:
+        raise no_header(split, anchors)
+    best = max(found, key=lambda s: (found[s].even, s != " ", len(found[s].names)))
+    return best, found[best]
 
 
-def _check_quotes(data: pa.Table, rows: NDArray[np.intp], separator: str) -> None:
+def _parse(
+    content: bytes,
+    separator: str,
+    layout: Layout,
+    options: FileOptions,
+    text: Sequence[str],
+) -> tuple[pa.Table, NDArray[np.intp], list[str]]:
+    """Return the data rows, their positions, and notes on the rows left out."""
+    width, above = len(layout.names), " ".join(map(str, chain(*layout.above)))
+    lines = layout.skipped + len(_LINE_BREAK.findall(above))
+    floats = _columns_with_a_point(layout, text) if options.decimal != "," else set()
+    with suppress(pa.ArrowInvalid):
+        data = parse(content, separator, width, lines, floats, gap_words(options))
+        # A row of NA is an observation, and only its text tells it from an empty one.
+        if not floats or not empty_rows(data).any():
+            return data, np.arange(len(data)), []
+    data, others = parse_uneven(content, separator, width, lines)
+    positions = np.delete(np.arange(len(data) + len(others)), list(others))
+    fitting, notes = layout.sort_out(others)
+    if fitting:
+        columns = map(list, zip(*fitting.values(), strict=True))
+        data = pa.concat_tables([data, pa.table(list(columns), data.column_names)])
+        positions = np.append(positions, list(fitting))
+        data = data.take(positions.argsort())
+    return data, np.sort(positions), notes
+
+
+def _columns_with_a_point(layout: Layout, text: Sequence[str]) -> set[int]:
+    """Find the columns that can be parsed as floats at once, which is quickest.
+
+    One cell such as 0.5 shows that they hold no codes, and which mark they use.
+    """
+    kept, found = keys_of(text), set()
+    for j, name in enumerate(layout.names):
+        cells = (label_of(row[j]) for row in layout.sample if j < len(row))
+        numerals = (parse_numeral(cell) for cell in cells if "." in cell)
+        if name_key(name) not in kept and any(
+            n and not n.unit and "," not in n.values for n in numerals
+        ):
+            found.add(j)
+    return found
+
+
+def _check_quotes(
+    data: pa.Table, rows: NDArray[np.intp], names: list[str], separator: str
+) -> None:
     """Refuse a cell that has swallowed whole rows through an unclosed quote."""
     ends = rf"[\r\n\x{{{ord(separator):x}}}]"
     number_field = rf"(^|{ends}) *-?[0-9][0-9.,]*({ends}|$)"
-    for name, column in zip(data.column_names, data.columns, strict=True):
-        if column.type == pa.string() and any(map(_has_line_break, column.chunks)):
+    for name, column in zip(names, data.columns, strict=True):
+        if column.type == pa.string() and any(
+            contains(c, b"\r\n") for c in column.chunks
+        ):
             # Prose can have lines and commas too, but seldom a field that is a number.
             row_like = (
-                pc.count_substring(column, separator).to_numpy() >= data.num_columns - 1
+                pc.count_substring(column, separator).to_numpy() >= len(names) - 1
             )
             for pattern in r"[\r\n]", number_field:
                 row_like &= pc.match_substring_regex(column, pattern).to_numpy()
@@ -147,8 +167,3 @@ def _check_quotes(data: pa.Table, rows: NDArray[np.intp], separator: str) -> Non
                     f"column {name!r}, row {rows[row_like.argmax()]}: the cell runs on "
                     "into the rows below; look for a quote that is not closed"
                 )
-
-
-def _has_line_break(chunk: pa.Array) -> bool:
-    characters = chunk.buffers()[2].to_pybytes()
-    return b"\n" in characters or b"\r" in characters

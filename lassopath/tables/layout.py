@@ -1,17 +1,27 @@
-"""Finding the table in the first rows of a file, and its conventions."""
+"""Finding the table in the first rows of a file."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
 from lassopath.frames.cells import PLACEHOLDERS, label_of
 from lassopath.frames.numerals import parse_numeral
-from lassopath.frames.text import PADDED_CODE
-from lassopath.tables.table import name_key
+from lassopath.tables.table import (
+    FileOptions,
+    Table,
+    empty_rows,
+    name_key,
+    no_such_column,
+)
 
-Rows = Sequence[Sequence[object]]
+Row = Sequence[object]
+Rows = Sequence[Row]
 
 HEAD_ROWS = 500  # how far down the header may be
 _SAMPLE_CELLS = 2000
@@ -22,40 +32,70 @@ class Layout:
     """The columns' names, the rows above the data, and a sample of the data."""
 
     names: list[str]
-    skipped: int
-    sample: list[list[str]]
-    notes: tuple[str, ...]
-    multiline: bool = True  # whether to expect line breaks inside cells
+    above: Rows
+    sample: Rows
+    form: str
+    notes: tuple[str, ...] = ()
 
     @property
-    def padded(self) -> list[int]:
-        """The columns with leading zeros, which would be lost in a number."""
-        cells = (pair for row in self.sample for pair in enumerate(row))
-        return sorted({index for index, cell in cells if PADDED_CODE.fullmatch(cell)})
+    def skipped(self) -> int:
+        """The number of rows above the data."""
+        return len(self.above)
+
+    @property
+    def even(self) -> bool:
+        """Whether most rows have as many fields as the header."""
+        fitting = sum(len(row) == len(self.names) for row in self.sample)
+        return 2 * fitting > len(self.sample)
+
+    def sort_out(self, uneven: Mapping[int, Row]) -> tuple[dict[int, Row], list[str]]:
+        """Fit rows that differ only by empty fields at the end, and note remarks."""
+        width, fitting, notes = len(self.names), {}, []
+        needed = max(index for index, name in enumerate(self.names) if name) + 1
+        for position, row in uneven.items():
+            number, cells = position + self.skipped + 1, [*filter(label_of, row)]
+            if len(row) >= needed and not any(map(label_of, row[width:])):
+                fitting[position] = [*row, *[""] * width][:width]
+            elif len(cells) <= 1 and "\n" not in "".join(map(str, cells)).strip():
+                notes += [
+                    f"row {number} holds only {label_of(c)[:40]!r}" for c in cells
+                ]
+            else:
+                raise ValueError(
+                    f"row {number} has {len(row)} fields but the header has {needed}; "
+                    "look for a stray or missing separator or quote"
+                )
+        return fitting, notes
+
+    def table(
+        self,
+        data: pa.Table,
+        rows: NDArray[np.intp],
+        form: str,
+        options: FileOptions,
+        notes: Iterable[str] = (),
+    ) -> Table:
+        """Name the columns of the rows below the header, and drop the empty rows."""
+        if (empty := empty_rows(data)).any():
+            data, rows = data.filter(~empty), rows[~empty]
+        data = data.rename_columns(self.names)
+        return Table.tidied(data, rows, form, options, (*self.notes, *notes))
 
 
-def find_header(rows: Rows, anchors: Collection[str]) -> tuple[int, int] | None:
-    """Return the index of the row that names an anchor, and its count of names.
+def find_layout(rows: Rows, anchors: Sequence[str], separator: str) -> Layout | None:
+    """Find the header, which names an anchor, and describe the table under it.
 
     A title can name the target too, so the row with the most names wins.
     """
-    keys = {name_key(anchor) for anchor in anchors}
+    keys = set(map(name_key, anchors))
     scores = {
         index: sum(_is_word(cell) or name_key(cell) in keys for cell in row)
         for index, row in enumerate(rows)
         if any(name_key(cell) in keys for cell in row)
     }
-    return max(scores.items(), key=lambda item: item[1], default=None)
-
-
-def likeliest_header(rows: Rows) -> list[str]:
-    """Return the names in the row that has most, for when none names the target."""
-    words = ([label_of(cell) for cell in row if _is_word(cell)] for row in rows)
-    return max(words, key=len, default=[])
-
-
-def describe(rows: Rows, header: int, separator: str | None) -> Layout:
-    """Work out the layout of the table whose header is ``rows[header]``."""
+    if not scores:
+        return None
+    header = max(scores, key=scores.__getitem__)
     names = [label_of(cell) for cell in rows[header]]
     skipped, notes = header + 1, []
     if len(rows) > skipped + 1 and _is_units_row(*rows[skipped : skipped + 20]):
@@ -71,23 +111,17 @@ def describe(rows: Rows, header: int, separator: str | None) -> Layout:
         width = len(below[0])
         if not any(names[width:]) and not any(map(label_of, below[0][len(names) :])):
             names = (names + [""] * width)[:width]
-    # A workbook's real numbers say nothing about how its text is written.
-    sample = [[label_of(c) if isinstance(c, str) else "" for c in row] for row in below]
-    return Layout(names, skipped, sample, tuple(notes))
+    form = f"header in row {header + 1}"
+    return Layout(names, rows[:skipped], below, form, tuple(notes))
 
 
-def decimal_mark(layout: Layout, separator: str | None) -> str | None:
-    """Return the mark that the sample demands, or None if it leaves a doubt."""
-    cells = {
-        cell for row in layout.sample for cell in row if "." in cell or "," in cell
-    }
-    fits = {cell: n.values.keys() for cell in cells if (n := parse_numeral(cell))}
-    demanded = {mark for marks in fits.values() if len(marks) == 1 for mark in marks}
-    # Outside files with semicolons, 1.234 has a decimal point unless 1.234,5 is near.
-    pointed = [marks for cell, marks in fits.items() if "." in cell]
-    if separator != ";" and (pointed or not fits) and all("." in m for m in pointed):
-        demanded.add(".")
-    return demanded.pop() if len(demanded) == 1 else None
+def no_header(readings: Iterable[Rows], anchors: Sequence[str]) -> ValueError:
+    """Build the error for a file in no reading of which a row names an anchor."""
+    seen = (row for rows in readings for row in rows[:20])
+    words = ([label_of(cell) for cell in row if _is_word(cell)] for row in seen)
+    names = max(words, key=len, default=[])
+    hint = "" if "".join(names).isascii() else " (if garbled, give --encoding)"
+    return ValueError(no_such_column(anchors[0], names) + hint)
 
 
 def is_number(cell: object) -> bool:
@@ -99,7 +133,7 @@ def _is_word(cell: object) -> bool:
     return bool(label_of(cell)) and not is_number(cell)
 
 
-def _is_units_row(row: Sequence[object], *following: Sequence[object]) -> bool:
+def _is_units_row(row: Row, *following: Row) -> bool:
     """Tell whether a row has no number, and words where the next rows have numbers."""
     if any(map(is_number, row)):
         return False
@@ -109,7 +143,7 @@ def _is_units_row(row: Sequence[object], *following: Sequence[object]) -> bool:
     return len(above) > 1 and bool(words)
 
 
-def _has_bare_row_names(names: list[str], rows: Rows, separator: str | None) -> bool:
+def _has_bare_row_names(names: list[str], rows: Rows, separator: str) -> bool:
     """Recognise R's ``write.table``, whose header has no field for row names."""
     if not rows or any(len(row) != len(names) + 1 for row in rows):
         return False

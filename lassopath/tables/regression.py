@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from lassopath.frames.columns import Declared, infer_column
 from lassopath.frames.encoding import Column, Encoding, Values, check_finite
 from lassopath.frames.fills import trained
-from lassopath.tables import missing
+from lassopath.frames.source import some
 from lassopath.tables.table import Table
 from lassopath.tables.totals import summary_rows
 
@@ -25,7 +26,7 @@ class Roles:
     drop: Sequence[str] = ()
     categorical: Sequence[str] = ()
     numeric: Sequence[str] = ()
-    missing: missing.Policy = "stop"
+    missing: Literal["stop", "drop", "drop-columns", "impute"] = "stop"
 
 
 @dataclass(frozen=True)
@@ -66,10 +67,10 @@ def build_regression(table: Table, roles: Roles) -> Regression:
         keep = ~np.any([np.isnan(v) for c, v in read if c.name in gaps], axis=0)
         lost = dropped["with a missing predictor"] = int((~keep).sum())
         if roles.missing == "stop" or not keep.any():
-            raise missing.refusal(gaps, lost, len(y), table.rows[np.argmin(keep)])
+            raise _gap_error(gaps, lost, len(y), table.rows[np.argmin(keep)])
         table, y = replace(table, rows=table.rows[keep]), y[keep]
         weights = None if weights is None else weights[keep]
-        read = [missing.without_unused_levels(c, values[keep]) for c, values in read]
+        read = [_without_unused_levels(c, values[keep]) for c, values in read]
 
     if not read:
         reasons = "".join(f"; {name!r}: {why}" for name, why in left_out.items())
@@ -127,3 +128,24 @@ def _read_predictors(
         else:
             read.append((column, values))
     return read, left_out
+
+
+def _gap_error(
+    gaps: dict[str, int], incomplete: int, rows: int, first: int
+) -> ValueError:
+    """Build the error that counts the gaps and lists the choices."""
+    counts = some((f"{name!r} {count}" for name, count in gaps.items()), 30)
+    drop = f"--missing drop (leaves {rows - incomplete} rows), " * (rows > incomplete)
+    return ValueError(
+        f"predictors are missing in {incomplete} of {rows} rows, first in row {first} "
+        f"({counts}); choose {drop}--missing drop-columns or --missing impute"
+    )
+
+
+def _without_unused_levels(column: Column, values: Values) -> tuple[Column, Values]:
+    """Forget the levels that only dropped rows had."""
+    if column.kind != "factor":
+        return column, values
+    used, renumbered = np.unique(values, return_inverse=True)
+    levels = tuple(column.levels[int(index)] for index in used)
+    return column._replace(levels=levels), renumbered.astype(np.float64)

@@ -121,7 +121,7 @@ class Table:
             frozenset(options.missing),
             lambda position: f"row {rows[position]}",
             _REMEDIES,
-            trusts_point=False,  # `layout.decimal_mark` has weighed that
+            trusts_point=False,  # `conversion.decimal_mark` has weighed that
             merges_spellings=options.merge_spellings,
         )
 
@@ -170,6 +170,15 @@ def is_blank(column: pa.ChunkedArray) -> NDArray[np.bool_]:
     if column.type == pa.string():
         blank = pc.or_kleene(blank, pc.match_substring_regex(column, r"^[\s\pZ]*$"))
     return np.asarray(blank, dtype=bool)
+
+
+def empty_rows(data: pa.Table) -> NDArray[np.bool_]:
+    """Tell which rows are blank in every column."""
+    empty = np.ones(data.num_rows, dtype=bool)
+    for column in data.itercolumns():
+        if empty.any():
+            empty &= is_blank(column)
+    return empty
 
 
 def no_such_column(name: str, names: Sequence[str]) -> str:

@@ -7,19 +7,21 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
+
 from lassopath.errors import import_extra
 from lassopath.frames.source import listing
+from lassopath.tables.conversion import converted, decimal_mark
 from lassopath.tables.layout import (
     HEAD_ROWS,
+    Layout,
     Rows,
-    decimal_mark,
-    describe,
-    find_header,
+    find_layout,
     is_number,
-    likeliest_header,
+    no_header,
 )
-from lassopath.tables.parsing import parse_rows
-from lassopath.tables.table import FileOptions, Table, name_key, no_such_column
+from lassopath.tables.table import FileOptions, Table, name_key
 
 
 def read_workbook(
@@ -27,16 +29,16 @@ def read_workbook(
 ) -> Table:
     """Read the one sheet whose header names one of `anchors`."""
     sheets = _load_sheets(file, options.sheet)
-    sheet, header = _choose_sheet(sheets, anchors)
-    layout = describe(sheets[sheet][:HEAD_ROWS], header, None)
-    options = replace(options, decimal=options.decimal or decimal_mark(layout, None))
-    rows = (
-        [_spell(cell, options.decimal) for cell in row]
-        for row in sheets[sheet][layout.skipped :]
-    )
-    parsed = parse_rows(rows, layout, options, text)
-    form = f"sheet {sheet!r}, header in row {header + 1}"
-    return Table.tidied(parsed.data, parsed.rows, form, options, layout.notes)
+    sheet, layout = _choose_sheet(sheets, anchors)
+    body = sheets[sheet][layout.skipped :]
+    # A workbook's real numbers say nothing about how its text is written.
+    written = [cell for row in body for cell in row if isinstance(cell, str)]
+    mark = options.decimal or decimal_mark([pa.chunked_array([written], "string")], "")
+    keys = range(len(layout.names))
+    columns = {str(j): pa.array([_spell(row[j], mark) for row in body]) for j in keys}
+    rows = np.arange(len(body)) + layout.skipped + 1
+    form, options = f"sheet {sheet!r}, {layout.form}", replace(options, decimal=mark)
+    return converted(layout.table(pa.table(columns), rows, form, options), text)
 
 
 def _load_sheets(file: Path, wanted: str | None) -> dict[str, Rows]:
@@ -60,37 +62,37 @@ def _load_sheets(file: Path, wanted: str | None) -> dict[str, Rows]:
         raise ValueError(f"it is not a readable workbook ({error})") from None
 
 
-def _choose_sheet(sheets: dict[str, Rows], anchors: Sequence[str]) -> tuple[str, int]:
-    headers = {
-        name: found[0]
+def _choose_sheet(
+    sheets: dict[str, Rows], anchors: Sequence[str]
+) -> tuple[str, Layout]:
+    layouts = {
+        name: layout
         for name, rows in sheets.items()
-        if (found := find_header(rows[:HEAD_ROWS], anchors))
+        if (layout := find_layout(rows[:HEAD_ROWS], anchors, ""))
     }
-    if not headers:
-        seen = [row for rows in sheets.values() for row in rows[:20]]
-        raise ValueError(no_such_column(anchors[0], likeliest_header(seen)))
+    if not layouts:
+        raise no_header(sheets.values(), anchors)
     # A sheet of notes can name the target too, but has no numbers under the name.
-    names = [n for n, h in headers.items() if _has_numbers(sheets[n][h:], anchors)]
-    names = names or list(headers)
+    names = [n for n in layouts if _has_numbers(layouts[n], anchors)] or list(layouts)
     if len(names) > 1:
         raise ValueError(f"the table could be in {listing(names)}; choose with --sheet")
-    return names[0], headers[names[0]]
+    return names[0], layouts[names[0]]
 
 
-def _has_numbers(rows: Rows, anchors: Sequence[str]) -> bool:
+def _has_numbers(layout: Layout, anchors: Sequence[str]) -> bool:
     keys = set(map(name_key, anchors))
-    columns = [index for index, cell in enumerate(rows[0]) if name_key(cell) in keys]
-    return any(is_number(row[index]) for row in rows[1:HEAD_ROWS] for index in columns)
+    columns = [j for j, name in enumerate(layout.names) if name_key(name) in keys]
+    return any(is_number(row[j]) for row in layout.sample for j in columns)
 
 
-def _spell(cell: object, decimal: str | None) -> object:
+def _spell(cell: object, decimal: str | None) -> str:
     """Write a number, without loss, in the convention of the sheet's text cells."""
     if isinstance(cell, timedelta):
         cell = cell / timedelta(days=1)
     if not isinstance(cell, float):
-        return cell
+        return str(cell)
     if cell.is_integer():
-        return int(cell)
+        return str(int(cell))
     if decimal is None:  # with more than three decimals, the mark leaves no doubt
         return f"{cell:.17e}"
     return repr(cell).replace(".", decimal)
