@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from lassopath.frames.cells import Cells
-from lassopath.frames.dates import looks_like_date
+from lassopath.frames.dates import match_date
 from lassopath.frames.encoding import Kind
 from lassopath.frames.numerals import parse_numeral
 
@@ -24,7 +24,7 @@ def kind_of_text(cells: Cells) -> Kind:
     filled = cells.without_placeholders()
     distinct, rows = len(cells.labels), len(cells.codes)
     many, codes = distinct > _FEW_LEVELS, _is_codes(filled)
-    if filled.mostly([looks_like_date(label) for label in filled.labels]):
+    if filled.mostly([bool(match_date(label)) for label in filled.labels]):
         return "date"
     # A column of nothing but the likes of "None" and "-" is a factor.
     if not codes and (filled.labels or not distinct) and _is_numeric(filled):
