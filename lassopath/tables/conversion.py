@@ -76,7 +76,7 @@ def _translated(cells: pa.ChunkedArray, table: bytes) -> pa.ChunkedArray:
         valid, offsets, text = chunk.buffers()
         buffers = [valid, offsets, pa.py_buffer(text.to_pybytes().translate(table))]
         chunks += [
-            chunk.from_buffers(chunk.type, len(chunk), buffers, -1, chunk.offset)
+            pa.Array.from_buffers(chunk.type, len(chunk), buffers, -1, chunk.offset)
         ]
     return pa.chunked_array(chunks, pa.string())
 
