@@ -15,8 +15,7 @@ from numpy.typing import ArrayLike
 from scipy import linalg
 
 from lassopath._kernel.tolerances import LARGEST_NORM, SMALLEST_NORM
-from lassopath.engine.designs.response import Response, out_of_range, prepare_response
-from lassopath.engine.designs.sparse import centred_and_weighted
+from lassopath.engine.designs.response import out_of_range, prepare_response
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.inputs.arrays import (
     Floats,
@@ -25,11 +24,12 @@ from lassopath.inputs.arrays import (
     is_sparse,
     not_finite,
     place,
+    row_blocks,
 )
+from lassopath.inputs.centred import Centred
+from lassopath.inputs.names import names_of
 from lassopath.inputs.options import Options
-from lassopath.inputs.sparse import as_csc
 
-_BLOCK = 2**21  # entries made dense at a time
 _WELL_CONDITIONED = (
     1e-7  # the least eigenvalue at which Cholesky still keeps half the digits
 )
@@ -62,19 +62,10 @@ class ScaledProblem:
         self.n, self.p = source.X.shape
         self.response = prepare_response(source.y, source.options)
         self.y = self.response.y
-        # Z = (matrix − direction·offsetsᵀ)/scales; only a sparse X has offsets.
-        self._offsets, self._direction = np.zeros(self.p), np.zeros(self.n)
         with np.errstate(all="ignore"):  # `_check` reports it
-            if is_sparse(source.X):
-                self._matrix, parts, means = centred_and_weighted(
-                    as_csc(source.X), self.response
-                )
-                self._offsets, self._direction = parts.offsets, parts.direction
-                squares = parts.squares
-            else:
-                self._matrix, means = _centre_and_weight(source.X, self.response)
-                squares = np.einsum("ij,ij->j", self._matrix, self._matrix)
-            lengths = np.sqrt(np.asarray(squares))
+            root, reference = self.response.root_weight, self.response.reference
+            self._view = Centred(source.X, root, reference)  # Z, times the scales
+            means, lengths = self._view.means, np.sqrt(self._view.squares())
         self._check(lengths)
         self.means: Floats = np.zeros(self.p) if means is None else means
         self.scales = np.where(self.options.normalize & (lengths > 0), lengths, 1.0)
@@ -102,8 +93,7 @@ class ScaledProblem:
 
     def names_of(self, columns: Any) -> tuple[str, ...]:
         """Return the names of some columns."""
-        names = self.source.names
-        return tuple(names[j] if names else f"x{j}" for j in columns)
+        return names_of(columns, self.source.names)
 
     def scaled(self, coef: Any) -> Floats:
         """Validate the user's coefficients, and return b."""
@@ -119,13 +109,8 @@ class ScaledProblem:
 
     def columns(self, which: Any, rows: slice = slice(None)) -> Floats:
         """Return some columns of Z, dense."""
-        if isinstance(self._matrix, np.ndarray) and self._matrix.flags.c_contiguous:
-            block = self._matrix[rows].take(which, axis=1)  # faster than indexing
-        else:
-            block = self._matrix[rows, which]
-        if is_sparse(block):
-            block = block.toarray()
-            block -= np.outer(self._direction[rows], self._offsets[which])
+        top, bottom, _ = rows.indices(self.n)
+        block = self._view.block(top, bottom - top, which)
         return np.asarray(
             block / self.scales[which] if self.options.normalize else block
         )
@@ -168,15 +153,12 @@ class ScaledProblem:
         return start
 
     def _blocks(self, which: Indices) -> Iterator[Floats]:
-        height = max(_BLOCK // max(len(which), 1), 4 * len(which))
-        for top in range(0, self.n, height):
-            yield self.columns(which, slice(top, top + height))
+        for rows in row_blocks(self.n, len(which), 4 * len(which)):
+            yield self.columns(which, rows)
 
     def fit(self, b: Floats) -> Floats:
         """Return Zb, for b of shape (p,) or (p, m)."""
-        coef = (b.T / self.scales).T
-        shift = np.multiply.outer(self._direction, self._offsets @ coef)
-        return np.asarray(self._matrix @ coef - shift)
+        return self._view.times((b.T / self.scales).T)
 
     def residual(self, b: Floats) -> Floats:
         """Return y − Zb, for b of shape (p,) or (p, m)."""
@@ -184,8 +166,7 @@ class ScaledProblem:
 
     def correlate(self, r: Floats) -> Floats:
         """Return Zᵀr, for r of shape (n,) or (n, m)."""
-        shift = np.multiply.outer(self._offsets, self._direction @ r)
-        return np.asarray((self._matrix.T @ r - shift).T / self.scales).T
+        return np.asarray(self._view.correlate(r).T / self.scales).T
 
     def correlations(self, b: Floats) -> Floats:
         """Return Zᵀ(y − Zb) − l2·b, which optimality bounds by λw."""
@@ -230,21 +211,10 @@ class ScaledProblem:
                     raise not_finite("X", column[i], place((i, j)))
             raise out_of_range(f"column {j} of X", "large")
         if len(small := np.flatnonzero(lengths < SMALLEST_NORM)):
-            for j in small[np.asarray(abs(self._matrix[:, small]).sum(axis=0)) > 0]:
+            for j in small[
+                np.asarray(abs(self._view.matrix[:, small]).sum(axis=0)) > 0
+            ]:
                 raise out_of_range(f"column {j} of X", "small")
-
-
-def _centre_and_weight(X: Any, response: Response) -> tuple[Any, Floats | None]:
-    """Transform a NumPy or Dask array as y was. With nothing to do, X is not copied."""
-    X, root, means = X.astype(np.float64, copy=False), response.root_weight, None
-    if response.reference is not None:
-        origin = np.asarray(X[response.reference])
-        X = X - origin  # makes a constant column exactly zero
-        weight = np.ones(len(X)) if root is None else root**2
-        mean = np.asarray(X.T @ weight) / weight.sum()
-        X -= mean
-        means = origin + mean
-    return X if root is None else X * root[:, None], means
 
 
 def _count_rows(X: Any) -> int:

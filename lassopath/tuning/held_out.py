@@ -10,13 +10,12 @@ from scipy import sparse
 from scipy.linalg import blas
 
 from lassopath.engine.problem import Problem
-from lassopath.inputs.arrays import Floats, Indices, is_sparse
+from lassopath.inputs.arrays import Floats, Indices, is_sparse, row_blocks
+from lassopath.inputs.centred import Means, column_means
 from lassopath.path.knots import Knots
 from lassopath.path.lasso_path import LassoPath
-from lassopath.tuning.moments import Means
 from lassopath.tuning.quadratic import Curve
 
-_BLOCK = 2**20  # entries of X read at a time
 _KNOTS = 128  # knots predicted at a time, from the columns that they use alone
 _FAR = 100.0  # a mean above this many standard deviations needs two floats
 
@@ -25,16 +24,16 @@ def training_means(problem: Problem, weight: Floats, path: LassoPath) -> Means |
     """Return the means that `path` was centred on, with what rounding took off."""
     if path.column_means is None:
         return None
-    share = weight / weight.sum()
+    share, row = weight / weight.sum(), int(weight.argmax())
     origin, rest = np.zeros(path.n_features), path.column_means.copy()
     far = _used(path.knots.features, path.n_features)
     far = far[abs(rest[far]) * weight.sum() ** 0.5 > _FAR * path.column_norms[far]]
     if len(far):
-        origin[far], rest[far] = rest[far], 0
-        for rows, block in _blocks(problem.X, np.flatnonzero(weight), far, origin):
-            rest[far] += block.T @ share[rows]
-    y_origin = problem.y[weight.argmax()]
-    y_rest = blas.ddot(share, problem.y - y_origin)
+        X, among = problem.X, far
+        if is_sparse(X):  # such columns have no zeros to speak of
+            X, among = X[:, far].toarray(), np.arange(len(far))
+        origin[far], rest[far] = column_means(X, share, row, among)
+    y_origin, y_rest = column_means(problem.y[:, None], share, row)
     return Means(np.append(origin, y_origin), np.append(rest, y_rest))
 
 
@@ -79,9 +78,8 @@ def _blocks(
     origin, width = origin[columns], max(len(columns), _KNOTS)
     if is_sparse(X):
         X, width = X[:, columns], _KNOTS
-    height = _BLOCK // width + 1
-    for top in range(0, len(rows), height):
-        some = rows[top : top + height]
+    for part in row_blocks(len(rows), width):
+        some = rows[part]
         if is_sparse(X):
             block = X[some]
             if origin.any():

@@ -12,26 +12,18 @@ from lassopath._kernel.pulse import Pulse
 from lassopath.engine.designs.response import prepare_response
 from lassopath.engine.problem import Problem
 from lassopath.inputs.arrays import Floats, Indices
+from lassopath.inputs.centred import Means
 
 # A difference keeps the rounding of the whole. Where less than this share of a sum of
 # squares is left, that would cost more than two bits, and the rows are read instead.
 _LEAST_SHARE = 0.25
 
 
-class Means(NamedTuple):
-    """The means of the columns of [X y], as a value near each and a remainder.
-
-    One float would round away the digits that matter when a mean dwarfs the spread.
-    """
-
-    origin: Floats
-    rest: Floats
-
-
 class Moments(NamedTuple):
     """The weighted sums of products of some rows, about `means` unless it is None.
 
-    `rows` counts those of positive weight. Only the lower triangle of `gram` is set.
+    The means are those of [X y]. `rows` counts those of positive weight.
+    Only the lower triangle of `gram` is set.
     """
 
     rows: int

@@ -5,7 +5,7 @@ from __future__ import annotations
 import mmap
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,27 +18,14 @@ from lassopath._kernel.matrix import KINDS, Matrix
 from lassopath._kernel.pulse import Pulse
 from lassopath.engine.designs.plan import FEW_COLUMNS, Plan, check_columns
 from lassopath.engine.designs.response import Response
-from lassopath.inputs.arrays import Floats, Indices, check_finite
+from lassopath.inputs.arrays import Floats, Indices, check_finite, row_blocks
+from lassopath.inputs.centred import Centred
 from lassopath.inputs.options import Limits, Options
 
-_BLOCK = 2**20  # entries
+Rows: TypeAlias = Matrix | Centred  # either gives dense blocks of rows
+
 _SMALL = 2**14  # entries, below which reducing X to a triangle saves nothing
 _SAMPLE_ROWS = 64
-
-
-class Rows(Protocol):
-    """A centred and weighted matrix that gives dense blocks of rows."""
-
-    @property
-    def n(self) -> int:
-        """The number of rows."""
-
-    @property
-    def p(self) -> int:
-        """The number of columns."""
-
-    def block(self, top: int, height: int, columns: Indices) -> Floats:
-        """Return some rows of some columns."""
 
 
 def plan_dense(
@@ -110,9 +97,8 @@ def _is_mapped(array: Any) -> bool:
 
 
 def _blocks(matrix: Rows, columns: Indices) -> Iterator[tuple[slice, Floats]]:
-    height = max(_BLOCK // max(len(columns), 1), len(columns), 1)
-    for top in range(0, matrix.n if len(columns) else 0, height):
-        yield slice(top, top + height), matrix.block(top, height, columns)
+    for rows in row_blocks(matrix.n if len(columns) else 0, len(columns), len(columns)):
+        yield rows, matrix.block(rows.start, rows.stop - rows.start, columns)
 
 
 def _with_entries(matrix: Matrix, columns: Indices) -> Indices:

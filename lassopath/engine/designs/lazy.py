@@ -13,6 +13,7 @@ from lassopath.engine.designs.plan import Plan
 from lassopath.engine.designs.response import Response
 from lassopath.errors import import_extra
 from lassopath.inputs.arrays import Floats
+from lassopath.inputs.centred import Centred
 from lassopath.inputs.options import Limits, Options
 
 
@@ -25,31 +26,19 @@ def plan_dask(
         return plan_dense(X.compute(), response, options, limits, pulse)
     if min(X.chunks[0]) <= X.shape[1]:  # no chunk may be shorter than its triangle
         X = X.rechunk({0: max(*X.chunks[0], 2 * X.shape[1])})
-    n, p = X.shape
-
-    def as_column(vector: Floats) -> Any:
-        return da.from_array(vector[:, None], chunks=(X.chunks[0], 1), name=False)
-
-    root, means = response.root_weight, None
-    if response.reference is not None:
-        origin = X[response.reference].compute()
-        weight = np.full(n, 1 / n) if root is None else root**2 / (root @ root)
-        # Computed apart, so that no chunk has to wait in memory for the mean.
-        mean = ((X - origin) * as_column(weight)).sum(axis=0).compute()
-        X, means = X - origin - mean, origin + mean
-    if root is not None:
-        X = X * as_column(root)
+    view, p = Centred(X, response.root_weight, response.reference), X.shape[1]
+    y = da.from_array(response.y[:, None], (view.matrix.chunks[0], 1), name=False)
     # TSQR would form each chunk's Q, which is most of its cost: give it their R.
-    triangles = X.map_blocks(
+    triangles = view.matrix.map_blocks(
         _triangle,
-        as_column(response.y),
-        chunks=((p + 1,) * X.numblocks[0], (p + 1,)),
+        y,
+        chunks=((p + 1,) * y.numblocks[0], (p + 1,)),
         meta=np.empty((0, 0)),
     )
     factor = da.linalg.tsqr(triangles)[1].compute()
     reduced = response._replace(y=factor[:, p].copy(), root_weight=None, reference=None)
     plan = plan_dense(factor[:, :p], reduced, options, limits, pulse)
-    return plan._replace(means=means)
+    return plan._replace(means=view.means)
 
 
 def _triangle(block: Floats, y: Floats) -> Floats:
