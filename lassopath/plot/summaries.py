@@ -15,6 +15,7 @@ from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
 from lassopath.plot.labels import name_ends, room_for_names
 from lassopath.plot.lines import draw_grey, draw_level, draw_named
 from lassopath.plot.style import colour, get_axes
+from lassopath.plot.variables import norm_title
 
 MOST_ROWS = 200
 _NAMED_ROWS = 6
@@ -62,9 +63,7 @@ def l1_norm(
     )
     if path.lambdas[-1] == 0:
         _draw_limit(ax, path)
-    weighted = "weighted " if path.options.penalty_weights is not None else ""
-    scaled = "normalised " if path.options.normalize else ""
-    ax.set_ylabel(rf"{weighted}$\ell_1$ norm of the {scaled}coefficients")
+    ax.set_ylabel(norm_title(path, r"$\ell_1$"))
     return ax
 
 

@@ -30,6 +30,13 @@ def coefficient_scale(path: LassoPath, scale: str | None) -> tuple[Floats, str]:
     return path.column_norms, "coefficient × column norm"
 
 
+def norm_title(path: LassoPath, symbol: str) -> str:
+    """Say on which scale the path's ℓ1 norm is."""
+    weighted = "weighted " if path.options.penalty_weights is not None else ""
+    scale = "normalised" if path.options.normalize else "original"
+    return f"{weighted}{symbol} norm of the {scale} coefficients"
+
+
 def scaled_coefs(path: LassoPath, factors: Floats) -> Any:
     """Return the coefficients times their factors, as a CSR array (p, knots)."""
     coefs = path.sparse_coefs.tocsr()

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot import envelope
-from lassopath.plot.abscissa import Abscissa, as_path
+from lassopath.plot.abscissa import Abscissa, as_path, natural_kind
+from lassopath.plot.explorer.plane import can_be_dragged, describe_plane, is_planar
 from lassopath.plot.labels import shortened
 from lassopath.plot.style import PALETTE
 from lassopath.plot.variables import (
@@ -19,10 +20,10 @@ from lassopath.plot.variables import (
     coefficient_scale,
     cut_limits,
     highlighted,
+    norm_title,
 )
 from lassopath.text import printable
 from lassopath.theory.paths import problem_of
-from lassopath.theory.scaled import ScaledProblem
 
 MOST_NONZEROS = 5_000_000
 _LEGEND_CHARACTERS = 18
@@ -42,25 +43,33 @@ def describe(
     problem = problem_of(X, y, path, {})
     most = np.clip(_CORRELATIONS // len(path.lambdas), 10, envelope.MOST_COLUMNS)
     watched = envelope.columns_to_show(problem, path, int(most))
-    # In order of entry, and then those that never enter.
-    columns = list(dict.fromkeys(np.append(path.knots.features, watched).tolist()))
+    # In order of entry, then those that never enter; the script adds any left over.
+    others = np.arange(problem.p if is_planar(problem) else 0)
+    ordered = np.concatenate([path.knots.features, watched, others])
+    columns = list(dict.fromkeys(ordered.tolist()))
     place = {j: k for k, j in enumerate(columns)}
     factors, title = coefficient_scale(path, None)
     unit = path.lambdas[0] or 1.0  # keeps single precision in range
     log = Abscissa(path, "log", lam)
-    names = [printable(path.name_of(j)) for j in columns]
     leading = [place[j] for j in by_colour(path, highlighted(path, lam=lam))]
-    written = {k: names[k] for k in [*leading, *range(len(names))[:_TICKS]]}
+    if can_be_dragged(problem):  # any variable may enter
+        leading = list(dict.fromkeys([*leading, *place.values()]))[: len(PALETTE)]
+    written = {
+        k: printable(path.name_of(columns[k]))
+        for k in [*leading, *range(len(columns))[:_TICKS]]
+    }
     return {
         "lambdas": _pack(path.lambdas),
-        "logGrid": _pack(log.lambdas)
-        if log.kind == "log" and len(log.lambdas) > 1
-        else None,
-        "norms": _pack(path.l1_norms),
-        "intercepts": _pack(path.intercepts) if path.options.fit_intercept else None,
         "chosen": log.lam,
+        "stopNote": _stop_note(path),
+        "abscissa": natural_kind(path),
+        "logEnd": float(log.lambdas[-1]),
+        "norms": _pack(path.l1_norms),
+        "normTitle": norm_title(path, "ℓ1"),
+        "intercepts": _pack(path.intercepts) if path.options.fit_intercept else None,
         "p": path.n_features,
-        "names": names,
+        "columns": columns,
+        "names": path.names and list(map(printable, path.names)),
         "shortNames": {
             k: shortened(name, [*written.values()], _LEGEND_CHARACTERS)
             for k, name in written.items()
@@ -76,8 +85,15 @@ def describe(
         "correlations": _pack(envelope.at_knots(problem, path, watched) / unit, "<f4"),
         "correlationTitle": envelope.correlation_title(problem, len(watched)),
         "positive": path.options.positive,
-        "plane": _plane(problem, path),
+        "plane": describe_plane(problem, path, place) if is_planar(problem) else None,
     }
+
+
+def _stop_note(path: LassoPath) -> str:
+    if path.stop_reason == "complete":
+        return ""
+    cause = "rounding" if path.stop_reason == "uncertified" else path.stop_reason
+    return f"The path was stopped early, at λ = {path.lambdas[-1]:.6g}, by {cause}."
 
 
 def _runs(coefs: Any) -> dict[str, Any]:
@@ -92,24 +108,6 @@ def _runs(coefs: Any) -> dict[str, Any]:
         "knots": coefs.indices[starts].tolist(),
         "starts": [*starts.tolist(), coefs.nnz],
         "values": _pack(coefs.data),
-    }
-
-
-def _plane(problem: ScaledProblem, path: LassoPath) -> dict[str, Any] | None:
-    """Describe the null polytope, if it lies in a plane and y projects on it."""
-    if problem.n != 2 or path.options.l2:
-        return None
-    kept = np.flatnonzero(np.isfinite(problem.weights) & (problem.norms > 0))
-    entered = np.unique(path.knots.features)
-    coefs = path.sparse_coefs[entered].toarray() * problem.scales[entered, None]
-    options = path.options
-    return {
-        "y": problem.y.tolist(),
-        "columns": problem.columns(kept).T.tolist(),
-        "weights": problem.weights[kept].tolist(),
-        "names": list(map(printable, problem.names_of(kept))),
-        "residuals": (problem.y[:, None] - problem.columns(entered) @ coefs).tolist(),
-        "transformed": options.fit_intercept or options.sample_weight is not None,
     }
 
 

@@ -1,58 +1,197 @@
-// The slider, the buttons and the box for λ all set one step, which every view shows.
+// The controls set λ, y or the selected variable, and every view follows.
 
-let step = 0;
+const MOST_EVENTS = 4; // named at one knot
 
-function describeStep(coefficients) {
+function describeStep(step) {
   const knot = Math.floor(step);
-  const events = eventsAt(knot).join(", ");
-  const place =
-    step === knot
-      ? `Knot ${knot} of ${lastKnot}${events && ": "}${events}`
-      : `Between knots ${knot} and ${knot + 1}`;
-  const active = coefficients.filter(Boolean).length;
-  const norm = Number(valueAt(norms, step).toPrecision(5));
-  return `${active} of ${content.p.toLocaleString("en")} variables active  ·  ℓ1 norm ${norm}  ·  ${place}`;
+  const events = path.runs.flatMap((_, j) =>
+    eventsOf(j).flatMap((event) => (event.knot === knot ? [`${names[j]} ${event.verb}`] : [])),
+  );
+  const more = events.length - MOST_EVENTS;
+  const told = events.slice(0, MOST_EVENTS).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  let place = `Knot ${knot} of ${lastKnot()}${told && ": "}${told}`;
+  if (step !== knot) place = `Between knots ${knot} and ${knot + 1}`;
+  if (lambda > path.lambdas[0]) place = "Above the first knot";
+  return [
+    `${activeAt(step).length} of ${content.p.toLocaleString("en")} variables active`,
+    `${content.normTitle} = ${rounded(valueAt(path.norms, step), 5)}`,
+    place,
+  ].join("  ·  ");
 }
 
-function show(wanted) {
-  step = Math.min(Math.max(wanted, 0), lastKnot);
-  const coefficients = runs.map((_, variable) => coefficientAt(variable, step));
-  byId("slider").value = step;
-  byId("lambda").value = Number(valueAt(lambdas, step).toPrecision(8));
-  byId("status").textContent = describeStep(coefficients);
-  listValues(coefficients, step);
-  moveCursor(step);
-  drawCoefficients(coefficients);
-  drawCorrelations(step);
+function show(value) {
+  lambda = Math.max(value, path.lambdas.at(-1));
+  const step = stepOf(lambda);
+  Object.assign(byId("slider"), { max: lastKnot(), value: step });
+  byId("lambda").value = written(lambda);
+  byId("status").textContent = describeStep(step);
+  byId("complaint").textContent = "";
+  byId("return").disabled = lambda === path.chosen;
+  if (content.plane) {
+    path.y.forEach((entry, row) => (byId(`y${row}`).value = entry));
+    byId("restore").disabled = path === stored;
+  }
+  drawAtLambda();
+}
+
+function drawAtLambda() {
+  const step = stepOf(lambda);
   if (content.plane) drawPolytope(step);
+  listValues(step);
+  moveCursor();
+  drawCoefficients(step);
+  drawCorrelations(step);
 }
 
-const toPrevious = () => show(Math.ceil(step) - 1);
-const toNext = () => show(Math.floor(step) + 1);
+function redraw() {
+  tellHistory();
+  drawPath();
+  drawAtLambda();
+}
+
+// Read typed text, with a point or a comma for the decimal mark; or say why not, and return null.
+function readNumber(value, least = -Infinity) {
+  const text = value.trim().replace("−", "-");
+  const number = /\d/.test(text) && !/[box]/i.test(text) ? Number(text.replace(",", ".")) : NaN;
+  let complaint = "";
+  if (!Number.isFinite(number)) complaint = `“${text}” is not a number.`;
+  else if (/^[-+]?[1-9]\d{0,2},\d{3}$/.test(text))
+    complaint = `“${text}” could be ${text.replace(",", "")} or ${number}: type one of those.`;
+  else if (number < least) complaint = `${text} is below the end of the path, at λ = ${written(least)}.`;
+  if (!complaint) return number;
+  show(lambda);
+  byId("complaint").textContent = complaint;
+  return null;
+}
+
+// A knot or the chosen λ, retyped as the page wrote it, means that very λ.
+function typeLambda({ target }) {
+  const end = path.lambdas.at(-1);
+  const typed = readNumber(target.value, Math.min(end, written(end)));
+  if (typed === null) return;
+  const marks = [...path.lambdas, path.chosen ?? 0].filter((mark) => Math.abs(mark - typed) <= 1e-6 * typed);
+  show(marks.find((mark) => written(mark) === typed) ?? typed);
+}
+
+const toPrevious = () => show(path.lambdas.findLast((knot) => knot > lambda) ?? lambda);
+const toNext = () => show(path.lambdas.find((knot) => knot < lambda) ?? lambda);
+
+function pressKey(event) {
+  const { key, target, altKey, ctrlKey, metaKey } = event;
+  if (key === "Escape") project(false);
+  const moves = {
+    // Elsewhere these keys move the caret, choose an option, or scroll.
+    ...(!target.matches("input:not(#slider), select") && { ArrowLeft: toPrevious, ArrowRight: toNext }),
+    ...(target.matches("#slider") && { ArrowDown: toPrevious, ArrowUp: toNext }),
+    ...(target.matches("#lambda") && { ArrowDown: toNext, ArrowUp: toPrevious }),
+  };
+  if (!moves[key] || altKey || ctrlKey || metaKey) return;
+  event.preventDefault();
+  moves[key]();
+}
+
+function usePath(other) {
+  path = other;
+  for (const id in zooms) delete zooms[id];
+  byId("stopped").textContent = path === stored ? content.stopNote : "";
+  tellHistory();
+  drawPath();
+  show(lambda);
+}
+
+function restore() {
+  path = stored;
+  if (content.plane) frameY();
+  usePath(stored);
+}
+
+function typeY() {
+  const y = [byId("y0").value, byId("y1").value].map((text) => readNumber(text));
+  if (y.includes(null)) return;
+  path = pathFor(y);
+  frameY();
+  usePath(path);
+}
+
+// Give the polytope the whole window, and the window the whole screen if the browser allows.
+function project(on) {
+  document.body.classList.toggle("projected", on);
+  Object.assign(byId("project"), { ariaPressed: on, textContent: on ? "Close" : "Full screen" });
+  if (on && document.fullscreenEnabled) document.documentElement.requestFullscreen();
+  if (!on && document.fullscreenElement) document.exitFullscreen();
+}
+
+function connectPlane() {
+  const handle = byId("handle");
+  document.body.classList.add("planar");
+  byId("plane").hidden = false;
+  byId("response").hidden = !content.plane.sectors;
+  byId("project").onclick = () => project(!document.body.classList.contains("projected"));
+  document.onfullscreenchange = () => document.fullscreenElement || project(false);
+  frameY();
+  if (!content.plane.sectors) return handle.removeAttribute("title");
+  handle.className = "movable";
+  handle.onpointerdown = ({ pointerId }) => handle.setPointerCapture(pointerId);
+  handle.onpointermove = (event) => {
+    if (handle.hasPointerCapture(event.pointerId)) usePath(pathFor(pointedAt(event)));
+  };
+  byId("y0").onchange = byId("y1").onchange = typeY;
+  byId("restore").onclick = restore;
+}
+
+function connectChoice() {
+  const how = content.chosenBy ? `chosen by ${content.chosenBy}` : "the chosen value";
+  byId("choice").hidden = false;
+  byId("how").textContent = `Dashed line: λ = ${written(stored.chosen)}, ${how}.`;
+  byId("return").onclick = () => {
+    lambda = stored.chosen;
+    restore();
+  };
+}
+
+function connectCharts() {
+  allowZoom("path", drawPath);
+  byId("path").on("plotly_click", ({ points }) => select(points[0].data.meta));
+  for (const id of ["coefficients", "correlations"]) {
+    allowZoom(id, drawAtLambda);
+    byId(id).onclick = ({ target }) => {
+      const text = target.closest(".xtick")?.textContent;
+      const variable = text ? names.findIndex((_, j) => shortName(j) === text) : -1;
+      if (variable >= 0) select(variable);
+    };
+  }
+  const resized = new ResizeObserver(() => requestAnimationFrame(redraw));
+  for (const view of document.querySelectorAll(".view")) resized.observe(view);
+  dark.onchange = redraw;
+}
 
 byId("previous").onclick = toPrevious;
 byId("next").onclick = toNext;
-byId("slider").max = lastKnot;
-byId("slider").oninput = ({ target }) => show(target.valueAsNumber);
-byId("slider").onkeydown = (event) => {
-  const move = {
-    ArrowLeft: toPrevious,
-    ArrowDown: toPrevious,
-    ArrowRight: toNext,
-    ArrowUp: toNext,
-  }[event.key];
-  if (move) event.preventDefault();
-  move?.();
+byId("slider").oninput = ({ target }) => show(valueAt(path.lambdas, target.valueAsNumber));
+byId("lambda").onchange = typeLambda;
+byId("search").oninput = search;
+byId("search").onkeydown = ({ key }) => {
+  if (key === "Enter" && matches?.length) select(matches[0]);
 };
-byId("lambda").onchange = ({ target }) =>
-  show(target.value === "" ? step : stepOf(target.valueAsNumber));
-byId("abscissa").append(...Object.keys(abscissas).map((name) => new Option(name)));
-if (content.plane) byId("abscissa").value = "λ";
-byId("abscissa").onchange = drawPath;
-byId("plane").hidden = !content.plane;
-document.body.classList.toggle("planar", Boolean(content.plane));
+byId("abscissa").append(...Object.entries(abscissas).map(([kind, { name }]) => new Option(name, kind)));
+byId("abscissa").value = content.plane ? "lambda" : content.abscissa;
+byId("abscissa").onchange = () => {
+  delete zooms.path;
+  drawPath();
+};
+byId("heights").textContent = content.coefficientTitle;
+byId("bounded").textContent = `${content.correlationTitle}: ±λ if active`;
+document.onkeydown = pressKey;
+if (content.plane) connectPlane();
+if (stored.chosen !== null) connectChoice();
 
-drawPath().then((plot) => {
-  plot.on("plotly_afterplot", () => moveCursor(step));
-  show(content.chosen === null ? lastKnot / 4 : stepOf(content.chosen));
-});
+lambda = stored.chosen ?? valueAt(path.lambdas, lastKnot() / 4);
+// A page in a hidden tab of a notebook has no size to draw at until it is shown.
+new ResizeObserver(([{ contentRect }], observer) => {
+  if (!contentRect.width) return;
+  observer.disconnect();
+  requestAnimationFrame(() => {
+    usePath(stored);
+    connectCharts();
+  });
+}).observe(byId("path"));

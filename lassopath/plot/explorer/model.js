@@ -9,22 +9,48 @@ function unpack(text, Type = Float64Array) {
   return new Type(bytes.buffer);
 }
 
-const lambdas = unpack(content.lambdas);
-const lastKnot = lambdas.length - 1;
-const norms = unpack(content.norms);
-const intercepts = content.intercepts && unpack(content.intercepts);
-const factors = unpack(content.factors);
-const correlations = unpack(content.correlations, Float32Array);
-
-// For each variable that enters, its stretches of nonzero values.
-const runs = [];
+// A variable is an index here. Those that the page has numbers for come first.
+const names = [];
 {
+  const nameOf = (column) => content.names?.[column] ?? `x${column}`;
+  const known = new Set(content.columns);
+  for (const column of known) names.push(nameOf(column));
+  for (let column = 0; column < content.p; column++) {
+    if (!known.has(column)) names.push(nameOf(column));
+  }
+}
+const factors = unpack(content.factors);
+
+function storedPath() {
+  const lambdas = unpack(content.lambdas);
+  const correlations = unpack(content.correlations, Float32Array);
   const { rows, knots, starts } = content.runs;
   const values = unpack(content.runs.values);
+  const runs = []; // for each variable that enters, its stretches of nonzero values
   rows.forEach((row, i) => {
     (runs[row] ??= []).push({ first: knots[i], values: values.subarray(starts[i], starts[i + 1]) });
   });
+  return {
+    lambdas,
+    runs,
+    norms: unpack(content.norms),
+    intercepts: content.intercepts && unpack(content.intercepts),
+    correlation: (row, knot) => (lambdas[0] || 1) * correlations[row * lambdas.length + knot],
+    logEnd: content.logEnd,
+    cut: content.cut,
+    chosen: content.chosen,
+    y: content.plane?.y,
+    residuals: content.plane?.residuals,
+  };
 }
+
+// What the page shows. Dragging y replaces the path.
+const stored = storedPath();
+let path = stored;
+let lambda = 0;
+let selected = null;
+
+const lastKnot = () => path.lambdas.length - 1;
 
 // Exact, since everything shown is affine in λ between two knots.
 function between(atKnot, step) {
@@ -37,28 +63,34 @@ const valueAt = (values, step) => between((knot) => values[knot], step);
 
 function coefficientAt(variable, step) {
   return between((knot) => {
-    const run = runs[variable].findLast((each) => each.first <= knot);
+    const run = path.runs[variable]?.findLast((each) => each.first <= knot);
     return run?.values[knot - run.first] ?? 0;
   }, step);
 }
 
-function correlationAt(row, step) {
-  const unit = lambdas[0] || 1;
-  return unit * between((knot) => correlations[row * lambdas.length + knot], step);
+function stepOf(value) {
+  const { lambdas } = path;
+  const below = lambdas.findIndex((knot) => knot <= value);
+  if (below <= 0) return below ? lastKnot() : 0;
+  return below - (value - lambdas[below]) / (lambdas[below - 1] - lambdas[below]);
 }
 
-function stepOf(lambda) {
-  const below = lambdas.findIndex((knot) => knot <= lambda);
-  if (below <= 0) return below ? lastKnot : 0;
-  return below - (lambda - lambdas[below]) / (lambdas[below - 1] - lambdas[below]);
+// The knots at which a variable enters and leaves, from λmax down.
+function eventsOf(variable) {
+  return (path.runs[variable] ?? [])
+    .flatMap(({ first, values }) => [
+      { knot: first - 1, verb: "enters" },
+      { knot: first + values.length, verb: "leaves" },
+    ])
+    .filter(({ knot }) => 0 <= knot && knot <= lastKnot());
 }
 
-// Who enters and leaves at a knot.
-function eventsAt(knot) {
-  return runs.flatMap((stretches, variable) =>
-    stretches.flatMap(({ first, values }) => [
-      ...(first + values.length === knot ? [`${content.names[variable]} leaves`] : []),
-      ...(first - 1 === knot ? [`${content.names[variable]} enters`] : []),
-    ]),
-  );
+const rounded = (value, digits) => Number(value.toPrecision(digits));
+
+// A λ as the page writes it: to eight digits, or enough to tell it from the other knots.
+function written(value) {
+  const near = path.lambdas.filter((knot) => knot !== value && Math.abs(knot - value) < 1e-6 * value);
+  let digits = 8;
+  while (near.some((knot) => rounded(knot, digits) === rounded(value, digits))) digits++;
+  return rounded(value, digits);
 }

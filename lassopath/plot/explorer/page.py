@@ -16,12 +16,15 @@ from lassopath.errors import import_extra
 from lassopath.files import replacing
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.explorer.content import describe
+from lassopath.text import printable
 
 _SCRIPTS = (
     "model.js",
+    "formulas.js",
     "drawing.js",
     "path.js",
     "variables.js",
+    "lookup.js",
     "polytope.js",
     "controls.js",
 )
@@ -45,8 +48,8 @@ class Explorer:
         # A frame keeps the page's names and styles apart from the notebook's.
         return (
             f'<iframe srcdoc="{html.escape(self.html)}" title="Lasso path explorer" '
-            'sandbox="allow-scripts" style="width: 100%; height: 800px; border: 0">'
-            "</iframe>"
+            'sandbox="allow-scripts" allow="fullscreen" '
+            'style="width: 100%; height: 800px; border: 0"></iframe>'
         )
 
     def save(self, file: str | os.PathLike[str]) -> None:
@@ -71,7 +74,8 @@ def explore(
 ) -> Explorer:
     """Make a page on which a λ slider moves the coefficients and the correlations.
 
-    With two rows it moves the null polytope too, and the page then holds X and y.
+    With two rows it moves the null polytope too, and y can be dragged; the page then
+    holds X and y.
     The page needs neither Python nor a network. Making it needs the `explore` extra.
 
     Parameters
@@ -101,11 +105,14 @@ def explore(
     plotly = import_extra("plotly.offline", "explore")
     if chosen_by is not None and lam is None:
         raise ValueError("chosen_by needs lam, the λ that was chosen")
-    found = describe(path, X, y, lam) | {"chosenBy": chosen_by, "title": title}
+    found = describe(path, X, y, lam)
+    found["chosenBy"] = chosen_by and printable(str(chosen_by))
     # With no "<" in it, no name can close the script element.
     content = json.dumps(found, allow_nan=False).replace("<", r"\u003c")
+    heading = "Lasso path" if title is None else f"{title}: Lasso path"
     return Explorer(
         Template(_read("page.html")).substitute(
+            title=html.escape(printable(heading)),
             style=_read("page.css"),
             content=content,
             plotly=plotly.get_plotlyjs(),

@@ -1,106 +1,107 @@
-// The whole path, with a cursor at the current step.
+// The whole path, with a cursor at the current λ and a dashed line at the chosen one.
 
-const knotSteps = Array.from(lambdas, (_, knot) => knot);
-const logGrid = content.logGrid && unpack(content.logGrid);
+const CURVE_POINTS = 200; // on a log axis, where segments bend
+
+// Each axis gives the place of a λ. On all of them the path runs from left to right.
 const abscissas = {
-  ...(logGrid && {
-    "log λ": {
-      steps: Array.from(logGrid, stepOf),
-      at: (step) => Math.max(valueAt(lambdas, step), logGrid.at(-1)),
-      look: axis("λ (log scale)", {
-        type: "log",
-        minorloglabels: "complete",
-        exponentformat: "e",
-        minexponent: 5,
-        autorange: "reversed",
-        dtick: logGrid[0] > 100 * logGrid.at(-1) ? 1 : "D2",
-      }),
-    },
-  }),
-  λ: {
-    steps: knotSteps,
-    at: (step) => valueAt(lambdas, step),
-    look: axis("λ", { autorange: "reversed" }),
-  },
-  "ℓ1 norm": { steps: knotSteps, at: (step) => valueAt(norms, step), look: axis("ℓ1 norm") },
-  step: { steps: knotSteps, at: (step) => step, look: axis("step") },
+  log: { name: "log λ", title: "λ (log scale)", at: (value) => Math.max(value, path.logEnd) },
+  lambda: { name: "λ", title: "λ", at: (value) => value },
+  norm: { name: "ℓ1 norm", title: content.normTitle, at: (value) => valueAt(path.norms, stepOf(value)) },
+  step: { name: "step", title: "step", at: stepOf },
 };
 
-function curve(variable, { steps, at }) {
-  const entry = runs[variable][0].first - 1;
-  const drawn = steps.filter((step) => step >= entry);
-  const rank = rankOf(variable);
+function abscissa() {
+  const kind = byId("abscissa").value;
+  const log = kind === "log" && path.logEnd > 0;
+  return { log, ...abscissas[kind === "log" && !log ? "lambda" : kind] };
+}
+
+// The values of λ to draw through, from the largest down.
+function grid(log) {
+  const top = Math.max(path.lambdas[0], path.chosen ?? 0, path === stored ? 0 : lambda);
+  const knots = [...new Set([top, ...path.lambdas])];
+  if (!log) return knots;
+  const more = Array.from(
+    { length: CURVE_POINTS },
+    (_, k) => path.logEnd * (top / path.logEnd) ** (k / CURVE_POINTS),
+  );
+  return [...knots.filter(Boolean), ...more].sort((a, b) => b - a);
+}
+
+function curve(variable, xs, steps, colour) {
+  const faint = rankOf(variable) < 0 && variable !== selected;
+  const entry = faint ? steps.findIndex((step) => step >= path.runs[variable][0].first - 1) : 0;
   return {
-    x: drawn.map(at),
-    y: drawn.map((step) => coefficientAt(variable, step) * factors[variable]),
-    mode: lastKnot ? "lines" : "markers",
-    marker: { color: colourOf(variable) },
-    name: shortLabel(variable),
-    line: {
-      simplify: rank < 0,
-      color: colourOf(variable),
-      width: rank < 0 ? 0.8 : 2,
-      dash: rank < content.palette.length ? "solid" : "dash",
-    },
-    showlegend: rank >= 0,
-    legendrank: rank,
+    x: xs.slice(entry),
+    y: steps.slice(entry).map((step) => coefficientAt(variable, step) * factors[variable] || 0),
+    mode: xs.length > 1 ? "lines" : "markers",
+    marker: { color: colour },
+    line: { simplify: faint, color: colour, width: variable === selected ? 3.5 : faint ? 0.8 : 2 },
+    opacity: selected === null || variable === selected ? 1 : 0.3,
+    meta: variable,
     hoverinfo: "text",
-    hovertext: labels[variable],
+    hovertext: escaped(names[variable]),
   };
 }
 
+function horizontalAxis({ log, title }, xs) {
+  const [first, last] = [xs[0], xs.at(-1)].map((x) => (log ? Math.log10(x) : x));
+  const room = 0.02 * (last - first);
+  const look = axis(title, { type: "linear", showgrid: false, zeroline: false });
+  if (room) look.range = [first - room, last + room];
+  if (!log) return look;
+  // Between one and four decades, Plotly's own ticks would run into each other.
+  const [left, right] = zooms.path?.xaxis ?? [first, last];
+  const decades = Math.abs(left - right);
+  const dtick = decades < 1 || decades > 4 ? undefined : decades < 2 ? "D2" : 1;
+  return { ...look, type: "log", dtick, tickformat: "~g" };
+}
+
 function drawPath() {
-  const abscissa = abscissas[byId("abscissa").value];
-  const others = runs.map((_, variable) => variable).filter((variable) => rankOf(variable) < 0);
-  const marked =
-    lambdas.length > FEW ? [] : knotSteps.filter((knot) => abscissa.steps.includes(knot));
-  const line = { color: "#ddd", width: 1 };
-  return draw(
+  const { log, at, title } = abscissa();
+  const through = grid(log);
+  const [xs, steps] = [through.map((value) => at(value)), through.map(stepOf)];
+  const others = path.runs.flatMap((_, variable) => (rankOf(variable) < 0 ? [variable] : []));
+  const backToFront = [...others, ...content.leading.toReversed()].filter((j) => j !== selected);
+  if (selected !== null) backToFront.push(selected);
+
+  const upright = (value, line, more) => {
+    const x = at(value);
+    return { type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line, ...more };
+  };
+  const shapes = [...(lastKnot() < FEW ? path.lambdas : [])]
+    .filter((knot) => knot || !log)
+    .map((knot) => upright(knot, { color: theme("rule"), width: 1 }, { layer: "below" }));
+  if (path.chosen !== null) {
+    shapes.push(upright(path.chosen, { color: theme("ink"), width: 1.5, dash: "dash" }, { name: "chosen" }));
+  }
+  const cut = selected === null && path.cut;
+  const colourOf = colouring();
+  byId("legend").replaceChildren(...content.leading.map((j) => nameButton(j, shortName(j), colourOf(j))));
+  draw(
     "path",
-    [...others, ...content.leading.toReversed()].map((j) => curve(j, abscissa)),
+    backToFront.map((variable) => curve(variable, xs, steps, colourOf(variable))),
     {
-      xaxis: { type: "linear", ...abscissa.look, showgrid: false, zeroline: false },
-      yaxis: content.cut
-        ? axis(`${content.coefficientTitle}<br>${content.cutNote}`, { range: [...content.cut] })
+      xaxis: horizontalAxis({ log, title }, xs),
+      yaxis: cut
+        ? axis(`${content.coefficientTitle}<br>${content.cutNote}`, { range: [...cut] })
         : axis(content.coefficientTitle),
-      shapes: marked
-        .map(abscissa.at)
-        .map((x) => ({
-          type: "line",
-          x0: x,
-          x1: x,
-          yref: "paper",
-          y0: 0,
-          y1: 1,
-          line,
-          layer: "below",
-        })),
-      margin: {
-        ...MARGIN,
-        r: Math.min(
-          60 + 7 * Math.max(0, ...content.leading.map((j) => content.names[j].length)),
-          200,
-        ),
-      },
-      showlegend: true,
-      uirevision: byId("abscissa").value,
+      shapes,
     },
   );
+  moveCursor();
 }
 
 // The cursor is a plain element over the plot, so moving it redraws no curve.
-function moveCursor(step) {
-  const { layout, clientWidth } = byId("path");
-  const { margin, xaxis } = layout;
-  const x = abscissas[byId("abscissa").value].at(step);
-  const share =
-    ((xaxis.type === "log" ? Math.log10(x) : x) - xaxis.range[0]) /
-    (xaxis.range[1] - xaxis.range[0]);
-  const left = margin.l + share * (clientWidth - margin.l - margin.r);
+function moveCursor() {
+  const { margin, xaxis, width } = byId("path").layout;
+  const x = abscissa().at(lambda);
+  const [left, right] = xaxis.range;
+  const share = ((xaxis.type === "log" ? Math.log10(x) : x) - left) / (right - left);
   Object.assign(byId("cursor").style, {
-    left: `${left}px`,
+    left: `${margin.l + share * (width - margin.l - margin.r)}px`,
     top: `${margin.t}px`,
     bottom: `${margin.b}px`,
   });
-  byId("cursor").hidden = !(share > -1e-9 && share < 1 + 1e-9);
+  byId("cursor").hidden = !(0 <= share && share <= 1);
 }

@@ -1,95 +1,165 @@
-// The null polytope in the plane, as λ shrinks it.
+// The plane of y: the null polytope, the sign regions around it, and the projection.
 
-// Keep the part of a polygon where normal·r ≤ bound. A corner names the edge that it starts.
-function cut(polygon, normal, bound, name, slack) {
-  const excess = ({ r }) => normal[0] * r[0] + normal[1] * r[1] - bound;
+const MOST_LABELS = 33;
+
+const along = (r, direction, length) => r.map((value, k) => value + length * direction[k]);
+const towards = (a, b) => along(b, a, -1);
+const heading = (angle) => [Math.cos(angle), Math.sin(angle)];
+const following = (ring, i) => ring[(i + 1) % ring.length];
+const box = (x, y) => [[x, y], [-x, y], [-x, -y], [x, -y]];
+const short = (value, size) =>
+  String(Math.abs(value) > 1e-12 * size ? rounded(value, 4) : 0).replace("-", "−");
+
+// Keep the part of a polygon where normal·r ≤ distance.
+function cut(polygon, { normal, distance }, slack = 0) {
   return polygon.flatMap((corner, i) => {
-    const next = polygon[(i + 1) % polygon.length];
-    const [here, there] = [excess(corner), excess(next)];
-    const inside = here <= slack;
-    if (inside === there <= slack) return inside ? [corner] : [];
+    const next = following(polygon, i);
+    const [here, there] = [corner, next].map((r) => dot(normal, r) - distance);
+    const kept = here <= slack ? [corner] : [];
+    if (here <= slack === there <= slack) return kept;
     const share = Math.min(Math.max(here / (here - there), 0), 1);
-    const r = corner.r.map((value, k) => value + share * (next.r[k] - value));
-    return inside ? [corner, { r, name }] : [{ r, name: corner.name }];
+    return [...kept, along(corner, towards(corner, next), share)];
   });
 }
 
-function nullPolygon(lambda, reach) {
-  const { columns, weights, names } = content.plane;
-  let polygon = [
-    [1, 1],
-    [-1, 1],
-    [-1, -1],
-    [1, -1],
-  ].map((r) => ({ r: r.map((value) => value * reach) }));
-  columns.forEach((column, j) => {
-    const slack = 1e-12 * reach * Math.hypot(...column);
-    for (const sign of content.positive ? [1] : [1, -1]) {
-      const name = (sign > 0 ? "+" : "−") + escaped(names[j]);
-      polygon = cut(
-        polygon,
-        column.map((value) => sign * value),
-        lambda * weights[j],
-        name,
-        slack,
-      );
-    }
+function wallsAt(value) {
+  const { columns, weights, variables } = content.plane;
+  return columns.flatMap((column, j) =>
+    (content.positive ? [1] : [1, -1]).map((sign) => ({
+      normal: column.map((entry) => (sign * entry) / Math.hypot(...column)),
+      distance: (value * weights[j]) / Math.hypot(...column),
+      name: weights[j] ? (sign > 0 ? "+" : "−") + shortName(variables[j]) : "",
+    })),
+  );
+}
+
+// The y that project on an edge or a corner are that face plus the cone of its normals.
+function regions(far) {
+  // At λ = 0 the polytope is a point, whose faces could not be told apart.
+  const farthest = wallsAt(1).reduce((most, { distance }) => Math.max(most, distance), 0);
+  const walls = wallsAt(Math.max(lambda, (1e-6 * far) / (farthest || 1)));
+  const slack = 1e-13 * far;
+  const ring = walls
+    .reduce((polygon, wall) => cut(polygon, wall, slack), box(far, far))
+    .filter((r, i, all) => Math.hypot(...towards(r, following(all, i))) > 10 * slack);
+  const label = (r) => {
+    const touched = walls.filter((wall) => wall.name && dot(wall.normal, r) > wall.distance - 100 * slack);
+    return touched.slice(0, 4).map(({ name }, k) => (k < 3 ? name : "…")).join(", ");
+  };
+  const sides = ring.map((r, i) => towards(r, following(ring, i)));
+  const outward = sides.map(([dx, dy]) => Math.atan2(-dx, dy)); // the ring runs anticlockwise
+  const found = ring.flatMap((r, i) => {
+    const next = following(ring, i);
+    const turn = (following(outward, i) - outward[i] + 2 * Math.PI + 1e-9) % (2 * Math.PI);
+    const beyond = (from, share) => along(from, heading(outward[i] + share * turn), 3 * far);
+    const fan = [0, 0.25, 0.5, 0.75, 1].map((share) => beyond(next, share));
+    return [
+      { kind: "edge", text: label(along(r, sides[i], 0.5)), corners: [r, beyond(r, 0), fan[0], next] },
+      { kind: "corner", text: label(next), corners: [next, ...fan] },
+    ];
   });
-  return polygon;
+  return [...found, { kind: "inside", text: "", corners: ring }];
+}
+
+function areaAndCentre(corners) {
+  let [twice, centre] = [0, [0, 0]];
+  corners.forEach((r, i) => {
+    const next = following(corners, i);
+    const part = r[0] * next[1] - r[1] * next[0];
+    twice += part;
+    centre = along(centre, along(r, next, 1), part);
+  });
+  return { area: Math.abs(twice) / 2, centre: centre.map((value) => value / (3 * twice)) };
+}
+
+let reach = 0; // from 0 to the nearest side of the view
+
+function planeView() {
+  const { width, height } = byId("polytope").getBoundingClientRect();
+  const scale = Math.min(width, height) / (2 * reach);
+  return {
+    half: [width / 2 / scale, height / 2 / scale],
+    em: parseFloat(getComputedStyle(byId("polytope")).fontSize) / scale,
+    toPixels: ([x, y]) => [width / 2 + scale * x, height / 2 - scale * y],
+    fromPixels: (x, y) => [(x - width / 2) / scale, (height / 2 - y) / scale],
+  };
+}
+
+// Return functions that add shapes, given in the coordinates of y, to the drawing.
+function pen({ toPixels }) {
+  const add = (tag, attributes) => {
+    const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+    return byId("polytope").appendChild(element);
+  };
+  return {
+    shape: (tag, kind, corners) => add(tag, { class: kind, points: corners.map(toPixels).join(" ") }),
+    spot: (kind, r) => add("circle", { class: kind, r: "0.4em", transform: `translate(${toPixels(r)})` }),
+    write: (kind, r, text) => add("text", { class: kind, transform: `translate(${toPixels(r)})` }).append(text),
+  };
+}
+
+function drawRegions({ shape, write }, { half, em }) {
+  const frame = [[1, 0], [0, 1], [-1, 0], [0, -1]].map((normal, k) => ({ normal, distance: half[k % 2] }));
+  const all = regions(2 * Math.hypot(...half));
+  for (const { kind, text, corners } of all) {
+    const seen = frame.reduce((polygon, side) => cut(polygon, side), corners);
+    const onLeft = (r, i) => {
+      const [dx, dy] = towards(r, following(corners, i));
+      return dot([-dy, dx], towards(r, path.y)) >= 0;
+    };
+    shape("polygon", corners.every(onLeft) ? `${kind} here` : kind, seen);
+    const { area, centre } = areaAndCentre(seen);
+    if (Math.abs(centre[1]) < 0.7 * em) centre[1] = 0.7 * em; // off the axis
+    if (all.length <= MOST_LABELS && area > 3 * text.length * em * em && text) write("signs", centre, text);
+  }
+}
+
+function drawAxes({ shape, write }, { half, em }) {
+  const decade = 10 ** Math.floor(Math.log10(0.8 * reach));
+  const tick = decade * [5, 2, 1].find((each) => each * decade <= 0.81 * reach);
+  [[1, 0], [0, 1]].forEach((direction, row) => {
+    const at = (length, aside = 0) => along(direction.map((d) => d * length), direction.toReversed(), aside * em);
+    shape("polyline", "axis", [at(-half[row]), at(half[row])]);
+    for (const value of [-tick, tick]) {
+      shape("polyline", "axis", [at(value, -0.3), at(value, 0.3)]);
+      write("scale", at(value, row ? -1.4 : -0.9), short(value, 0));
+    }
+    write("scale", at(half[row] - (row ? 0.6 : 1.5) * em, row ? 1.6 : 0.7), `row ${row}`);
+  });
 }
 
 function drawPolytope(step) {
-  const { y, residuals, transformed } = content.plane;
-  const [blue, red] = content.palette;
-  const reach = 1.2 * Math.hypot(...y) || 1;
-  const polygon = nullPolygon(valueAt(lambdas, step), 3 * reach);
-  const residual = residuals.map((values) => valueAt(values, step));
-  const through = (points) => ({ x: points.map((r) => r[0]), y: points.map((r) => r[1]) });
-  const edges = polygon
-    .map(({ r, name }, i) => ({ name, ends: [r, polygon[(i + 1) % polygon.length].r] }))
-    .filter(({ name, ends: [a, b] }) => name && Math.hypot(a[0] - b[0], a[1] - b[1]) > 0.1 * reach);
-  // The corners go anticlockwise, so the outside is on each edge's right.
-  const spots = edges.map(({ ends: [a, b] }) => {
-    const gap = (0.13 * reach) / Math.hypot(a[0] - b[0], a[1] - b[1]);
-    return [(a[0] + b[0]) / 2 + gap * (b[1] - a[1]), (a[1] + b[1]) / 2 + gap * (a[0] - b[0])];
+  const { y } = path;
+  const residual = [0, 1].map((row) => between((knot) => path.residuals[knot][row], step));
+  const listed = (values) => `(${values.map((value) => short(value, reach)).join(", ")})`;
+  const fit = activeAt(step).map((j) => `${shortName(j)} = ${short(coefficientAt(j, step), 0)}`);
+  const note = content.plane.transformed ? "; the rows are centred or weighted" : "";
+  byId("solution").textContent = `Residual ${listed(residual)}${note}  ·  ${fit.join(", ") || "b = 0"}`;
+
+  const view = planeView();
+  const tools = pen(view);
+  byId("polytope").replaceChildren();
+  drawRegions(tools, view);
+  drawAxes(tools, view);
+  tools.shape("polyline", "fit", [residual, y]);
+  tools.spot("residual", residual);
+  const [left, top] = view.toPixels(y);
+  Object.assign(byId("handle").style, { left: `${left}px`, top: `${top}px` });
+}
+
+// Zoom so that y is in view, with room to move.
+function frameY() {
+  reach = 1.3 * Math.max(Math.hypot(...stored.y), Math.hypot(...path.y)) || 1;
+}
+
+// Return the y under the pointer, kept in view and rounded to about a pixel.
+function pointedAt({ clientX, clientY }) {
+  const { left, top } = byId("polytope").getBoundingClientRect();
+  const { half, fromPixels } = planeView();
+  const grain = 10 ** Math.floor(Math.log10(reach / 50));
+  return fromPixels(clientX - left, clientY - top).map((value, k) => {
+    const inside = Math.min(Math.max(value, -0.95 * half[k]), 0.95 * half[k]);
+    return rounded(Math.round(inside / grain) * grain, 8);
   });
-  const title = (row) => `row ${row}${transformed ? ", centred or weighted" : ""}`;
-  draw(
-    "polytope",
-    [
-      {
-        ...through([...polygon, polygon[0]].map(({ r }) => r)),
-        mode: "lines",
-        fill: "toself",
-        fillcolor: `${blue}24`,
-        line: { color: blue },
-        hoverinfo: "skip",
-      },
-      { ...through(spots), mode: "text", text: edges.map(({ name }) => name), hoverinfo: "text" },
-      {
-        ...through([residual, y]),
-        mode: "lines",
-        line: { color: red, dash: "dash" },
-        hoverinfo: "skip",
-      },
-      { ...through([y]), mode: "markers", name: "y", marker: { color: "#222", size: 10 } },
-      {
-        ...through([residual]),
-        mode: "markers",
-        name: "residual",
-        marker: { color: red, size: 8 },
-      },
-    ].map((trace) => ({ ...trace, showlegend: "name" in trace })),
-    {
-      xaxis: axis(title(0), { range: [-reach, reach], constrain: "domain", zerolinecolor: "#ccc" }),
-      yaxis: axis(title(1), {
-        range: [-reach, reach],
-        constrain: "domain",
-        zerolinecolor: "#ccc",
-        scaleanchor: "x",
-      }),
-      margin: { ...MARGIN, r: 100 },
-      showlegend: true,
-    },
-  );
 }

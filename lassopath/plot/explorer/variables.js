@@ -1,57 +1,70 @@
 // The coefficients and the correlations at one step.
 
-function byVariable(variables, y) {
+const TICK_WIDTH = 12; // of a name written upwards, in pixels
+const LETTER_WIDTH = 8;
+
+function byVariable(id, variables, y) {
   const x = variables.map((_, place) => place);
   const hovertext = variables.map(
-    (variable, place) => `${labels[variable]}: ${y[place].toPrecision(4)}`,
+    (variable, place) => `${escaped(names[variable])}: ${y[place].toPrecision(4)}`,
   );
-  const ticks = { tickvals: x, ticktext: variables.map(shortLabel) };
-  const few = variables.length <= FEW;
+  const [left, right] = zooms[id]?.xaxis ?? [0, x.length];
+  const room = (byId(id).clientWidth - MARGIN.l - MARGIN.r) / (right - left);
+  const named = room >= TICK_WIDTH;
+  const longest = Math.max(0, ...variables.slice(0, FEW).map((j) => shortName(j).length));
+  const ticks = {
+    tickvals: x,
+    ticktext: variables.map((variable) => escaped(shortName(variable))),
+    // Plotly drops a slanted name that would run off the edge.
+    tickangle: LETTER_WIDTH * longest < room ? 0 : -90,
+    ticklabeloverflow: "allow",
+  };
   return {
     trace: {
       x,
       y,
       hovertext,
       hoverinfo: "text",
-      marker: { color: variables.map(colourOf), size: few ? 10 : 5 },
+      marker: { color: variables.map(colouring()), size: named ? 10 : 5 },
     },
     layout: {
-      xaxis: axis(few ? "" : "variables, in order of entry", {
-        ...(few && ticks),
+      xaxis: axis(named ? "" : "variables, in order of entry", {
+        ...(named && ticks),
         range: [-0.6, x.length - 0.4],
         showgrid: false,
         zeroline: false,
         automargin: true,
       }),
-      margin: { ...MARGIN, autoexpand: true },
+      margin: { ...MARGIN, l: 48, b: 24, autoexpand: true },
       hovermode: "x",
     },
   };
 }
 
-const extremes = runs.reduce(
-  ([low, high], stretches, variable) => {
+// The least and greatest heights on the whole path, so that the bars keep one scale.
+function extremes() {
+  let [low, high] = [0, 0];
+  path.runs.forEach((stretches, variable) => {
     for (const { values } of stretches) {
       for (const value of values) {
         low = Math.min(low, 1.05 * value * factors[variable]);
         high = Math.max(high, 1.05 * value * factors[variable]);
       }
     }
-    return [low, high];
-  },
-  [0, 0],
-);
+  });
+  return [low, high];
+}
 
-function drawCoefficients(coefficients) {
-  const { trace, layout } = byVariable(
-    [...runs.keys()],
-    coefficients.map((value, j) => value * factors[j]),
-  );
-  const [low, high] = content.cut ?? extremes;
-  const fits = trace.y.every((value) => low <= value && value <= high);
+function drawCoefficients(step) {
+  const variables = [...(content.plane?.sectors ? content.columns : path.runs).keys()];
+  const heights = variables.map((variable) => coefficientAt(variable, step) * factors[variable]);
+  const { trace, layout } = byVariable("coefficients", variables, heights);
+  path.extremes ??= extremes();
+  const [low, high] = path.cut ?? path.extremes;
+  const fits = heights.every((value) => low <= value && value <= high);
   draw("coefficients", [{ ...trace, type: "bar" }], {
     ...layout,
-    yaxis: axis(content.coefficientTitle, { range: fits ? [low, high] : [...extremes] }),
+    yaxis: axis("", { range: fits ? [low, high] : [...path.extremes] }),
   });
 }
 
@@ -60,38 +73,23 @@ const watchedRows = [...content.watched.keys()].sort(
 );
 
 function drawCorrelations(step) {
-  const lambda = valueAt(lambdas, step);
   // At λ = 0 the correlations are rounding errors, which the scale must not magnify.
-  const reach = 1.2 * (lambda || lambdas[lastKnot - 1] || 1);
-  const values = watchedRows.map((row) => correlationAt(row, step));
-  const lowest = content.positive
-    ? Math.min(-reach, ...values.map((value) => 1.1 * value))
-    : -reach;
-  const { trace, layout } = byVariable(
-    watchedRows.map((row) => content.watched[row]),
-    values,
-  );
+  const reach = 1.3 * (lambda || path.lambdas.at(-2) || 1);
+  const values = watchedRows.map((row) => between((knot) => path.correlation(row, knot), step));
+  const spanned = [-reach, reach, ...values.map((value) => 1.1 * value)];
+  const range = [Math.min(...spanned), Math.max(...spanned)];
+  const variables = watchedRows.map((row) => content.watched[row]);
+  const { trace, layout } = byVariable("correlations", variables, values);
   const across = { xref: "paper", x0: 0, x1: 1, layer: "below" };
   const bounds = content.positive ? [lambda] : [lambda, -lambda];
+  const band = { y0: bounds[1] ?? range[0], y1: lambda, fillcolor: `${theme("blue")}18` };
+  const line = { color: theme("soft"), width: 1 };
   draw("correlations", [{ ...trace, mode: "markers" }], {
     ...layout,
-    yaxis: axis(content.correlationTitle.replace("\n", "<br>"), { range: [lowest, reach] }),
+    yaxis: axis("", { range }),
     shapes: [
-      {
-        ...across,
-        type: "rect",
-        y0: bounds[1] ?? lowest,
-        y1: lambda,
-        fillcolor: "#0072b214",
-        line: { width: 0 },
-      },
-      ...bounds.map((y) => ({
-        ...across,
-        type: "line",
-        y0: y,
-        y1: y,
-        line: { color: "#555", width: 1 },
-      })),
+      { ...across, ...band, type: "rect", line: { width: 0 } },
+      ...bounds.map((y) => ({ ...across, type: "line", y0: y, y1: y, line })),
     ],
     annotations: bounds.map((y, k) => ({
       text: k ? "−λ" : "λ",
@@ -102,17 +100,4 @@ function drawCorrelations(step) {
       showarrow: false,
     })),
   });
-}
-
-function listValues(coefficients, step) {
-  const rows = document.createDocumentFragment();
-  const add = (name, value, colour) => {
-    const row = rows.appendChild(document.createElement("tr"));
-    row.style.setProperty("--colour", colour);
-    row.insertCell().textContent = name;
-    row.insertCell().textContent = Number(value.toPrecision(8));
-  };
-  coefficients.forEach((value, j) => value && add(content.names[j], value, colourOf(j)));
-  if (intercepts) add("(intercept)", valueAt(intercepts, step), "transparent");
-  byId("values").replaceChildren(rows);
 }

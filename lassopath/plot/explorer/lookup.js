@@ -1,0 +1,62 @@
+// The table of values, the search in it, and the variable that a click selects.
+
+const MOST_MATCHES = 200;
+
+function button(text, onclick) {
+  return Object.assign(document.createElement("button"), { textContent: text, onclick });
+}
+
+function nameButton(variable, text, colour) {
+  const element = button(text, () => select(variable === selected ? null : variable));
+  Object.assign(element, { className: "name", ariaPressed: variable === selected });
+  element.style.setProperty("--colour", colour);
+  return element;
+}
+
+let matches = null; // the variables that the search finds
+
+function search() {
+  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const wanted = plain(byId("search").value.trim());
+  matches = wanted ? [...names.keys()].filter((j) => plain(names[j]).includes(wanted)) : null;
+  matches?.sort((a, b) => names[a].length - names[b].length); // a whole name comes first
+  listValues(stepOf(lambda));
+}
+
+const activeAt = (step) => path.runs.flatMap((_, j) => (coefficientAt(j, step) ? [j] : []));
+
+function listValues(step) {
+  const rows = document.createDocumentFragment();
+  const add = (name, value) => {
+    const row = rows.appendChild(document.createElement("tr"));
+    row.insertCell().append(name);
+    Object.assign(row.insertCell(), { textContent: rounded(value, 8), title: value });
+  };
+  const colourOf = colouring();
+  for (const j of matches?.slice(0, MOST_MATCHES) ?? activeAt(step)) {
+    add(nameButton(j, names[j], colourOf(j)), coefficientAt(j, step));
+  }
+  if (path.intercepts && !matches) add("(intercept)", valueAt(path.intercepts, step));
+  byId("values").replaceChildren(rows);
+  const first = matches?.length > MOST_MATCHES ? `, the first ${MOST_MATCHES}` : "";
+  byId("listed").textContent = matches
+    ? `${matches.length.toLocaleString("en")} found${first}`
+    : "Model, in original units";
+}
+
+// Tell the selected variable's events; each λ is a way to its knot.
+function tellHistory() {
+  if (selected === null) return byId("history").replaceChildren();
+  const parts = eventsOf(selected).flatMap(({ knot, verb }, k) => [
+    `${k ? "," : ""} ${verb} at λ = `,
+    button(written(path.lambdas[knot]), () => show(path.lambdas[knot])),
+  ]);
+  const always = path.runs[selected] ? " is active" : " is zero";
+  const story = parts.length ? parts : [`${always} on all of this path`];
+  byId("history").replaceChildren(names[selected], ...story, ".");
+}
+
+function select(variable) {
+  selected = variable;
+  redraw();
+}
