@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lassopath.engine.problem import Problem
+from lassopath.engine.problem import Problem, as_problem
 from lassopath.engine.solve import solve
-from lassopath.inputs.arrays import Floats
+from lassopath.frames import check_aligned, is_frame
+from lassopath.inputs.arrays import Floats, is_dask
 from lassopath.inputs.options import Limits, Options
 from lassopath.path.lasso_path import LassoPath
+from lassopath.path.predict import as_rows
 from lassopath.theory.optimality.check import violations
-from lassopath.theory.scaled import ScaledProblem, read_problem
+from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import TIED
 
 
@@ -24,16 +26,20 @@ def problem_of(
     if path is None:
         return ScaledProblem.of(X, y, **options)
     problem = ScaledProblem(read_with_path(X, y, path, options))
-    if not _belongs(path, problem):
-        raise ValueError("path was not computed from this X and y")
+    check_belongs(path, problem)
     return problem
 
 
 def read_with_path(
     X: Any, y: ArrayLike, path: LassoPath, options: dict[str, Any]
 ) -> Problem:
-    """Validate data for a path, with its options. Any given again must agree."""
-    source = read_problem(X, y, {**as_path(path).options._asdict(), **options})
+    """Read data as a path did, with its options. Any given again must agree."""
+    options = {**as_path(path).options._asdict(), **options, "missing": "error"}
+    options.setdefault("feature_names", path.names)
+    if path.names and (is_frame(X) or is_dask(X)):
+        check_aligned(X=X, y=y)
+        X = as_rows(path, X)
+    source = as_problem(X, y, **options)
     for name in Options._fields:
         if not np.array_equal(
             getattr(source.options, name), getattr(path.options, name)
@@ -44,7 +50,7 @@ def read_with_path(
         raise ValueError(f"path has {path.n_features} columns, but X has {p}")
     if path.n_samples not in (None, n):
         raise ValueError(f"X has {n} rows, but path had {path.n_samples}")
-    return source._replace(names=source.names or path.names)
+    return source._replace(encoding=source.encoding or path.encoding)
 
 
 def as_path(path: object) -> LassoPath:
@@ -71,17 +77,23 @@ def at_knot(problem: ScaledProblem, path: LassoPath, k: int) -> Floats:
     return b * problem.scales
 
 
-def _belongs(path: LassoPath, problem: ScaledProblem) -> bool:
-    """Compare the columns' norms, and judge the first, middle and last knots."""
+def check_belongs(
+    path: LassoPath, problem: ScaledProblem, columns: Any = slice(None), lam: Any = None
+) -> None:
+    """Refuse a path of other data, by its norms and by its optimality at a few knots.
+
+    The problem may have only some of the path's `columns`, if they hold the support at
+    `lam`; the path is then judged there.
+    """
     kept = np.isfinite(problem.weights)
-    norms = problem.norms * problem.scales
-    if not np.allclose(path.column_norms[kept], norms[kept], rtol=1e-6, atol=0):
-        return False
-    last = len(path.lambdas) - 1
-    for k in {0, last // 2, last}:
-        b = at_knot(problem, path, k)
+    norms = (problem.norms * problem.scales)[kept]
+    same = np.allclose(path.column_norms[columns][kept], norms, rtol=1e-6, atol=0)
+    if path.total_ss is not None:
+        same &= np.isclose(path.total_ss, problem.response.norm**2, rtol=1e-6, atol=0)
+    middle = len(path.lambdas) // 2
+    for each in path.lambdas[[0, middle, -1]] if lam is None else [lam]:
+        b = path.coef(each)[columns] * problem.scales
         scale = problem.scale(b) + problem.options.l2**0.5 * abs(b).sum()
-        sizes = violations(problem, b, problem.correlations(b), path.lambdas[k], scale)
-        if np.max(sizes) > TIED:
-            return False
-    return True
+        sizes = violations(problem, b, problem.correlations(b), each, scale)
+        if not same or np.max(sizes) > TIED:
+            raise ValueError("path was not computed from this X and y")

@@ -10,18 +10,15 @@ from numpy.typing import ArrayLike
 
 from lassopath._kernel.pulse import Pulse
 from lassopath._kernel.tolerances import NEAR
-from lassopath.engine.designs.response import prepare_response
 from lassopath.engine.problem import Problem
 from lassopath.engine.solve import solve
-from lassopath.frames import check_aligned
 from lassopath.inputs.arrays import Floats, Indices, as_number, is_sparse
 from lassopath.inputs.options import Limits
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
-from lassopath.path.predict import as_rows
 from lassopath.path.result import Result
-from lassopath.theory.paths import as_path, read_with_path
-from lassopath.theory.scaled import read_problem
+from lassopath.theory.paths import check_belongs, read_with_path
+from lassopath.theory.scaled import ScaledProblem, read_problem
 from lassopath.tuning.bare_path import follow_knots, plan_problem
 
 
@@ -109,7 +106,9 @@ def refit(
         problem = read_problem(X, y, options)
         path = _path_to(problem, lam)
     else:
-        problem = _problem_of(path, X, y, options)
+        problem = read_with_path(X, y, path, options)
+        some = np.union1d(path.support(lam), [0])  # the rest of X plays no part
+        check_belongs(path, ScaledProblem(_restricted(problem, some, 1.0)), some, lam)
     support, end = path.support(lam), lam
     if len(support) and relax < 1:
         end = relax * lam
@@ -129,18 +128,6 @@ def _path_to(problem: Problem, lam: float) -> LassoPath:
     plan = plan_problem(problem, Limits(), Pulse(None))
     same = follow_knots(plan, Limits(lam * (1 - NEAR)), problem.options)
     return replace(path, knots=same.knots)
-
-
-def _problem_of(path: LassoPath, X: Any, y: Any, options: dict[str, Any]) -> Problem:
-    """Validate data for a path, as far as can be done without reading all of X."""
-    check_aligned(X=X, y=y)
-    options = {"feature_names": as_path(path).names, **options}
-    problem = read_with_path(as_rows(path, X), y, path, options)
-    if path.total_ss is not None:
-        total = prepare_response(problem.y, path.options).norm ** 2
-        if not np.isclose(total, path.total_ss, rtol=1e-6, atol=0):
-            raise ValueError("path was not computed from this y")
-    return problem
 
 
 def _restricted(problem: Problem, support: Indices, relax: float) -> Problem:

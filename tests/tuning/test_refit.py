@@ -90,8 +90,10 @@ def test_a_path_must_agree_with_the_response_and_the_options():
     assert_allclose(again.coef, lp.refit(X, y, 1.0, fit_intercept=True).coef)
     with pytest.raises(ValueError, match="different fit_intercept"):
         lp.refit(X, y, 1.0, path=path, fit_intercept=False)
-    with pytest.raises(ValueError, match="not computed from this y"):
+    with pytest.raises(ValueError, match="not computed from this X and y"):
         lp.refit(X, y + X[:, 0], 1.0, path=path)
+    with pytest.raises(ValueError, match="not computed from this X and y"):
+        lp.refit(X[::-1], y, 1.0, path=path)
 
 
 def test_an_unknown_option_is_named_with_those_there_are():
