@@ -100,7 +100,7 @@ def _noise_knot(path: LassoPath, rss: Floats, free: Floats, trust: float) -> int
     """
     usable = np.flatnonzero(free)
     deviations = np.sqrt(rss[usable] / free[usable])
-    reached = path.lambdas[usable] <= _noise_level(_spreads(path)) * deviations
+    reached = path.lambdas[usable] <= noise_level(spreads_of(path)) * deviations
     first = usable[reached.argmax() if reached.any() else -1]
     # Past half the rows the minimum is mostly luck, unless the end is nearly safe.
     steady = np.flatnonzero(2 * free >= (1 - trust) * free[0])
@@ -112,14 +112,14 @@ def _weights(path: LassoPath) -> Floats:
     return path.scales if given is None else path.scales * given
 
 
-def _spreads(path: LassoPath) -> Floats:
+def spreads_of(path: LassoPath) -> Floats:
     """Return the deviation of each penalised column's correlation with unit noise."""
     weights = _weights(path)
     usable = (weights > 0) & (weights < np.inf) & (path.column_norms > 0)
     return path.column_norms[usable] / weights[usable]
 
 
-def _noise_level(spreads: Floats) -> float:
+def noise_level(spreads: Floats) -> float:
     """Return the λ that k columns are expected to exceed under unit noise.
 
     For equal spreads it is L of them, where k = L⁴ + 2L²: Sun and Zhang's level.
