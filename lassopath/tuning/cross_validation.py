@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,6 +20,7 @@ from lassopath.theory.scaled import read_problem
 from lassopath.tuning.quadratic import Curve, mean_curve
 from lassopath.tuning.schedule import fit_all
 from lassopath.tuning.splits import Split, as_splits, count_repeats, row_weights
+from lassopath.tuning.workers import check_jobs
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -202,8 +202,7 @@ def score_folds(
     progress: bool | None,
 ) -> CrossValidation:
     """Cross-validate one problem; each fold's error counts as much as its weight."""
-    if not (n_jobs is None or (isinstance(n_jobs, Integral) and n_jobs)):
-        raise ValueError(f"n_jobs must be None or a nonzero integer, got {n_jobs!r}")
+    check_jobs(n_jobs)
     path, curves = fit_all(problem, limits, splits, n_jobs, progress)
     shares = weights / weights.sum()
     mean = mean_curve(curves, shares)

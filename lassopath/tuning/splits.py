@@ -41,16 +41,12 @@ def as_splits(
 ) -> list[Split]:
     """Validate `cv`, and return its folds."""
     weight = row_weights(problem)
-    if groups is not None and np.shape(groups) != weight.shape:
-        raise ValueError(
-            f"groups must have one label per row of X, that is shape {weight.shape}, "
-            f"but has shape {np.shape(groups)}"
-        )
+    check_groups(groups, len(weight))
     if isinstance(cv, str) and cv != "loo":
         raise ValueError(f"the only name that cv takes is 'loo', got {cv!r}")
     if isinstance(cv, str) or not (np.iterable(cv) or hasattr(cv, "split")):
         rows = np.flatnonzero(weight)
-        units = np.arange(len(rows)) if groups is None else _number(groups, rows)
+        units = np.arange(len(rows)) if groups is None else number_groups(groups, rows)
         folds = _count_folds(cv, units, "rows" if groups is None else "groups", ordered)
         if ordered:
             return _roll(folds, rows, units)
@@ -113,7 +109,16 @@ def _deal(folds: int, rows: Indices, units: Indices, rng: Any) -> list[Split]:
     return list(map(Split, np.split(rows[units.argsort(kind="stable")], ends)))
 
 
-def _number(groups: Any, rows: Indices) -> Indices:
+def check_groups(groups: Any, n: int) -> None:
+    """Refuse labels that are not one for each row."""
+    if groups is not None and np.shape(groups) != (n,):
+        raise ValueError(
+            f"groups must have one label per row of X, that is shape ({n},), "
+            f"but has shape {np.shape(groups)}"
+        )
+
+
+def number_groups(groups: Any, rows: Indices) -> Indices:
     """Number the groups of some rows in order of appearance."""
     labels = np.asarray(groups, dtype=object)
     # NaN differs from itself, and pandas' NA does not even say whether it does.

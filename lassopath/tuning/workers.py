@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from functools import partial
+from numbers import Integral
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
@@ -25,6 +26,12 @@ class Stop:
         """Abandon the task if nobody is waiting for it."""
         if self.is_set:
             raise CancelledError
+
+
+def check_jobs(n_jobs: Any) -> None:
+    """Refuse a number of workers that joblib would not take."""
+    if not (n_jobs is None or (isinstance(n_jobs, Integral) and n_jobs)):
+        raise ValueError(f"n_jobs must be None or a nonzero integer, got {n_jobs!r}")
 
 
 def run_all(
