@@ -2,33 +2,42 @@
 
 from __future__ import annotations
 
+import io
 import json
+import math
+import operator
 import os
 import zipfile
 import zlib
+from functools import cache
 from pathlib import Path
-from typing import Any
+from tokenize import TokenError
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lassopath.files import replacing
 from lassopath.frames import Encoding
 from lassopath.inputs.names import as_names
-from lassopath.inputs.options import as_options
+from lassopath.inputs.options import Options, as_options
 from lassopath.path.knots import Knots
 from lassopath.path.lasso_path import LassoPath
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _SCALARS = "stop_reason", "backward_error", "stage", "n_samples", "total_ss", "y_mean"
 _FLAGS = "fit_intercept", "normalize", "positive", "l2"
 _WEIGHTS = "penalty_weights", "sample_weight"
 _KNOT_TYPES = "f8", "i8", "i4", "f8", "f8", "?"
 _DAMAGE = (
+    ArithmeticError,
     EOFError,
     LookupError,
     OSError,
     RuntimeError,
+    TokenError,
     TypeError,
     ValueError,
     zipfile.BadZipFile,
@@ -82,11 +91,12 @@ def load(file: str | os.PathLike[str]) -> LassoPath:
     """
     with Path(file).open("rb") as stream:
         try:
-            with np.lib.npyio.NpzFile(stream, allow_pickle=False) as archive:
-                ours = str(archive.get("format")) == "lassopath"
-                version = int(archive["format_version"]) if ours else 0
-                if version == FORMAT_VERSION:
-                    return _restore(dict(archive))
+            with zipfile.ZipFile(stream) as archive:
+                arrays = _read_arrays(archive, Path(file).stat().st_size)
+            ours = str(arrays.get("format")) == "lassopath"
+            version = operator.index(arrays["format_version"]) if ours else 0
+            if 1 <= version <= FORMAT_VERSION:
+                return _restore(arrays)
         except _DAMAGE as error:
             raise ValueError(
                 f"{file} is truncated, damaged or not a lassopath file ({error})"
@@ -99,41 +109,101 @@ def load(file: str | os.PathLike[str]) -> LassoPath:
     raise ValueError(f"{file} is not a lassopath file")
 
 
+def _read_arrays(archive: zipfile.ZipFile, size: int) -> dict[str, Any]:
+    """Read each array from its bytes. `np.load` would allocate what a shape claims."""
+    arrays = {}
+    for member in archive.infolist() if "format.npy" in archive.namelist() else ():
+        if member.compress_size > size:
+            raise ValueError(f"{member.filename} is longer than the file")
+        stream = io.BytesIO(data := archive.read(member))
+        np.lib.format.read_magic(stream)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
+        array = np.frombuffer(data, dtype, offset=stream.tell()).reshape(shape)
+        arrays[member.filename.removesuffix(".npy")] = array
+    return arrays
+
+
 def _restore(arrays: dict[str, Any]) -> LassoPath:
     header = json.loads(arrays["header"].tobytes())
-    types = zip(Knots._fields, _KNOT_TYPES, strict=True)
-    knots = Knots(*(arrays[name].astype(t, casting="equiv") for name, t in types))
-    p = len(arrays["column_norms"])
-    _check_knots(knots, p)
+    types = _annotations(LassoPath) | _annotations(Options)
+    for name in *_SCALARS, *_FLAGS, "names":
+        if not _conforms(header[name], types[name]):
+            raise TypeError(f"{name} is {header[name]!r:.60}")
+    pairs = zip(Knots._fields, _KNOT_TYPES, strict=True)
+    knots = Knots(*(_vector(arrays, name, dtype) for name, dtype in pairs))
+    norms = _vector(arrays, "column_norms")
+    n, p = header["n_samples"], len(norms)
     options = as_options(
-        header["n_samples"],
+        n,
         p,
         **{name: header[name] for name in _FLAGS},
         **{name: arrays.get(name) for name in _WEIGHTS},
     )
-    means = arrays["column_means"].reshape(p) if options.fit_intercept else None
-    return LassoPath(
-        knots=knots.frozen(),
-        column_norms=arrays["column_norms"],
+    means = (
+        _vector(arrays, "column_means").reshape(p) if options.fit_intercept else None
+    )
+    path = LassoPath(
+        knots=knots,
+        column_norms=norms,
         column_means=means,
         options=options,
-        names=header["names"] and as_names(header["names"], p),
-        encoding=header["encoding"]
-        and Encoding.from_json(header["encoding"]).with_shares(means),
+        names=None if header["names"] is None else as_names(header["names"], p),
+        encoding=_encoding(header["encoding"], p, means),
         **{name: header[name] for name in _SCALARS},
+    )
+    if not _is_sound(path):
+        raise ValueError("its arrays do not describe a path")
+    return path
+
+
+def _vector(arrays: dict[str, Any], name: str, dtype: str = "f8") -> NDArray[Any]:
+    vector: NDArray[Any] = arrays[name].astype(dtype, casting="equiv", copy=False)
+    if vector.ndim != 1 or not np.isfinite(vector).all():
+        raise ValueError(f"{name} is not a vector of finite numbers")
+    return vector
+
+
+def _encoding(text: str | None, p: int, means: Any) -> Encoding | None:
+    if text is None:
+        return None
+    encoding = Encoding.from_json(text)
+    if not _conforms(encoding, Encoding) or len(encoding.names) != p:
+        raise ValueError(f"its encoding does not describe {p} columns")
+    return encoding.with_shares(means)
+
+
+_annotations = cache(get_type_hints)
+
+
+def _conforms(value: Any, kind: Any) -> bool:
+    """Tell whether a value from JSON has an annotated type, and is finite."""
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):
+        return any(_conforms(value, part) for part in parts)
+    if origin is Literal:
+        return value in parts
+    if origin is tuple:
+        listed = isinstance(value, tuple | list)
+        return listed and all(_conforms(item, parts[0]) for item in value)
+    if kind is float:
+        return type(value) in (int, float) and math.isfinite(value)
+    fields = _annotations(kind).items()
+    return type(value) is kind and all(
+        _conforms(getattr(value, f), k) for f, k in fields
     )
 
 
-def _check_knots(knots: Knots, p: int) -> None:
+def _is_sound(path: LassoPath) -> bool:
+    knots = path.knots
     count, entries = len(knots.lambdas), knots.starts[-1]
-    lengths = count, count + 1, entries, entries, count, count
-    if not (
+    sizes = path.backward_error, path.total_ss or 0, knots.lambdas, path.column_norms
+    return bool(
         count
-        and [array.shape for array in knots] == [(length,) for length in lengths]
+        and list(map(len, knots)) == [count, count + 1, entries, entries, count, count]
+        and all(np.min(size) >= 0 for size in sizes)
+        and (path.n_samples is None or path.n_samples > 0)
         and (np.diff(knots.lambdas) < 0).all()
         and knots.starts[0] == 0
         and (np.diff(knots.starts) >= 0).all()
-        and ((knots.features >= 0) & (knots.features < p)).all()
-        and np.isfinite(knots.values).all()
-    ):
-        raise ValueError("its arrays do not describe a path")
+        and ((knots.features >= 0) & (knots.features < path.n_features)).all()
+    )

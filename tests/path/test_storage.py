@@ -1,3 +1,8 @@
+import io
+import json
+import struct
+import tracemalloc
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -60,7 +65,7 @@ def test_a_truncated_file_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format_version": 2}, "version 2, which is newer"),
+        ({"format_version": 99}, "version 99, which is newer"),
         ({"format": "other"}, "not a lassopath file"),
         ({"starts": np.array([0, 99])}, "do not describe a path"),
         ({"values": np.array([{}])}, "damaged"),
@@ -70,3 +75,94 @@ def test_other_files_are_refused(tmp_path, changes, message):
     rewrite(tmp_path / "other.npz", **changes)
     with pytest.raises(ValueError, match=message):
         lp.load(tmp_path / "other.npz")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "lambdas",
+        "values",
+        "rss",
+        "column_norms",
+        "column_means",
+        "sample_weight",
+        "penalty_weights",
+    ],
+)
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda a: a * np.nan,
+        lambda a: a.astype(str),
+        lambda a: a + 0j,
+        lambda a: a[1:],
+        lambda a: np.stack([a, a]),
+    ],
+)
+def test_a_spoiled_array_is_refused(tmp_path, name, spoil):
+    with np.load(VERSION_1) as archive:
+        rewrite(tmp_path / "bad.npz", **{name: spoil(archive[name])})
+    with pytest.raises(ValueError, match="damaged"):
+        lp.load(tmp_path / "bad.npz")
+
+
+def encoding(**column):
+    return json.dumps(
+        {"columns": [{"name": "a"}, {"name": "b"}, {"name": "c"} | column]}
+    )
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"y_mean": np.nan},
+        {"y_mean": "1"},
+        {"y_mean": 10**400},
+        {"total_ss": -1.0},
+        {"backward_error": None},
+        {"stop_reason": 3},
+        {"n_samples": 4.0},
+        {"fit_intercept": "no"},
+        {"names": [1, 2, 3]},
+        {"names": []},
+        {"encoding": 0},
+        {"encoding": encoding(fill=np.inf)},
+        {"encoding": encoding(kind="other")},
+        {"encoding": encoding(kind="factor", levels=[1, 2])},
+        {"encoding": encoding(kind="factor", levels=["a", "b", "c"])},
+    ],
+)
+def test_a_spoiled_header_is_refused(tmp_path, change):
+    with np.load(VERSION_1) as archive:
+        header = json.loads(archive["header"].tobytes()) | {"encoding": encoding()}
+
+    def load(header):
+        text = np.frombuffer(json.dumps(header).encode(), np.uint8)
+        rewrite(tmp_path / "file.npz", header=text)
+        return lp.load(tmp_path / "file.npz")
+
+    assert load(header).encoding.names == ("a", "b", "c")
+    with pytest.raises(ValueError, match="damaged"):
+        load(header | change)
+
+
+@pytest.mark.parametrize("length", [10**8, 10**13])
+@pytest.mark.parametrize("directory_agrees", [False, True])
+def test_a_false_shape_is_not_allocated(tmp_path, length, directory_agrees):
+    file, claim = tmp_path / "bad.npz", io.BytesIO()
+    header = {"descr": "<f8", "fortran_order": False, "shape": (length,)}
+    np.lib.format.write_array_header_1_0(claim, header)
+    with zipfile.ZipFile(VERSION_1) as source, zipfile.ZipFile(file, "w") as copy:
+        for name in source.namelist():
+            false = name == "values.npy"
+            copy.writestr(name, claim.getvalue() if false else source.read(name))
+    if directory_agrees:  # the two sizes stand 26 bytes before the name
+        data = bytearray(file.read_bytes())
+        struct.pack_into("<II", data, data.rindex(b"values.npy") - 26, *[8 * 10**8] * 2)
+        file.write_bytes(data)
+    tracemalloc.start()
+    with pytest.raises(ValueError, match="damaged"):
+        lp.load(file)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10**7
