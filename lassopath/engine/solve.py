@@ -29,6 +29,7 @@ from lassopath.inputs.options import (
     as_limits,
     as_options,
 )
+from lassopath.inputs.replicates import find_replicates
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.rss import rss_from_optimality
 
@@ -212,6 +213,7 @@ def solve(problem: Problem, limits: Limits, progress: bool | None = None) -> Las
             total_ss=response.norm**2,
             names=names,
             encoding=encoding,
+            replicates=find_replicates(X, y, options, limits),
         )
 
     return _with_pulse(work, n * p, most_active, progress)

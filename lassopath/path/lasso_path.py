@@ -60,6 +60,9 @@ class LassoPath(Result):
     n_samples : int or None
     total_ss : float or None
         ‖y‖² after centring and weighting.
+    replicates : (int, float)
+        How many rows of X repeat another, and y's sum of squares among them. They
+        are looked for only where the estimate of the noise needs them.
 
     Examples
     --------
@@ -85,6 +88,7 @@ class LassoPath(Result):
     y_mean: float = 0.0
     names: tuple[str, ...] | None = None
     encoding: Encoding | None = None
+    replicates: tuple[int, float] = 0, 0.0
 
     def __repr__(self) -> str:
         return (

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 
 from lassopath.files import replacing
 from lassopath.frames import Encoding
+from lassopath.inputs.arrays import as_count, as_number
 from lassopath.inputs.names import as_names
 from lassopath.inputs.options import Options, as_options
 from lassopath.path.knots import Knots
@@ -51,6 +52,7 @@ def save(path: LassoPath, file: str | os.PathLike[str]) -> None:
         **{name: getattr(path, name) for name in _SCALARS},
         **{name: getattr(path.options, name) for name in _FLAGS},
         "names": path.names,
+        "replicates": path.replicates,
         "encoding": path.encoding and path.encoding.to_json(),
     }
     arrays: dict[str, Any] = {
@@ -149,6 +151,7 @@ def _restore(arrays: dict[str, Any]) -> LassoPath:
         options=options,
         names=None if header["names"] is None else as_names(header["names"], p),
         encoding=_encoding(header["encoding"], p, means),
+        replicates=_replicates(*header.get("replicates", (0, 0.0))),
         **{name: header[name] for name in _SCALARS},
     )
     if not _is_sound(path):
@@ -161,6 +164,10 @@ def _vector(arrays: dict[str, Any], name: str, dtype: str = "f8") -> NDArray[Any
     if vector.ndim != 1 or not np.isfinite(vector).all():
         raise ValueError(f"{name} is not a vector of finite numbers")
     return vector
+
+
+def _replicates(count: Any, squares: Any) -> tuple[int, float]:
+    return as_count(count, "replicates"), as_number(squares, "replicates")
 
 
 def _encoding(text: str | None, p: int, means: Any) -> Encoding | None:

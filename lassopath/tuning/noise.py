@@ -14,10 +14,12 @@ from scipy.special import ndtr
 
 from lassopath._kernel.tolerances import EPS
 from lassopath.inputs.arrays import Floats
+from lassopath.inputs.replicates import MOST_COPIES, hide_noise
 from lassopath.path.lasso_path import LassoPath
-from lassopath.tuning.replicates import MOST_COPIES
 
 _ENOUGH = 30  # degrees of freedom; 1 estimate in 100 is then under half the truth
+_MARGIN = 1.2  # on Sun and Zhang's level, at which pure noise comes out a quarter low
+_DOUBT = 2.5  # standard errors by which predictions must seem to beat the mean's
 EXACT_FIT = 1e-13  # of ‖y‖²: a Gram matrix resolves no smaller residual
 
 
@@ -48,19 +50,20 @@ def estimate_noise(path: LassoPath) -> Noise:
             f"the path was stopped early by {path.stop_reason}, so it cannot estimate "
             "the noise: pass noise_variance, or compute the whole path"
         )
-    (rows, n), df = count_rows(path), path.df + path.options.fit_intercept
+    (rows, n, rss), df = _merge_replicates(path), path.df + path.options.fit_intercept
     if df[0] >= rows:
         raise ValueError(
             f"the unpenalised terms alone fit all {rows} sample(s), which leaves "
             "nothing to estimate the noise from: pass noise_variance"
         )
-    spare, left = _spare_df(path), n - df[-1]
-    variance = path.rss[-1] / left if spare else 0.0
+    spare, left = _spare_df(path, rows, n, rss), n - df[-1]
+    variance = rss[-1] / left if spare else 0.0
     source, trust = "least squares", min(spare / min(_ENOUGH, rows / 2), 1)
     if trust < 1:
         # Of the residual that no column reaches, only the spare part is kept.
-        rss = (path.rss - path.rss[-1]).clip(0) + spare * variance
-        free = df.max() + spare - df
+        rss = (rss - rss[-1]).clip(0) + spare * variance
+        # Ties in y let many columns vanish at the end, but that frees nothing.
+        free = df.max() + spare - np.maximum.accumulate(df)
         k = _noise_knot(path, rss, free, trust)
         variance = trust * variance + (1 - trust) * rss[k] / free[k]
         left = trust * spare + (1 - trust) * free[k]
@@ -70,16 +73,26 @@ def estimate_noise(path: LassoPath) -> Noise:
     return Noise(float(max(variance, floor)), float(left), source)
 
 
-def _spare_df(path: LassoPath) -> int:
+def _merge_replicates(path: LassoPath) -> tuple[int, float, Floats]:
+    """Return `count_rows` and the RSS, with each set of replicates as a single row.
+
+    Replicates often agree in y far better than new rows would.
+    """
+    (rows, n), (repeats, among) = count_rows(path), path.replicates
+    if hide_noise(n, path.n_features) and n <= MOST_COPIES * (rows - repeats):
+        return rows - repeats, rows - repeats, (path.rss - among).clip(0)
+    return rows, n, path.rss
+
+
+def _spare_df(path: LassoPath, rows: int, n: float, rss: Floats) -> int:
     """Count the residual degrees of freedom that copies and ties do not explain.
 
-    Copies of a row agree in y far better than new rows would. A path does not keep
-    the rows, but copies show in it as a rank below the number of columns.
+    In a wide design, copies of rows show as a rank below the number of columns.
     """
-    (rows, n), rank, last = count_rows(path), int(path.df.max()), int(path.df[-1])
+    rank, last = int(path.df.max()), int(path.df[-1])
     p = np.count_nonzero(path.column_norms[_weights(path) < np.inf])
     spare = rows - rank - path.options.fit_intercept
-    if 0 < last < p and path.rss[-1] <= EXACT_FIT * path.rss[0]:
+    if 0 < last < p and rss[-1] <= EXACT_FIT * path.rss[0]:
         # An exact fit shows that there is no noise only if it is sparse enough to be
         # recovered from these rows. False columns then vanish at the end, if any enter.
         recovered = 2 * last * np.log(p / last) <= rows
@@ -100,11 +113,14 @@ def _noise_knot(path: LassoPath, rss: Floats, free: Floats, trust: float) -> int
     """
     usable = np.flatnonzero(free)
     deviations = np.sqrt(rss[usable] / free[usable])
-    reached = path.lambdas[usable] <= noise_level(spreads_of(path)) * deviations
+    level = _MARGIN * noise_level(spreads_of(path))
+    reached = path.lambdas[usable] <= level * deviations
     first = usable[reached.argmax() if reached.any() else -1]
     # Past half the rows the minimum is mostly luck, unless the end is nearly safe.
     steady = np.flatnonzero(2 * free >= (1 - trust) * free[0])
-    return int(max(first, steady[(rss[steady] / free[steady] ** 2).argmin()]))
+    errors = rss[steady] / free[steady] ** 2
+    is_clear = errors.min() < errors[0] * np.exp(-_DOUBT * np.sqrt(2 / free[0]))
+    return int(max(first, steady[errors.argmin()]) if is_clear else first)
 
 
 def _weights(path: LassoPath) -> Floats:

@@ -14,6 +14,7 @@ from lassopath.engine.follow import follow
 from lassopath.engine.problem import Problem
 from lassopath.engine.solve import solve
 from lassopath.inputs.options import Limits
+from lassopath.inputs.replicates import find_replicates
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tuning.bare_path import plan_problem
 from lassopath.tuning.fold import Fold, fold_curve
@@ -58,6 +59,7 @@ def _either(
     if isinstance(item, Fold):
         return fold_curve(problem, whole, limits, item, check)
     facts = {name: getattr(item, name) for name in _FACTS}
+    facts["replicates"] = find_replicates(*problem[:3], limits)
     return follow(plan_problem(problem, limits, Pulse(check)), limits, **facts)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from lassopath.engine.problem import Problem
 from lassopath.inputs.arrays import Floats, Indices, as_count, first_place
-from lassopath.tuning.replicates import number_replicates
+from lassopath.inputs.replicates import number_replicates
 
 
 class Split(NamedTuple):

@@ -37,6 +37,13 @@ def test_the_estimate_moves_smoothly_through_the_square_case():
     ]
 
 
+def test_noise_on_a_wide_design_is_not_much_underestimated():
+    rng = np.random.default_rng(0)
+    fits = [bic(rng.normal(size=(50, 500)), rng.normal(size=50)) for _ in range(60)]
+    low, median = np.quantile([each.noise_variance for each in fits], [0.1, 0.5])
+    assert low > 0.45 and median > 0.7
+
+
 def test_noise_on_a_nearly_square_design_gives_a_small_model():
     rng = np.random.default_rng(0)
     fits = [bic(rng.normal(size=(100, 98)), rng.normal(size=100)) for _ in range(50)]
@@ -52,6 +59,25 @@ def test_copies_of_rows_do_not_pass_for_a_lack_of_noise(p, copies, gap):
     assert size(result) < 20
 
 
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("gap", [0, 0.01, 1])
+def test_replicates_count_as_one_row_with_their_mean(form, gap, tmp_path):
+    X, y = regression(80, 40)
+    other = y + gap * np.random.default_rng(0).normal(size=80)
+    both = bic(form(np.r_[X, X]), np.r_[y, other])
+    means = bic(X, (y + other) / 2)
+    assert both.noise_variance == pytest.approx(2 * means.noise_variance)
+    assert both.noise_df == means.noise_df == 39
+    both.path.save(tmp_path / "path.npz")
+    saved = lp.information_criterion(lp.load(tmp_path / "path.npz"))
+    assert saved.noise_variance == both.noise_variance
+
+
+def test_a_path_from_parallel_folds_knows_its_replicates():
+    X, y = (np.repeat(each, 2, axis=0) for each in regression(170, 300))
+    assert lp.cross_validate(X, y, 2, n_jobs=2).path.replicates == (170, 0)
+
+
 def test_close_replicates_of_every_row_of_a_wide_design():
     X, y = regression(60, 200)
     assert size(bic(np.r_[X, X], np.r_[y, y + 0.01])) < 20
@@ -59,7 +85,9 @@ def test_close_replicates_of_every_row_of_a_wide_design():
 
 def test_a_tied_response_on_word_counts_is_not_taken_for_a_noiseless_one():
     rng = np.random.default_rng(0)
-    for _ in range(5):
+    for _ in range(20):
+        X, y = rng.poisson(0.008, (100, 1000)), rng.poisson(0.6, 100)
+        assert bic(X, y).noise_variance > 0.3 * y.var()
         X, y = rng.poisson(0.008, (150, 1000)), rng.integers(3, 8, 150).clip(max=5)
         assert bic(X, y).noise_variance > 0.3 * y.var()
 

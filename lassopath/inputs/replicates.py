@@ -1,4 +1,8 @@
-"""Rows that were measured or copied more than once, which must share a fold."""
+"""Rows that were measured or copied more than once.
+
+They tell less about new rows than their number suggests. So they share a fold in
+cross-validation, and the estimate of the noise counts them once.
+"""
 
 from __future__ import annotations
 
@@ -7,13 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from lassopath.inputs.arrays import Indices, is_sparse
+from lassopath.inputs.arrays import Floats, Indices, is_sparse, row_blocks
+from lassopath.inputs.options import Limits, Options
+from lassopath.inputs.sparse import as_csc
 
 MOST_COPIES = 5  # with more of each row on average, they are the cells of a design
 _TALL = 10  # with this many distinct rows to a column, little can be overfitted
 _PAIRS = 200  # pairs of rows that show how often two agree in a column
 _BY_CHANCE = 0.01  # equal pairs expected, above which equal rows are no surprise
-_BLOCK = 2**20  # entries of X read at a time
 
 
 def number_replicates(X: Any, rows: Indices) -> Indices:
@@ -25,14 +30,42 @@ def number_replicates(X: Any, rows: Indices) -> Indices:
     n, apart = len(rows), np.arange(len(rows))
     if n > MOST_COPIES * _TALL * X.shape[1]:
         return apart
-    if len(np.unique(_dense(X[:, -1:])[rows])) == n:  # which saves reading all of X
+    if _column_tells_apart(X):
         return apart
-    X = X.tocsr() if is_sparse(X) else X
+    X = as_csc(X).tocsr() if is_sparse(X) else X
     numbers: dict[int, int] = {}
     units = np.array([numbers.setdefault(key, len(numbers)) for key in _keys(X, rows)])
     if len(numbers) == n or MOST_COPIES * len(numbers) < n:
         return apart
     return apart if n**2 / 2 * _chance_of_equal_rows(X, rows) > _BY_CHANCE else units
+
+
+def hide_noise(n: float, p: int) -> bool:
+    """Tell whether replicates could shrink least squares' residual enough to matter."""
+    return p < n <= _TALL * p
+
+
+def find_replicates(
+    X: Any, y: Floats, options: Options, limits: Limits
+) -> tuple[int, float]:
+    """Return how many rows repeat another, and y's sum of squares among replicates."""
+    weight, (n, p) = options.sample_weight, X.shape
+    n = n if weight is None else np.count_nonzero(weight)
+    needed = limits.runs_to_the_end and not options.l2 and hide_noise(n, p)
+    if not needed or _column_tells_apart(X):
+        return 0, 0.0
+    weight = np.ones(len(y)) if weight is None else weight
+    rows = np.flatnonzero(weight)
+    units, y, weight = number_replicates(X, rows), y[rows], weight[rows]
+    if not (count := len(rows) - int(units.max()) - 1):
+        return 0, 0.0
+    means = np.bincount(units, weight * y) / np.bincount(units, weight)
+    return count, float(np.sum(weight * (y - means[units]) ** 2))
+
+
+def _column_tells_apart(X: Any) -> bool:
+    """Tell whether one column shows the rows to differ, which saves reading X."""
+    return not is_sparse(X) and len(set(np.asarray(X[:, -1]).tolist())) == X.shape[0]
 
 
 def _keys(X: Any, rows: Indices) -> Iterator[int]:
@@ -42,8 +75,8 @@ def _keys(X: Any, rows: Indices) -> Iterator[int]:
             entries = slice(X.indptr[i], X.indptr[i + 1])
             yield hash((X.indices[entries].tobytes(), X.data[entries].tobytes()))
         return
-    for some in np.array_split(rows, len(rows) * X.shape[1] // _BLOCK + 1):
-        yield from (hash(row.tobytes()) for row in _dense(X[some]))
+    for block in row_blocks(len(rows), X.shape[1]):
+        yield from (hash(row.tobytes()) for row in _dense(X[rows[block]]))
 
 
 def _chance_of_equal_rows(X: Any, rows: Indices) -> float:
