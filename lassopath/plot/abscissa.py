@@ -125,13 +125,15 @@ class Abscissa:
     def _mark(self, ax: Axes, lam: float) -> None:
         at = self.position(lam)
         ax.axvline(at, color=ink(0.8), linewidth=1, linestyle="--", gid="chosen")
+        across = (ax.transScale + ax.transLimits).transform((at, 0))[0]
+        side = "left" if across < 0.1 else "right" if across > 0.9 else "center"
         ax.annotate(
             rf"$\lambda$ = {lam:.4g}",
             (at, 0),
             xycoords=ax.get_xaxis_transform(),
             xytext=(0, 6),
             textcoords="offset points",
-            horizontalalignment="center",
+            horizontalalignment=side,
             fontsize="small",
             bbox={"facecolor": ink(0), "linewidth": 0, "pad": 1.5},
         )

@@ -23,6 +23,10 @@ PALETTE = (BLUE, RED, GREEN, PINK, ORANGE, SKY, INDIGO, WINE, OLIVE, BROWN)
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
 
 
+class ProjectionError(ValueError):
+    """The axes are flat and the plot is in space, or the other way round."""
+
+
 def get_axes(ax: Axes | None, projection: str | None = None) -> Axes:
     """Return `ax`, or the axes of a new figure; `projection` is None or "3d"."""
     if ax is None:
@@ -32,7 +36,7 @@ def get_axes(ax: Axes | None, projection: str | None = None) -> Axes:
     if not isinstance(ax, Axes):
         raise TypeError(f"ax must be one matplotlib Axes, got {type(ax).__name__}")
     if (ax.name == "3d") != (projection == "3d"):
-        raise ValueError(
+        raise ProjectionError(
             f"ax must be made with projection={projection!r} for this plot"
         )
     return ax

@@ -191,6 +191,29 @@ def test_soft_threshold():
     assert_allclose(drawn, [[-6, -4], [-2, 0], [2, 0], [6, 4]])
 
 
+def test_the_objective_is_least_at_the_soft_threshold_in_each_case():
+    ax = lp.plot.objective(1)
+    curves = [line for line in ax.lines if line.get_label().startswith("z")]
+    for curve, dot, z, best in zip(
+        curves, parts(ax, "minimum"), [-2, 0.5, 2], [-1, 0, 1], strict=True
+    ):
+        b, values = curve.get_data()
+        assert_allclose(values, (b - z) ** 2 / 2 + abs(b))
+        assert dot.get_xdata() == best
+        assert dot.get_ydata() <= values.min()
+    cases = [curve.get_label().split(": ")[1].split(",")[0] for curve in curves]
+    assert cases == ["z < −λ", "|z| ≤ λ", "z > λ"]
+
+
+@pytest.mark.parametrize("lambdas", [(3, 0.4), (0.4, 3)])
+def test_panels_that_share_their_axes_show_every_polytope(lambdas):
+    _, axes = plt.subplots(1, 2, sharex=True, sharey=True)
+    for ax, lam in zip(axes, lambdas, strict=True):
+        lp.plot.null_polytope(HEXAGON, [1, 1], lam, ax)
+    for ax in axes:
+        assert all(ax.viewLim.contains(*corner) for corner in points(ax, "vertices"))
+
+
 def test_what_cannot_be_drawn_is_refused():
     with pytest.raises(ValueError, match="X must have 1 or 2 or 3 rows"):
         lp.plot.null_polytope(np.eye(4), np.ones(4), 1)

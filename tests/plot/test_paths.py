@@ -244,6 +244,13 @@ def test_drawing_on_given_axes_needs_no_pyplot():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+@pytest.mark.parametrize("lam", [5000, 1e-4])
+def test_the_label_of_a_lambda_at_either_end_stays_inside(lam):
+    ax = PATH.plot(lam=lam)
+    box = label_boxes(ax)[0]
+    assert ax.bbox.x0 - 1 <= box.x0 < box.x1 <= ax.bbox.x1 + 1
+
+
 def test_a_figure_pickles():
     assert_labels_apart(pickle.loads(pickle.dumps(PATH.plot())))
 

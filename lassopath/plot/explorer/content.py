@@ -9,12 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lassopath.path.lasso_path import LassoPath
-from lassopath.plot import envelope
 from lassopath.plot.abscissa import Abscissa, as_path, natural_kind
-from lassopath.plot.explorer.plane import can_be_dragged, describe_plane, is_planar
-from lassopath.plot.labels import shortened
-from lassopath.plot.style import PALETTE
-from lassopath.plot.variables import (
+from lassopath.plot.along import envelope
+from lassopath.plot.along.variables import (
     CUT_NOTE,
     by_colour,
     coefficient_scale,
@@ -22,6 +19,9 @@ from lassopath.plot.variables import (
     highlighted,
     norm_title,
 )
+from lassopath.plot.explorer.plane import can_be_dragged, describe_plane, is_planar
+from lassopath.plot.labels import shortened
+from lassopath.plot.style import PALETTE
 from lassopath.text import printable
 from lassopath.theory.paths import problem_of
 

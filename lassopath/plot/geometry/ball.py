@@ -54,7 +54,7 @@ class _Loss(NamedTuple):
     ) -> tuple[Floats, Floats]:
         """Return steps along an axis, and the radius that each leaves to the others."""
         gain = self.gains[axis]
-        extent = radius / gain if 2 * gain * reach > radius else reach
+        extent = radius / gain if 3 * gain * reach > radius else reach
         used = gain * extent / radius if radius else 0.0
         return extent * shares, radius * np.sqrt(
             np.maximum(1 - (used * shares) ** 2, 0)

@@ -28,6 +28,9 @@ class Canvas:
 
     They show all of `scene`, and a `margin` around it as a share of its size. A line is
     drawn as a thin strip of plane. Space is seen at a cosine to a direction, `across`.
+
+    Limits that are already set, by a neighbouring panel or for an animation, only
+    grow; in space, they and the viewpoint stay as they are.
     """
 
     def __init__(
@@ -46,12 +49,13 @@ class Canvas:
         half = np.maximum((high - low) / 2, 0.3 * self.size) + margin * self.size
         self.low, self.high = (low + high) / 2 - half, (low + high) / 2 + half
         if self.dimension == 3:
-            self.low, self.high = low - 0.08 * self.size, high + 0.16 * self.size
-            view.look_across(self.ax, *across or (np.zeros(3), 0))
-            view.close_in(
-                self.ax, np.vstack([scene, np.diag(self.low), np.diag(self.high)])
-            )
+            self._frame_space(scene, across)
             return
+        if not self.ax.get_autoscalex_on():
+            held = np.sort([self.ax.get_xlim(), self.ax.get_ylim()])[: self.dimension]
+            self.low = np.minimum(self.low, held[:, 0])
+            self.high = np.maximum(self.high, held[:, 1])
+            self.size = max(self.size, float(np.ptp(held, axis=1).max()))
         for axis, start, stop, title in zip(
             "xy", self.low, self.high, titles, strict=False
         ):
@@ -61,6 +65,22 @@ class Canvas:
         if self.dimension == 1:
             self.ax.set(ylim=(-0.12 * self.size, 0.12 * self.size), yticks=[])
             self.ax.locator_params(axis="x", nbins=5)
+
+    def _frame_space(self, scene: Floats, across: tuple[Floats, float] | None) -> None:
+        view.hide_box(self.ax)
+        if not self.ax.get_autoscalex_on():
+            self.low, self.high = view.extent(self.ax)
+            return
+        self.low = scene.min(axis=0) - 0.08 * self.size
+        self.high = scene.max(axis=0) + 0.16 * self.size
+        view.look_across(self.ax, *across or (np.zeros(3), 0))
+        tips = np.diag(self.low), np.diag(self.high)
+        view.close_in(self.ax, np.vstack([scene, *tips]))
+
+    @property
+    def reach(self) -> float:
+        """The half-width of a square about 0 that covers the view."""
+        return float(abs(np.append(self.low, self.high)).max())
 
     def title(self, heading: str, detail: str = "") -> Axes:
         """Say what the picture shows, and return its axes."""

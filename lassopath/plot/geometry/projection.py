@@ -106,7 +106,10 @@ def _frame(
             np.vstack([polytope.vertices, y]) if len(y) == 3 else square(reach, len(y))
         )
     titles = [f"row {i}" for i in range(len(y))]
-    return Canvas(ax, scene, titles, margin, across=(fit, 0.55)), polytope
+    canvas = Canvas(ax, scene, titles, margin, across=(fit, 0.55))
+    if polytope.cut.any() and len(y) < 3:
+        polytope = within(columns, canvas.reach)
+    return canvas, polytope
 
 
 def _draw_projection(canvas: Canvas, y: Floats, residual: Floats) -> None:

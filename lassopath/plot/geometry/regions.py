@@ -51,8 +51,9 @@ def sign_regions(
     lam = as_positive(lam)
     near = inradius(X / lam)
     whole = within(X / lam, 8 * near)
-    reach = 3 * abs(whole.vertices[~whole.cut]).max(initial=near)
-    canvas = Canvas(ax, square(reach), ["y, row 0", "y, row 1"])
+    farthest = abs(whole.vertices[~whole.cut]).max(initial=near)
+    canvas = Canvas(ax, square(3 * farthest), ["y, row 0", "y, row 1"])
+    reach = canvas.reach
     # A projection is no longer than y, so no part beyond 2·reach matters.
     regions = list(_regions(within(X / lam, 2 * reach), reach))
     for corners, signs, rank in regions:

@@ -36,17 +36,31 @@ def look_across(ax: Any, direction: Floats, cosine: float) -> None:
     )
 
 
-def close_in(ax: Any, points: Floats) -> None:
-    """Hide the box, and centre and zoom until the points fill the axes."""
+def hide_box(ax: Any) -> None:
+    """Show the drawing alone, without perspective, in the order of its z-orders."""
     ax.set_axis_off()
     ax.set_proj_type("ortho")
     ax.set_box_aspect((1, 1, 1))
     ax.computed_zorder = False
+
+
+def close_in(ax: Any, points: Floats) -> None:
+    """Centre and zoom until the points fill the axes."""
     screen = np.array([eye(0, ax.azim + 90), eye(ax.elev + 90, ax.azim)])
     seen = points @ screen.T
     centre = (seen.min(axis=0) + seen.max(axis=0)) / 2 @ screen
     half = abs(points - centre).max()
+    _set_cube(ax, centre, half)
+    span = np.ptp(proj_transform(*points.T, ax.get_proj())[:2], axis=1).max()
+    _set_cube(ax, centre, half * span / (_FILL * ax.viewLim.width))
+
+
+def extent(ax: Any) -> tuple[Floats, Floats]:
+    """Return how far each coordinate axis can run, either way, and stay in view."""
+    low, high = np.transpose([ax.get_xlim(), ax.get_ylim(), ax.get_zlim()])
+    return np.minimum(low, 0), np.maximum(high, 0)
+
+
+def _set_cube(ax: Any, centre: Floats, half: float) -> None:
     for axis, middle in zip("xyz", centre, strict=True):
         getattr(ax, f"set_{axis}lim")(middle - half, middle + half)
-    span = np.ptp(proj_transform(*points.T, ax.get_proj())[:2], axis=1).max()
-    ax.set_box_aspect((1, 1, 1), zoom=_FILL * ax.viewLim.width / span)

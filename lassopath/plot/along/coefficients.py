@@ -11,11 +11,8 @@ from matplotlib.axes import Axes
 from lassopath.inputs.arrays import Floats
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.abscissa import Abscissa
-from lassopath.plot.bands import draw_bands, find_bands, is_open
-from lassopath.plot.labels import name_ends, room_for_names
-from lassopath.plot.lines import draw_grey, draw_level, draw_named
-from lassopath.plot.style import get_axes, ink
-from lassopath.plot.variables import (
+from lassopath.plot.along.bands import draw_bands, find_bands, is_open
+from lassopath.plot.along.variables import (
     CUT_NOTE,
     coefficient_scale,
     colours_of,
@@ -23,6 +20,9 @@ from lassopath.plot.variables import (
     highlighted,
     scaled_coefs,
 )
+from lassopath.plot.labels import name_ends, room_for_names
+from lassopath.plot.lines import draw_grey, draw_level, draw_named
+from lassopath.plot.style import get_axes, ink
 
 
 def coefficients(

@@ -12,10 +12,10 @@ from lassopath.inputs.arrays import as_vector
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.predict import as_rows
 from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
+from lassopath.plot.along.variables import norm_title
 from lassopath.plot.labels import name_ends, room_for_names
 from lassopath.plot.lines import draw_grey, draw_level, draw_named
 from lassopath.plot.style import colour, get_axes
-from lassopath.plot.variables import norm_title
 
 MOST_ROWS = 200
 _NAMED_ROWS = 6

@@ -12,10 +12,15 @@ from numpy.typing import ArrayLike
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.abscissa import Abscissa
+from lassopath.plot.along.variables import (
+    colours_of,
+    highlighted,
+    leading,
+    scaled_coefs,
+)
 from lassopath.plot.labels import LEFT, name_ends, room_for_names
 from lassopath.plot.lines import draw_grey, draw_named
 from lassopath.plot.style import get_axes, ink
-from lassopath.plot.variables import colours_of, highlighted, leading, scaled_coefs
 from lassopath.theory.paths import problem_of
 from lassopath.theory.scaled import ScaledProblem
 
