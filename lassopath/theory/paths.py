@@ -77,22 +77,16 @@ def at_knot(problem: ScaledProblem, path: LassoPath, k: int) -> Floats:
     return b * problem.scales
 
 
-def check_belongs(
-    path: LassoPath, problem: ScaledProblem, columns: Any = slice(None), lam: Any = None
-) -> None:
-    """Refuse a path of other data, by its norms and by its optimality at a few knots.
-
-    The problem may have only some of the path's `columns`, if they hold the support at
-    `lam`; the path is then judged there.
-    """
+def check_belongs(path: LassoPath, problem: ScaledProblem) -> None:
+    """Refuse a path of other data, by its norms and its optimality at a few knots."""
     kept = np.isfinite(problem.weights)
     norms = (problem.norms * problem.scales)[kept]
-    same = np.allclose(path.column_norms[columns][kept], norms, rtol=1e-6, atol=0)
+    same = np.allclose(path.column_norms[kept], norms, rtol=1e-6, atol=0)
     if path.total_ss is not None:
         same &= np.isclose(path.total_ss, problem.response.norm**2, rtol=1e-6, atol=0)
     middle = len(path.lambdas) // 2
-    for each in path.lambdas[[0, middle, -1]] if lam is None else [lam]:
-        b = path.coef(each)[columns] * problem.scales
+    for each in path.lambdas[[0, middle, -1]]:
+        b = path.coef(each) * problem.scales
         scale = problem.scale(b) + problem.options.l2**0.5 * abs(b).sum()
         sizes = violations(problem, b, problem.correlations(b), each, scale)
         if not same or np.max(sizes) > TIED:

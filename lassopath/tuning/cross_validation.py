@@ -15,6 +15,7 @@ from lassopath.inputs.arrays import Floats, as_flag, is_sparse
 from lassopath.inputs.options import MEMORY_LIMIT, Limits, as_limits, as_options
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
+from lassopath.path.model import Model
 from lassopath.path.result import Result
 from lassopath.theory.scaled import read_problem
 from lassopath.tuning.quadratic import Curve, mean_curve
@@ -104,6 +105,29 @@ class CrossValidation(Result):
         # Testing the same rows again tells nothing more about other rows.
         return spread / max(self.n_folds / self._repeats - 1, 1) ** 0.5
 
+    def model(self, one_se: bool = False) -> Model:
+        """Return the chosen model, fitted on all the rows.
+
+        Parameters
+        ----------
+        one_se : bool, default False
+            Take the sparser model at `lambda_1se`, and not that at `lambda_best`.
+
+        Returns
+        -------
+        Model
+
+        Examples
+        --------
+        >>> import lassopath as lp
+        >>> X, y, names = lp.load_diabetes()
+        >>> options = dict(fit_intercept=True, normalize=True, feature_names=names)
+        >>> lp.cross_validate(X, y, **options).model(one_se=True).names
+        ('bmi', 'bp', 's3', 's5')
+        """
+        sparser = as_flag(one_se, "one_se")
+        return self.path.model(self.lambda_1se if sparser else self.lambda_best)
+
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the error with its standard error, and mark both choices of λ."""
         from lassopath.plot.curves import cross_validation
@@ -166,7 +190,7 @@ def cross_validate(
     Returns
     -------
     CrossValidation
-        With `lambda_best`, `lambda_1se`, `error(lam)`, `path` and `plot()`.
+        With `model()`, `lambda_best`, `lambda_1se`, `error(lam)`, `path` and `plot()`.
 
     Examples
     --------

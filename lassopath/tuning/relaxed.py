@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,48 +12,14 @@ from lassopath._kernel.pulse import Pulse
 from lassopath._kernel.tolerances import NEAR
 from lassopath.engine.problem import Problem
 from lassopath.engine.solve import solve
-from lassopath.inputs.arrays import Floats, Indices, as_number, is_sparse
+from lassopath.inputs.arrays import Indices, as_number, is_sparse
 from lassopath.inputs.options import Limits
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
-from lassopath.path.result import Result
-from lassopath.theory.paths import check_belongs, read_with_path
-from lassopath.theory.scaled import ScaledProblem, read_problem
+from lassopath.path.model import Model
+from lassopath.theory.paths import problem_of
+from lassopath.theory.scaled import read_problem
 from lassopath.tuning.bare_path import follow_knots, plan_problem
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Refit(Result):
-    """A fit on the columns that the Lasso chose; see `refit`.
-
-    Attributes
-    ----------
-    coef : array of shape (p,)
-        Zero outside the support.
-    intercept : float
-    support : array of int
-        The columns that the Lasso chose at `lam`.
-    lam, relax : float
-    """
-
-    coef: Floats
-    intercept: float
-    support: Indices
-    lam: float
-    relax: float
-    _path: LassoPath
-    _end: float
-
-    def __repr__(self) -> str:
-        kind = f"relaxed Lasso ({self.relax:g})" if self.relax else "least squares"
-        return (
-            f"<Refit: {kind} on the {len(self.support):,} of {len(self.coef):,} "
-            f"variables active at λ = {self.lam:.6g}>"
-        )
-
-    def predict(self, X: Any) -> Any:
-        """Return b₀ + Xb, for any X that `LassoPath.predict` takes."""
-        return self._path.predict(X, self._end)
 
 
 def refit(
@@ -64,7 +30,7 @@ def refit(
     *,
     path: LassoPath | None = None,
     **options: Any,
-) -> Refit:
+) -> Model:
     """Choose columns by the Lasso at `lam`, and fit them again with less shrinkage.
 
     Parameters
@@ -85,8 +51,8 @@ def refit(
 
     Returns
     -------
-    Refit
-        With `coef`, `intercept`, `support` and `predict(X)`.
+    Model
+        Its `support` is the columns that the Lasso chose at `lam`.
 
     Examples
     --------
@@ -106,16 +72,13 @@ def refit(
         problem = read_problem(X, y, options)
         path = _path_to(problem, lam)
     else:
-        problem = read_with_path(X, y, path, options)
-        some = np.union1d(path.support(lam), [0])  # the rest of X plays no part
-        check_belongs(path, ScaledProblem(_restricted(problem, some, 1.0)), some, lam)
-    support, end = path.support(lam), lam
-    if len(support) and relax < 1:
-        end = relax * lam
-        second = solve(_restricted(problem, support, relax), Limits(end))
-        path = _widened(second, support, path)
-    coef, intercept = path.coef(end), float(path.intercept(end))
-    return Refit(coef, intercept, support, lam, relax, path, end)
+        problem = problem_of(X, y, path, options).source
+    model = replace(path.model(lam), relax=relax)
+    if not len(model.support) or relax == 1:
+        return model
+    second = solve(_restricted(problem, model.support, relax), Limits(relax * lam))
+    worst = max(model.backward_error, second.backward_error)
+    return replace(model, _values=second.coef(relax * lam), backward_error=worst)
 
 
 def _path_to(problem: Problem, lam: float) -> LassoPath:
@@ -137,13 +100,3 @@ def _restricted(problem: Problem, support: Indices, relax: float) -> Problem:
         l2=relax * problem.options.l2,
     )
     return Problem((as_csc(X) if is_sparse(X) else X)[:, support], problem.y, options)
-
-
-def _widened(narrow: LassoPath, support: Indices, full: LassoPath) -> LassoPath:
-    """Put a path on some columns in the place of `full`, so that it predicts from X."""
-    features, means = support[narrow.knots.features].astype(np.int32), None
-    if narrow.column_means is not None:
-        means = np.zeros(full.n_features)
-        means[support] = narrow.column_means
-    knots = narrow.knots._replace(features=features).frozen()
-    return replace(full, knots=knots, column_means=means, y_mean=narrow.y_mean)

@@ -299,6 +299,12 @@ def test_result_is_read_only_and_pickles():
         result.lambda_best = 1
 
 
+def test_the_model_is_that_of_either_choice():
+    result = lp.cross_validate(*regression(40, 9))
+    assert_array_equal(result.model().coef, result.path.coef(result.lambda_best))
+    assert result.model(one_se=True).lam == result.lambda_1se > result.lambda_best
+
+
 def test_several_ridge_terms_share_their_folds():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(60, 1)) + rng.normal(size=(60, 80))

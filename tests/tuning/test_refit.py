@@ -96,6 +96,22 @@ def test_a_path_must_agree_with_the_response_and_the_options():
         lp.refit(X[::-1], y, 1.0, path=path)
 
 
+@pytest.mark.parametrize("column", range(6))
+def test_a_path_must_agree_with_every_column_in_the_model_or_not(column):
+    X, y = regression(30, 6)
+    path, other = lp.lasso_path(X, y), X.copy()
+    other[:, column] = y * np.linalg.norm(X[:, column]) / np.linalg.norm(y)
+    with pytest.raises(ValueError, match="not computed from this X and y"):
+        lp.refit(other, y, path.lambdas[2], path=path)
+
+
+def test_the_result_is_a_model_that_keeps_the_lassos_choice():
+    X, y = regression(30, 60)
+    fit = lp.refit(X, y, 1.0, positive=True)
+    assert isinstance(fit, lp.Model) and (fit.lam, fit.relax) == (1, 0)
+    assert_array_equal(fit.support, lp.lasso_path(X, y, positive=True).support(1.0))
+
+
 def test_an_unknown_option_is_named_with_those_there_are():
     X, y = regression(30, 4)
     for function in lp.refit, lp.cross_validate:
