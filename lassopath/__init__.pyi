@@ -31,6 +31,8 @@ from .theory.uniqueness.design import always_unique as always_unique
 from .theory.uniqueness.intervals import Interval as Interval
 from .theory.uniqueness.intervals import Uniqueness as Uniqueness
 from .theory.uniqueness.intervals import uniqueness as uniqueness
+from .tuning.criteria import InformationCriterion as InformationCriterion
 from .tuning.criteria import information_criterion as information_criterion
+from .tuning.cross_validation import CrossValidation as CrossValidation
 from .tuning.cross_validation import cross_validate as cross_validate
 from .tuning.relaxed import refit as refit

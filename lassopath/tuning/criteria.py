@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import betaln
 
 from lassopath.inputs.arrays import Floats, Indices, as_number
+from lassopath.inputs.keywords import lists_options
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.result import Result
 from lassopath.theory.paths import as_path
@@ -67,6 +68,7 @@ class InformationCriterion(Result):
         return criterion(self, ax=ax)
 
 
+@lists_options
 def information_criterion(
     path: LassoPath, criterion: str = "bic", noise_variance: float | None = None
 ) -> InformationCriterion:

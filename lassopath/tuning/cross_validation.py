@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lassopath.engine.problem import Problem
+from lassopath.engine.problem import Problem, as_problem
 from lassopath.frames import check_aligned
 from lassopath.inputs.arrays import Floats, as_flag, is_sparse
+from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import MEMORY_LIMIT, Limits, as_limits, as_options
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.model import Model
 from lassopath.path.result import Result
-from lassopath.theory.scaled import read_problem
 from lassopath.tuning.quadratic import Curve, mean_curve
 from lassopath.tuning.schedule import fit_all
 from lassopath.tuning.splits import Split, as_splits, count_repeats, row_weights
@@ -135,6 +136,7 @@ class CrossValidation(Result):
         return cross_validation(self, ax=ax)
 
 
+@lists_options
 def cross_validate(
     X: Any,
     y: ArrayLike,
@@ -142,15 +144,21 @@ def cross_validate(
     *,
     groups: ArrayLike | None = None,
     ordered: bool = False,
-    l2: float | ArrayLike = 0.0,
     rng: Any = 0,
     n_jobs: int | None = None,
+    fit_intercept: bool = False,
+    normalize: bool = False,
+    penalty_weights: Any = None,
+    sample_weight: ArrayLike | None = None,
+    positive: bool = False,
+    l2: float | ArrayLike = 0.0,
+    feature_names: Sequence[str] | None = None,
+    missing: str = "error",
     lambda_min: float = 0.0,
     max_active: int | None = None,
     max_knots: int | None = None,
     memory_limit: float | None = MEMORY_LIMIT,
     progress: bool | None = None,
-    **options: Any,
 ) -> CrossValidation:
     """Compute the cross-validation error at every λ, and its exact minimum.
 
@@ -172,20 +180,21 @@ def cross_validate(
     ordered : bool, default False
         Take the rows, or the groups, to be in order of time. Each fold is then tested
         on a block of them, and trained on all that come before it.
-    l2 : float or list of float, default 0
-        The ridge term. Several are tried on the same folds, and the result is that
-        of the best, with `l2_best` and `by_l2`.
     rng : int, Generator or None, default 0
         Seeds the shuffle when `cv` is a number.
     n_jobs : int, optional
         Folds to run at once, as in joblib: -1 is one for each core.
+    fit_intercept, normalize, penalty_weights, sample_weight, positive
+        As for `lasso_path`.
+    l2 : float or list of float, default 0
+        The ridge term. Several are tried on the same folds, and the result is that
+        of the best, with `l2_best` and `by_l2`.
+    feature_names, missing
+        As for `lasso_path`.
     lambda_min, max_active, max_knots
         Where the path on all the rows stops. Every fold is followed to the same λ.
     memory_limit, progress
         As for `lasso_path`.
-    **options
-        `fit_intercept`, `normalize`, `penalty_weights`, `sample_weight`, `positive`
-        and `feature_names`, as for `lasso_path`.
 
     Returns
     -------
@@ -200,7 +209,8 @@ def cross_validate(
     >>> cv.path.support(cv.lambda_1se)
     array([2, 3, 6, 8])
     """
-    problem = read_problem(X, y, options, groups)
+    options = given_options(locals()) | {"l2": 0.0}
+    problem = as_problem(X, y, groups=groups, **options)
     limits = as_limits(lambda_min, max_active, max_knots, memory_limit)
     check_aligned(X=X, y=y, groups=groups)
     if is_sparse(problem.X):

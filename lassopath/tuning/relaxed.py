@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,18 +11,19 @@ from numpy.typing import ArrayLike
 
 from lassopath._kernel.pulse import Pulse
 from lassopath._kernel.tolerances import NEAR
-from lassopath.engine.problem import Problem
+from lassopath.engine.problem import Problem, as_problem
 from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import Indices, as_number, is_sparse
+from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.model import Model
 from lassopath.theory.paths import problem_of
-from lassopath.theory.scaled import read_problem
 from lassopath.tuning.bare_path import follow_knots, plan_problem
 
 
+@lists_options
 def refit(
     X: Any,
     y: ArrayLike,
@@ -29,7 +31,14 @@ def refit(
     relax: float = 0.0,
     *,
     path: LassoPath | None = None,
-    **options: Any,
+    fit_intercept: bool | None = None,
+    normalize: bool | None = None,
+    penalty_weights: Any = None,
+    sample_weight: ArrayLike | None = None,
+    positive: bool | None = None,
+    l2: float | None = None,
+    feature_names: Sequence[str] | None = None,
+    missing: str | None = None,
 ) -> Model:
     """Choose columns by the Lasso at `lam`, and fit them again with less shrinkage.
 
@@ -44,10 +53,11 @@ def refit(
     path : LassoPath, optional
         The path of this X and y, if it is at hand. It supplies the columns and the
         options, and saves the first fit.
-    **options
-        `fit_intercept`, `normalize`, `penalty_weights`, `sample_weight`, `positive`,
-        `l2` and `feature_names`, as for `lasso_path`. Both fits use them, and
+    fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
+        As for `lasso_path`, and by default those of `path`. Both fits use them, and
         `relax` scales `l2` too.
+    feature_names, missing
+        As for `lasso_path`.
 
     Returns
     -------
@@ -63,13 +73,14 @@ def refit(
     >>> lp.refit(X, y, 2, relax=0.25).coef
     array([2.5, 0. ])
     """
+    options = given_options(locals())
     if isinstance(relax, bool | np.bool_):  # True would mean no relaxation at all
         raise TypeError("relax must be a number: 0 for least squares, 1 for the Lasso")
     lam, relax = as_number(lam, "lam"), as_number(relax, "relax")
     if relax > 1:
         raise ValueError(f"relax must be at most 1, got {relax}")
     if path is None:
-        problem = read_problem(X, y, options)
+        problem = as_problem(X, y, **options)
         path = _path_to(problem, lam)
     else:
         problem = problem_of(X, y, path, options).source

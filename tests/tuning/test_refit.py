@@ -114,8 +114,8 @@ def test_the_result_is_a_model_that_keeps_the_lassos_choice():
 
 def test_an_unknown_option_is_named_with_those_there_are():
     X, y = regression(30, 4)
-    for function in lp.refit, lp.cross_validate:
-        with pytest.raises(TypeError, match=r"option 'random_state'.*fit_intercept"):
+    for function, own in (lp.refit, "relax"), (lp.cross_validate, "rng"):
+        with pytest.raises(TypeError, match=f"'random_state'.*{own}.*fit_intercept"):
             function(X, y, 3, random_state=0)
 
 
