@@ -22,7 +22,7 @@ from .theory.pursuit.basis_pursuit import basis_pursuit as basis_pursuit
 from .theory.pursuit.identifiable import is_identifiable as is_identifiable
 from .theory.rational.path import RationalPath as RationalPath
 from .theory.rational.path import rational_path as rational_path
-from .theory.rational.proof import Segment as Segment
+from .theory.rational.walk import Segment as Segment
 from .theory.solutions.solution_set import SolutionSet as SolutionSet
 from .theory.solutions.solution_set import solution_set as solution_set
 from .theory.uniqueness.design import DesignVerdict as DesignVerdict

@@ -1,7 +1,9 @@
 """The Lasso path in rational arithmetic, sharing no code or method with the kernel.
 
 It solves for the direction db/d(−λ) at each knot. That is a linear complementarity
-problem on the equicorrelated columns, settled by Murty's least-index rule.
+problem on the equicorrelated columns, settled by Murty's least-index rule. Least
+angle regression needs none: every tied column enters that is not a combination of the
+active ones.
 """
 
 from fractions import Fraction
@@ -22,43 +24,69 @@ def _solve(matrix, vector):
     return rows[:, -1]
 
 
-def _direction(gram, coef, correlation, lam):
-    sign = np.array([(c == lam) - (c == -lam) for c in correlation], dtype=object)
-    tied = [j for j in np.flatnonzero(sign) if coef[j] == 0]
-    moving = set(np.flatnonzero(coef))
+def _moved(gram, chosen, pull):
+    """Return the direction of the chosen columns, and the fall in each correlation."""
+    direction = exact(np.zeros(len(gram)))
+    direction[chosen] = _solve(gram[np.ix_(chosen, chosen)], pull[chosen])
+    return direction, gram[:, chosen] @ direction[chosen] if chosen else direction
+
+
+def _lasso_direction(gram, coef, pull, lower, upper):
+    # The way that each resting coefficient may go, if its correlation is at the price.
+    rises = (coef < upper) & (pull == np.where(coef < 0, -1, 1))
+    falls = (coef > lower) & (pull == np.where(coef > 0, 1, -1))
+    way = {j: 1 if rises[j] else -1 for j in np.flatnonzero(rises != falls)}
+    moving = set(np.flatnonzero(rises & falls))
     while True:
-        chosen = sorted(moving)
-        direction = exact(np.zeros(len(coef)))
-        direction[chosen] = _solve(gram[np.ix_(chosen, chosen)], sign[chosen])
-        fall = gram[:, chosen] @ direction[chosen] if chosen else direction
-        slack = {
-            j: sign[j] * (direction[j] if j in moving else fall[j] - sign[j])
-            for j in tied
-        }
-        wrong = [j for j in tied if slack[j] < 0]
+        direction, fall = _moved(gram, sorted(moving), pull)
+        slack = {j: direction[j] if j in moving else fall[j] - pull[j] for j in way}
+        wrong = [j for j in way if way[j] * slack[j] < 0]
         if not wrong:
             return direction, fall
         moving ^= {wrong[0]}
 
 
-def rational_knots(X, y):
+def _lar_direction(gram, active, pull):
+    """Add the tied columns to the list `active`, and move them all."""
+    for j in np.flatnonzero(abs(pull) == 1):
+        if _moved(gram, active, gram[j])[1][j] != gram[j, j]:  # outside their span
+            active.append(j)
+    return _moved(gram, active, pull)
+
+
+def _lasso_steps(coef, direction, lower, upper):
+    for j in np.flatnonzero(direction):
+        walls = [Fraction(w) for w in (lower[j], 0, upper[j]) if abs(w) != np.inf]
+        yield from ((wall - coef[j]) / direction[j] for wall in walls)
+
+
+def rational_knots(X, y, lower=-np.inf, upper=np.inf, method="lasso"):
     """Return the knots, and the coefficients with one column per knot."""
-    X, y = exact(X), exact(y)
+    X, y, p = exact(X), exact(y), np.shape(X)[1]
+    lower, upper = (np.broadcast_to(b, p).astype(object) for b in (lower, upper))
     gram, correlation = X.T @ X, X.T @ y
-    coef, lam = exact(np.zeros(X.shape[1])), max(abs(correlation))
+    coef, active = exact(np.zeros(p)), []
+    lam = max([0, *correlation[upper > 0], *-correlation[lower < 0]])
     knots = [(lam, coef)]
     while lam > 0:
-        direction, fall = _direction(gram, coef, correlation, lam)
-        steps = [-b / d for b, d in zip(coef, direction, strict=True) if b * d < 0]
-        for side in 1, -1:
-            pairs = zip(side * correlation, side * fall, strict=True)
-            steps += [(lam - c) / (1 - f) for c, f in pairs if f < 1]
-        step = min([lam, *steps])
-        lam, coef, correlation = (
-            lam - step,
-            coef + step * direction,
-            correlation - step * fall,
-        )
+        if method == "lar":
+            direction, fall = _lar_direction(gram, active, correlation / lam)
+            steps, prices = [], [(j, side) for j in range(p) for side in (1, -1)]
+        else:
+            pull = correlation / lam
+            direction, fall = _lasso_direction(gram, coef, pull, lower, upper)
+            steps = list(_lasso_steps(coef, direction, lower, upper))
+            resting = np.flatnonzero(direction == 0)
+            prices = [(j, 1) for j in resting if coef[j] >= 0 < upper[j]]
+            prices += [(j, -1) for j in resting if coef[j] <= 0 > lower[j]]
+        steps += [
+            (lam * price - correlation[j]) / (price - fall[j])
+            for j, price in prices
+            if price != fall[j]
+        ]
+        step = min([lam, *(step for step in steps if step > 0)])
+        lam, coef = lam - step, coef + step * direction
+        correlation = correlation - step * fall
         knots.append((lam, coef))
     lambdas, coefs = zip(*knots, strict=True)
     return np.array(lambdas, dtype=float), np.array(coefs, dtype=float).T

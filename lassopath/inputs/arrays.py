@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import re
 import sys
 from collections.abc import Collection, Iterator
 from typing import Any, TypeAlias
@@ -14,6 +15,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 
 _BLOCK = 2**20  # entries handled at a time, so that a mapped file stays on disk
+_FRACTION = re.compile(r"\s*([+-]?\d+)/(0*[1-9]\d*)\s*")
 
 
 def is_sparse(X: object) -> bool:
@@ -58,10 +60,15 @@ def as_real(values: Any, name: str) -> NDArray[Any]:
         if isinstance(values, np.ma.MaskedArray) and values.mask.any():
             where = first_place(np.ma.getmaskarray(values))
             raise ValueError(f"{name} has a masked value{where}")
+        typed = values if isinstance(values, list | tuple) else None
         try:
             values = np.asarray(values)
         except ValueError:
             raise ValueError(f"{name} has rows of different lengths") from None
+        if (
+            typed and values.dtype.kind in "OU"
+        ):  # one text would turn every cell to text
+            values = np.frompyfunc(_read_fraction, 1, 1)(np.array(typed, dtype=object))
     array: NDArray[Any] = values
     if array.dtype.kind in "fiub":
         return array
@@ -71,6 +78,12 @@ def as_real(values: Any, name: str) -> NDArray[Any]:
     if array.dtype.kind in "OUST":
         return _from_objects(array, name)
     raise TypeError(f"{name} must hold numbers, not {array.dtype}")
+
+
+def _read_fraction(cell: Any) -> Any:
+    """Read text such as "2/3", and leave any other cell as it is."""
+    parts = isinstance(cell, str) and _FRACTION.fullmatch(cell.replace("−", "-"))
+    return float(parts[1]) / float(parts[2]) if parts else cell
 
 
 def _from_objects(array: NDArray[Any], name: str) -> Floats:

@@ -30,7 +30,9 @@ def as_names(feature_names: Any, p: int) -> tuple[str, ...]:
     return names
 
 
-def weights_by_name(weights: Any, names: Any) -> Any:
+def weights_by_name(
+    weights: Any, names: Any, argument: str = "penalty_weights", default: float = 1.0
+) -> Any:
     """Put labelled weights, a dict or a pandas Series, in the order of the columns."""
     if not hasattr(weights, "keys"):
         return weights
@@ -40,7 +42,7 @@ def weights_by_name(weights: Any, names: Any) -> Any:
         return weights
     if unknown := labelled.keys() - set(names):
         raise ValueError(
-            f"penalty_weights names no column of X: {sorted(unknown)}. "
+            f"{argument} names no column of X: {sorted(unknown)}. "
             f"The columns, once encoded, are {', '.join(names[:20]) or 'unnamed'}"
         )
-    return [labelled.get(name, 1.0) for name in names]
+    return [labelled.get(name, default) for name in names]

@@ -120,7 +120,7 @@ class ScaledProblem:
         factor = np.zeros((0, len(which)))
         for block in self._blocks(which):
             stack = np.vstack([factor, block])
-            factor = np.linalg.qr(stack, mode="r")
+            factor = np.asarray(np.linalg.qr(stack, mode="r"))
         return factor
 
     def unit_factor(self, which: Indices) -> Floats:

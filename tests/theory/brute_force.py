@@ -56,3 +56,18 @@ def always_unique(X, weights=None, positive=False):
         if ((reach[inside] == det * w).sum(axis=1) > rank).any():
             return False
     return True
+
+
+def least_objective(X, y, lam, lower, upper):
+    """Minimise within bounds, in floats, by trying every state of every coefficient."""
+    # A state is where the coefficient rests, or else 0 and the sign that it moves with.
+    states = [
+        [(rest, 0) for rest in {low, 0, high} if np.isfinite(rest)] + [(0, 1), (0, -1)]
+        for low, high in zip(lower, upper, strict=True)
+    ]
+    b, signs = np.array(list(product(*states)), dtype=float).transpose(2, 0, 1)
+    moving = X * abs(signs)[:, None]
+    pull = (y - b @ X.T) @ X * abs(signs) - lam * signs
+    step = np.linalg.pinv(moving.mT @ moving, 1e-9, hermitian=True) @ pull[..., None]
+    b = np.clip(b + step[..., 0], lower, upper)
+    return (np.sum((y - b @ X.T) ** 2, axis=1) / 2 + lam * abs(b).sum(axis=1)).min()

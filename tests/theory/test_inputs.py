@@ -57,7 +57,12 @@ def test_the_reduction_matches_the_plain_problem(form, seed):
 
 
 def test_a_sparse_design_stays_sparse():
-    X = sparse.random_array((20_000, 5_000), density=2e-4, random_state=0, format="csc")
+    X = sparse.random_array(
+        (20_000, 5_000),
+        density=2e-4,
+        random_state=np.random.default_rng(0),
+        format="csc",
+    )
     X = sparse.hstack([X, X[:, [0]]])
     y = X @ np.eye(1, 5_001)[0]
     tracemalloc.start()
@@ -94,6 +99,14 @@ def test_inputs_are_left_alone_and_results_pickle(name):
     assert repr(copy) == repr(result)
     for value in getattr(copy, "__dict__", {}).values():
         assert not isinstance(value, np.ndarray) or not value.flags.writeable
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_a_fraction_can_be_typed_as_text(name):
+    typed = CALLS[name]([[1, "2/3"], ["−1/2", 1]], ["1/4", 2])
+    assert repr(typed) == repr(CALLS[name]([[1, 2 / 3], [-0.5, 1]], [0.25, 2]))
+    with pytest.raises(TypeError, match="'1/0' at row 1, column 1"):
+        CALLS[name]([[1, "2/3"], [0, "1/0"]], [1, 2])
 
 
 def test_frames_keep_their_names():

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lassopath as lp
-from lassopath.theory.rational.proof import prove
+from lassopath.theory.rational import walk
 from tests.families import mairal_yu
 from tests.theory.brute_force import small_problem
 
@@ -67,12 +67,34 @@ def test_every_knot_of_the_worst_case_is_proved():
     assert len(lp.rational_path(np.vectorize(F)(X), y).lambdas) == (3**5 + 1) // 2
 
 
-def test_a_failed_proof_is_reported():
+def test_numbers_that_floats_cannot_tell_apart():
+    close = 1 + F(1, 10**30)
+    assert lp.rational_path([[1, 0], [0, 1]], [1, close]).lambdas == (close, 1, 0)
+
+
+@pytest.mark.parametrize("method", ["lasso", "lar"])
+def test_a_wrong_step_fails_the_proof(method, monkeypatch):
+    monkeypatch.setattr(walk, "_steps_to_events", lambda *_: [])
     with pytest.raises(lp.CertificationError, match="could not prove"):
-        lp.rational_path([[1, 0], [0, 1]], [1, 1 + F(1, 10**30)])
-    problem = lp.rational_path([[1, 0], [0, 1]], [3, 1])._problem
-    with pytest.raises(lp.CertificationError, match="below λ = 1"):
-        prove(problem, np.array([[0, 0], [1, 0], [1, -1]]))
+        lp.rational_path([[1, 0], [0, 1]], [3, 1], method=method)
+
+
+def test_a_change_of_sign_just_before_the_end_fails_the_proof(monkeypatch):
+    monkeypatch.setattr(walk, "steps_to_walls", lambda *_: [])
+    with pytest.raises(lp.CertificationError, match="above λ = 0"):
+        lp.rational_path([[2, 1], [1, 1]], [1, "21/20"])
+
+
+def test_a_float_that_is_a_simple_fraction_is_that_fraction():
+    path = lp.rational_path([[1, 0, 2 / 3], [0, 1, 2 / 3]], [2, 2])
+    assert path.lambdas == (F(8, 3), 0) and "digit" not in repr(path)
+    assert lp.rational_path([[1]], [0.6667]).lambdas[0] == F(6667, 10000)
+    assert "digit for digit" in repr(lp.rational_path([[2**0.5]], [1]))
+
+
+def test_a_path_that_is_too_long_is_refused():
+    with pytest.raises(ValueError, match="at most 2,000 knots"):
+        lp.rational_path(*mairal_yu(8))
 
 
 @pytest.mark.parametrize(

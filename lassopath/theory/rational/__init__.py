@@ -1,1 +1,1 @@
-"""The path in exact fractions: the kernel proposes its signs, and they are proved."""
+"""The path in exact fractions, followed and checked with no tolerance."""

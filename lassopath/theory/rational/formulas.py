@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from lassopath.text import escape_latex, printable
-from lassopath.theory.rational.proof import Segment
+from lassopath.theory.rational.walk import Segment
 
 
 def as_text(segments: Sequence[Segment], names: Sequence[str]) -> str:

@@ -1,9 +1,10 @@
-"""Reading numbers as typed, so that 0.6 is 3/5."""
+"""Reading numbers as typed, so that 0.6 is 3/5 and the float 2/3 is 2/3."""
 
 from __future__ import annotations
 
 from decimal import Decimal
 from fractions import Fraction
+from math import isqrt
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -15,10 +16,17 @@ from lassopath.inputs.arrays import as_real, place
 Exact: TypeAlias = NDArray[np.object_]
 
 _MOST_EXPONENT = 300
+# A fraction whose two parts multiply to under this has half the digits of a float, so
+# it is no accident if the float is its rounding.
+_SIMPLE = 10**8
 
 
 def as_fraction(value: Any, name: str, index: tuple[int, ...] = ()) -> Fraction:
     """Read an integer, a fraction, a decimal, or text such as "2/3"."""
+    if isinstance(value, float) and abs(value) < _SIMPLE:
+        simple = Fraction(value).limit_denominator(isqrt(_SIMPLE))
+        if float(simple) == value and abs(simple) * simple.denominator**2 < _SIMPLE:
+            return simple
     if isinstance(value, Integral | np.bool_):
         value = int(value)
     elif isinstance(value, float | np.floating | Decimal):
@@ -41,6 +49,12 @@ def as_fraction(value: Any, name: str, index: tuple[int, ...] = ()) -> Fraction:
             f"{name} is beyond the range of floats{place(index)}"
         ) from None
     return fraction
+
+
+def looks_rounded(number: Fraction) -> bool:
+    """Tell whether a number is a decimal with about as many digits as a float holds."""
+    is_decimal = number.denominator > 1 and not 10**_MOST_EXPONENT % number.denominator
+    return is_decimal and len(Decimal(str(float(number))).as_tuple().digits) >= 15
 
 
 def as_fractions(values: Any, name: str) -> Exact:

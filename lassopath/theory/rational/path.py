@@ -5,18 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from lassopath._kernel.tolerances import NEAR
 from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import as_vector
-from lassopath.inputs.keywords import lists_options
+from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
 from lassopath.theory.rational import formulas
+from lassopath.theory.rational.conditions import ExactProblem
 from lassopath.theory.rational.numbers import as_fraction, as_fractions
 from lassopath.theory.rational.problem import read_exactly
-from lassopath.theory.rational.proof import ExactProblem, Segment, Vector, prove
+from lassopath.theory.rational.walk import Segment, Vector, walk
 
 MOST_KNOTS = 2000
 
@@ -37,6 +41,7 @@ class RationalPath:
     feature_names: tuple[str, ...]
     _problem: ExactProblem
     _means: Vector  # of each column, and last of y
+    _looks_rounded: bool
 
     @property
     def lambdas(self) -> Vector:
@@ -64,13 +69,22 @@ class RationalPath:
         return formulas.as_latex(self.segments, self.feature_names)
 
     def __repr__(self) -> str:
-        text = formulas.as_text(self.segments, self.feature_names)
-        return f"{text}\nOptimal for every λ, checked in exact arithmetic."
+        claim = "The path of LAR" if self._problem.is_lar else "Optimal for every λ"
+        lines = [
+            formulas.as_text(self.segments, self.feature_names),
+            f"{claim}, checked in exact arithmetic.",
+        ]
+        if self._looks_rounded:
+            lines.append(
+                "A float with 15 digits or more was read digit for digit. If it stands "
+                'for a fraction,\nwrite that as text, such as "2/3".'
+            )
+        return "\n".join(lines)
 
     def _repr_latex_(self) -> str | None:
         # MathJax does not read LaTeX's escapes, so other names are shown as plain text.
         plain = all(name.replace(" ", "").isalnum() for name in self.feature_names)
-        return f"$${self.to_latex()}$$" if plain else None
+        return f"$${self.to_latex()}$$" if plain and not self._looks_rounded else None
 
 
 @lists_options
@@ -82,13 +96,17 @@ def rational_path(
     penalty_weights: Any = None,
     sample_weight: Any = None,
     positive: bool = False,
+    lower: Any = -np.inf,
+    upper: Any = np.inf,
+    method: str = "lasso",
     l2: Any = 0,
     feature_names: Sequence[str] | None = None,
 ) -> RationalPath:
     """Compute a small path in exact fractions, with each segment's formula.
 
     Numbers may be integers, `Fraction`s, text such as "2/3", or decimals, which are
-    read as typed: 0.6 is 3/5. There is no `normalize`, since norms are irrational.
+    read as typed: 0.6 is 3/5, and the float 2/3 is 2/3. There is no `normalize`, since
+    norms are irrational.
 
     Parameters
     ----------
@@ -97,15 +115,15 @@ def rational_path(
     y : array or list of shape (n,)
     fit_intercept, penalty_weights, sample_weight, positive, l2, feature_names
         As for `lasso_path`, but weights must be finite.
+    lower, upper : number, list of p numbers, or dict by name
+        Bounds on the coefficients. Each interval must contain 0.
+    method : {"lasso", "lar"}, default "lasso"
+        In least angle regression no variable leaves. All the tied ones enter in the
+        order of the columns, except those that depend on the active ones.
 
     Returns
     -------
     RationalPath
-
-    Raises
-    ------
-    CertificationError
-        If the signs that floating point proposes are not exactly optimal.
 
     Examples
     --------
@@ -120,16 +138,19 @@ def rational_path(
     >>> path.coef(1)
     (Fraction(0, 1), Fraction(0, 1), Fraction(15, 8))
     """
-    rounded, exact, means = read_exactly(
-        X, y, feature_names, fit_intercept, penalty_weights, sample_weight, positive, l2
-    )
-    path = solve(rounded, Limits(max_knots=MOST_KNOTS), False)
-    if path.lambdas[-1]:
+    options = given_options(locals())
+    rounded, exact, means, long = read_exactly(X, y, options, lower, upper, method)
+    guide = solve(rounded, Limits(max_knots=MOST_KNOTS), False)
+
+    def preferred(lam: float) -> NDArray[np.bool_]:
+        return np.asarray(guide.coef(max(lam * (1 - NEAR), guide.lambdas[-1])) != 0)
+
+    # The guide shows at once that a path is too long, where fractions take minutes.
+    most = 1 if guide.lambdas[-1] and not exact.is_lar else MOST_KNOTS
+    segments = tuple(islice(walk(exact, preferred), most))
+    if segments[-1].lower:
         raise ValueError(f"rational_path takes paths of at most {MOST_KNOTS:,} knots")
-    knots = path.coefs.T
-    below = np.where(knots[:-1] != 0, knots[:-1], knots[1:])
-    segments = prove(exact, np.sign(np.vstack([knots[:1], below])))
-    return RationalPath(tuple(segments), path.feature_names, exact, means)
+    return RationalPath(segments, guide.feature_names, exact, means, long)
 
 
 def _as_lambda(lam: Any) -> Fraction:

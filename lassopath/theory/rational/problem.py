@@ -1,4 +1,4 @@
-"""A problem read twice: exactly for the proof, and rounded for the kernel."""
+"""A problem read twice: exactly, and rounded for the kernel."""
 
 from __future__ import annotations
 
@@ -9,50 +9,41 @@ import numpy as np
 
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.frames import check_aligned, is_frame
-from lassopath.inputs.arrays import check_matrix_shape, is_sparse
-from lassopath.inputs.names import weights_by_name
+from lassopath.inputs.arrays import check_choice, check_matrix_shape, is_sparse
+from lassopath.inputs.names import names_of, weights_by_name
 from lassopath.inputs.sparse import well_formed
-from lassopath.theory.rational.numbers import Exact, as_fraction, as_fractions
-from lassopath.theory.rational.proof import ExactProblem, Vector
+from lassopath.theory.rational.conditions import ExactProblem
+from lassopath.theory.rational.numbers import (
+    Exact,
+    as_fraction,
+    as_fractions,
+    looks_rounded,
+)
+from lassopath.theory.rational.walk import Vector
 
 MOST_COLUMNS, MOST_ENTRIES = 40, 20_000
 
 
 def read_exactly(
-    X: Any,
-    y: Any,
-    names: Any,
-    fit_intercept: Any,
-    penalty_weights: Any,
-    sample_weight: Any,
-    positive: Any,
-    l2: Any,
-) -> tuple[Problem, ExactProblem, Vector]:
-    """Return the rounded problem, the exact one, and the means of X and y."""
-    check_aligned(X=X, y=y, sample_weight=sample_weight)
-    if is_frame(X):
-        names = (
-            (getattr(X, "column_names", None) or X.columns) if names is None else names
-        )
-    X, y, l2 = _as_matrix(X), as_fractions(y, "y"), as_fraction(l2, "l2")
-    if penalty_weights is not None:
-        penalty_weights = as_fractions(
-            weights_by_name(penalty_weights, names), "penalty_weights"
-        )
-    if sample_weight is not None:
-        sample_weight = as_fractions(sample_weight, "sample_weight")
-    rounded = as_problem(
-        X,
-        y,
-        names,
-        fit_intercept=fit_intercept,
-        penalty_weights=penalty_weights,
-        sample_weight=sample_weight,
-        positive=positive,
-        l2=float(l2),
-    )
+    X: Any, y: Any, options: dict[str, Any], lower: Any, upper: Any, method: str
+) -> tuple[Problem, ExactProblem, Vector, bool]:
+    """Return the rounded problem, the exact one, and the means of X and y.
+
+    The flag tells whether a number in X or y looks like a rounded float.
+    """
+    check_choice(method, "method", ("lasso", "lar"))
+    check_aligned(X=X, y=y, sample_weight=options.get("sample_weight"))
+    names = options.pop("feature_names", None)
+    if names is None and is_frame(X):
+        names = getattr(X, "column_names", None) or X.columns
+    X, y = _as_matrix(X), as_fractions(y, "y")
+    if "penalty_weights" in options:
+        options["penalty_weights"] = weights_by_name(options["penalty_weights"], names)
+    for name in options.keys() & {"penalty_weights", "sample_weight", "l2"}:
+        options[name] = as_fractions(options[name], name)
+    rounded = as_problem(X, y, names, **options)
     n, p = X.shape
-    data, weight = np.column_stack([X, y]), _or_ones(sample_weight, n)
+    data, weight = np.column_stack([X, y]), _or_ones(options.get("sample_weight"), n)
     means = weight @ data / weight.sum() * int(rounded.options.fit_intercept)
     data -= means
     if rounded.options.fit_intercept:  # rounding first would lose a large mean's digits
@@ -60,10 +51,32 @@ def read_exactly(
             X=data[:, :p].astype(float), y=data[:, p].astype(float)
         )
     products = (data[:, :p].T * weight) @ data
-    gram = products[:, :p] + np.diag([l2] * p)
-    weights = _or_ones(penalty_weights, p)
-    exact = ExactProblem(gram, products[:, p], weights, rounded.options.positive)
-    return rounded, exact, tuple(means)
+    gram = products[:, :p] + options.get("l2", 0) * np.eye(p, dtype=object)
+    weights = _or_ones(options.get("penalty_weights"), p)
+    lower = _as_bound(lower, "lower", -1, rounded)
+    upper = _as_bound(upper, "upper", 1, rounded)
+    if rounded.options.positive:
+        lower[:] = Fraction(0)
+    if method == "lar" and (abs(np.append(lower, upper)) != np.inf).any():
+        raise ValueError('method="lar" takes no bounds: no variable can stop moving')
+    exact = ExactProblem(gram, products[:, p], weights, lower, upper, method == "lar")
+    return rounded, exact, tuple(means), any(map(looks_rounded, [*X.flat, *y.flat]))
+
+
+def _as_bound(given: Any, name: str, side: int, problem: Problem) -> Exact:
+    """Read a number, one for each column, or a dict by name."""
+    names = names_of(range(problem.X.shape[1]), problem.names)
+    given = weights_by_name(given, names, name, side * np.inf)
+    given = [given] * len(names) if np.ndim(given) == 0 else list(given)
+    if len(given) != len(names):
+        raise ValueError(f"{name} has {len(given)} values for {len(names)} columns")
+    bounds = np.full(len(names), side * np.inf, dtype=object)
+    for j, column in enumerate(names):
+        if given[j] != side * np.inf:
+            bounds[j] = as_fraction(given[j], f"{name} for {column!r}")
+        if side * bounds[j] < 0:
+            raise ValueError(f"{name} for {column!r} is {given[j]}, which excludes 0")
+    return bounds
 
 
 def _as_matrix(X: Any) -> Exact:
