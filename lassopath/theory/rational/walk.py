@@ -68,7 +68,7 @@ def _direction(
     pull: Exact,
     preferred: NDArray[np.bool_],
 ) -> Exact:
-    """Return how b changes as λ falls. It can move only where `pull`, c/λ, is a price."""
+    """Return how b changes as λ falls. It moves only where `pull`, c/λ, is a price."""
     below, above = problem.prices(b)
     falls = (pull == below) & (b > problem.lower)
     rises = (pull == above) & (b < problem.upper)
