@@ -10,6 +10,7 @@ import io
 import os
 import sys
 import warnings
+from argparse import ArgumentError
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -33,6 +34,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 141
     except KeyboardInterrupt:
         return 130
+    except ArgumentError as error:
+        tell(f"error: {error}")
+        return 2
     except MemoryError:
         tell("error: there is not enough memory for this problem")
         return 1

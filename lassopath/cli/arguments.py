@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import codecs
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -12,7 +13,7 @@ from lassopath import __version__
 _EXAMPLES = {
     "demo": ["--plot path.png"],
     "fit": [
-        "Hitters.csv --target Salary --cv 10 --plot path.png",
+        "Hitters.csv --target Salary --plot path.png",
         "houses.xlsx --target price --missing impute --save model.npz",
         "trial.csv --target response --drop site --select 0.05",
     ],
@@ -64,21 +65,19 @@ def _examples(*names: str) -> dict[str, Any]:
 
 
 def _demo(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--plot",
-        type=_picture,
-        metavar="FILE",
-        help="draw the path (.png, .svg or .pdf)",
-    )
+    _plot(parser.add_argument, "draw the path (.png, .svg or .pdf)")
 
 
 def _fit(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s TABLE --target COLUMN [options]"
     parser.add_argument(
-        "table", type=Path, metavar="TABLE", help="CSV, TSV, xlsx or Parquet"
+        "table",
+        type=Path,
+        metavar="TABLE",
+        help="text, xlsx, Parquet, Stata, SAS or LIBSVM",
     )
     add = parser.add_argument_group("columns").add_argument
-    add("--target", required=True, metavar="COLUMN", help="the column to predict")
+    add("--target", metavar="COLUMN", help="the column to predict")
     add("--drop", **_COLUMNS, help="leave these out")
     add("--categorical", **_COLUMNS, help="treat these as factors")
     add("--numeric", **_COLUMNS, help="treat these as numbers")
@@ -108,7 +107,13 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         help="penalise the columns in their own units",
     )
     add("--positive", action="store_true", help="allow no negative coefficient")
-    add("--l2", type=float, default=0.0, help="a ridge term, for the elastic net")
+    add(
+        "--l2",
+        type=float,
+        nargs="+",
+        default=[0.0],
+        help="a ridge term, for the elastic net; several are cross-validated",
+    )
     add("--sample-weight", metavar="COLUMN", help="the column of the rows' weights")
     add(
         "--penalty-weights",
@@ -134,8 +139,7 @@ def _fit(parser: argparse.ArgumentParser) -> None:
     )
 
     group = parser.add_argument_group(
-        "choosing the model",
-        "By default by BIC, or by --cv 10 with --l2 or an early stop.",
+        "choosing the model", "By default by 10-fold cross-validation."
     )
     add = group.add_mutually_exclusive_group().add_argument
     add("--cv", type=int, metavar="FOLDS", help="by cross-validation")
@@ -150,8 +154,10 @@ def _fit(parser: argparse.ArgumentParser) -> None:
     add(
         "--one-se",
         action="store_true",
-        help="with --cv, the sparsest model within one standard error of the best",
+        help="the sparsest model within one standard error of the best",
     )
+    add("--groups", metavar="COLUMN", help="keep rows with one label in one fold")
+    add("--ordered", action="store_true", help="test each fold on later rows only")
     add(
         "--select",
         type=float,
@@ -170,12 +176,7 @@ def _fit(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print one JSON object, not the report")
-    add(
-        "--plot",
-        type=_picture,
-        metavar="FILE",
-        help="draw the path (.png, .svg or .pdf)",
-    )
+    _plot(add, "draw the path (.png, .svg or .pdf)")
     add("--coefficients", **_FILE, help="write the model and every knot as CSV")
     add("--explore", **_FILE, help="write an interactive HTML page")
     add("--save", **_FILE, help="save the path, for lassopath predict")
@@ -219,20 +220,24 @@ def _nmr(parser: argparse.ArgumentParser) -> None:
     add("--no-baseline", dest="baseline", action="store_false", help="fit no baseline")
     add("--seed", dest="rng", type=int, metavar="SEED", help="for the simulations")
     add("--json", action="store_true", help="print one JSON object, not the report")
-    add(
-        "--plot",
-        type=_picture,
-        metavar="FILE",
-        help="draw the first six spectra with their fits",
-    )
+    _plot(add, "draw the first six spectra with their fits")
     add("--output", **_FILE, help="write every compound in every spectrum as CSV")
     _file_options(parser)
 
 
+def _plot(add: Callable[..., object], summary: str) -> None:
+    add("--plot", type=_picture, metavar="FILE", help=summary)
+
+
 def _file_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group(
+    group = parser.add_argument_group(
         "reading", "Needed only if a file leaves a doubt."
-    ).add_argument
+    )
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--no-header", action="store_true", help="name the columns 1, 2 and so on")
+    add("--header-row", type=int, metavar="ROW", help="the row that has the names")
+    add = group.add_argument
+    add("--transpose", action="store_true", help="the file has a row per variable")
     add("--separator", type=_separator, metavar="CHARACTER", help="a character, or tab")
     add("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
     add(

@@ -5,6 +5,8 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 import lassopath as lp
 from lassopath.frames.encoding import Encoding
 from lassopath.path.lasso_path import LassoPath
@@ -12,6 +14,7 @@ from lassopath.tables.regression import Regression
 from lassopath.tables.table import name_key, no_such_column
 
 _DEFAULT_FOLDS = 10
+_FEWEST_ROWS = 4  # below this a fold trains on two rows, which any line fits
 
 
 class Choice(NamedTuple):
@@ -20,48 +23,80 @@ class Choice(NamedTuple):
     path: LassoPath
     lam: float
     method: str
-    figures: dict[str, float]
+    figures: dict[str, Any]
     curve: Any = None  # the result whose plot shows the choice
 
 
 def choose(data: Regression, args: Namespace) -> Choice:
     """Fit the data, and pick λ in the way asked for."""
     options = _path_options(data, args)
-    if args.cv is not None:
-        return _by_cross_validation(data, args.cv, args, options)
-    stops_early = args.lambda_min or args.max_active is not None or args.max_knots
-    criteria_apply = not args.l2 and (args.noise_variance or not stops_early)
-    if args.lam is None and args.criterion is None and not criteria_apply:
-        return _by_cross_validation(
-            data, min(_DEFAULT_FOLDS, len(data.y)), args, options
-        )
-    path = lp.lasso_path(data.X, data.y, **options)
+    if args.lam is None and args.criterion is None and _splits_by_default(data, args):
+        return _by_cross_validation(data, args, options)
+    path = lp.lasso_path(data.X, data.y, l2=args.l2[0], **options)
     if args.lam is not None:
         return Choice(path, args.lam, "--lambda", {})
     name = args.criterion or "bic"
     found = lp.information_criterion(path, name, args.noise_variance)
     method = {"cp": "Cp", "ebic": "extended BIC"}.get(name, name.upper())
     figures = {"noise_variance": found.noise_variance}
+    if np.isfinite(found.noise_df):
+        figures["noise_df"] = found.noise_df
     return Choice(path, found.lambda_best, method, figures, found)
 
 
+def cross_validation_flags(args: Namespace) -> list[str]:
+    """List the options given that only cross-validation has a use for."""
+    given = {
+        "--cv": args.cv is not None,
+        "--one-se": args.one_se,
+        "--groups": args.groups,
+        "--ordered": args.ordered,
+        "--l2 with several values": len(args.l2) > 1,
+    }
+    return [flag for flag, value in given.items() if value]
+
+
+def _splits_by_default(data: Regression, args: Namespace) -> bool:
+    if cross_validation_flags(args) or any(args.l2):
+        return True
+    stops_early = args.lambda_min or args.max_active is not None or args.max_knots
+    enough = len(_units(data)) >= _FEWEST_ROWS
+    return args.noise_variance is None and bool(enough or stops_early)
+
+
+def _units(data: Regression) -> Any:
+    """Return the rows, or else the groups, that folds can be made of."""
+    units = np.arange(len(data.y)) if data.groups is None else data.groups
+    return np.unique(units if data.weights is None else units[data.weights > 0])
+
+
 def _by_cross_validation(
-    data: Regression, folds: int, args: Namespace, options: dict[str, Any]
+    data: Regression, args: Namespace, options: dict[str, Any]
 ) -> Choice:
-    cv = lp.cross_validate(data.X, data.y, folds, rng=args.seed, **options)
+    most = max(len(_units(data)) - args.ordered, 2)
+    folds = min(_DEFAULT_FOLDS, most) if args.cv is None else args.cv
+    splitting = {"groups": data.groups, "ordered": args.ordered, "rng": args.seed}
+    cv = lp.cross_validate(data.X, data.y, folds, l2=args.l2, **splitting, **options)
     lam = cv.lambda_1se if args.one_se else cv.lambda_best
-    method = f"{folds}-fold cross-validation" + ", one standard error up" * args.one_se
-    figures = {
+    method = f"{folds}-fold cross-validation" + " in row order" * args.ordered
+    method += f", grouped by {args.groups}" * bool(args.groups)
+    method += ", one standard error up" * args.one_se
+    figures: dict[str, Any] = {
         "cv_error": float(cv.error(lam)),
         "cv_standard_error": float(cv.standard_error(lam)),
         "lambda_best": cv.lambda_best,
         "lambda_1se": cv.lambda_1se,
     }
+    if len(cv.by_l2) > 1:
+        figures["by_l2"] = [
+            {"l2": l2, "cv_error": float(each.error(each.lambda_best))}
+            for l2, each in cv.by_l2.items()
+        ]
     return Choice(cv.path, lam, method, figures, cv)
 
 
 def _path_options(data: Regression, args: Namespace) -> dict[str, Any]:
-    passed_on = "fit_intercept normalize positive l2 lambda_min max_active max_knots"
+    passed_on = "fit_intercept normalize positive lambda_min max_active max_knots"
     options = {name: getattr(args, name) for name in passed_on.split()}
     if args.memory_limit is not None:
         options["memory_limit"] = args.memory_limit

@@ -5,17 +5,18 @@ from __future__ import annotations
 import json
 import math
 import re
-from argparse import Namespace
+from argparse import ArgumentError, Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 
 from lassopath.cli import fit_report, report
-from lassopath.cli.choice import Choice, choose
+from lassopath.cli.choice import Choice, choose, cross_validation_flags
 from lassopath.cli.inputs import blaming, conventions, file_options
 from lassopath.cli.output import check_outputs, write_csv, write_figure
 from lassopath.cli.selection import select
 from lassopath.cli.summary import summarise
 from lassopath.errors import IncompletePathError, import_extra
+from lassopath.tables.libsvm import is_libsvm, read_libsvm
 from lassopath.tables.reading import read_table
 from lassopath.tables.regression import Regression, Roles, build_regression
 
@@ -44,12 +45,12 @@ def run(args: Namespace) -> None:
         print(json.dumps(found, allow_nan=False))
         return
     parts = [
+        fit_report.model(choice, data.target.name),
+        fit_report.uniqueness(found["uniqueness"]),
+        fit_report.selection(found["selection"]) if "selection" in found else "",
         fit_report.reading(args.table, data),
         report.convention(choice.path),
         report.events(choice.path),
-        fit_report.model(found),
-        fit_report.uniqueness(found["uniqueness"]),
-        fit_report.selection(found["selection"]) if "selection" in found else "",
         report.certificate(choice.path),
         report.written(outputs),
     ]
@@ -65,9 +66,12 @@ def _in_flags(message: str) -> str:
 def _check_combination(args: Namespace) -> None:
     if args.lam is not None and not 0 <= args.lam < math.inf:
         raise ValueError(f"--lambda must be finite and at least 0, not {args.lam}")
-    if args.one_se and args.cv is None:
-        raise ValueError("--one-se needs --cv")
-    if args.criterion and args.l2:
+    if args.criterion or args.lam is not None:
+        for flag in cross_validation_flags(args):
+            raise ValueError(
+                f"{flag} needs cross-validation, not --criterion or --lambda"
+            )
+    if args.criterion and any(args.l2):
         raise ValueError("--criterion cannot be used with --l2; choose with --cv")
     if args.select is not None and args.sample_weight is not None:
         raise ValueError("--select cannot be used with --sample-weight")
@@ -75,10 +79,20 @@ def _check_combination(args: Namespace) -> None:
 
 def _read(args: Namespace) -> Regression:
     declared = args.drop, args.categorical, args.numeric
-    roles = Roles(args.target, args.sample_weight, *declared, args.missing)
+    if is_libsvm(args.table) and not args.no_header:
+        if any(declared) or args.sample_weight or args.groups or args.transpose:
+            raise ValueError(
+                "a LIBSVM file takes no option that names or turns columns"
+            )
+        with blaming(args.table):
+            return read_libsvm(args.table, args.target or "y")
+    if args.target is None:
+        raise ArgumentError(None, "name the column to predict with --target")
+    roles = Roles(args.target, args.sample_weight, *declared, args.missing, args.groups)
     with blaming(args.table):
         options = replace(file_options(args), merge_spellings=args.merge_spellings)
-        table = read_table(args.table, [args.target], options, args.categorical)
+        text = args.categorical + [args.groups] * bool(args.groups)
+        table = read_table(args.table, [args.target], options, text)
         return build_regression(table, roles)
 
 
@@ -88,7 +102,10 @@ def _write_files(data: Regression, choice: Choice, args: Namespace) -> None:
 
         write_figure(path_figure(choice.path, choice.lam, choice.curve), args.plot)
     if args.explore:
-        choice.path.explore(data.X, data.y).save(args.explore)
+        how = None if args.lam is not None else choice.method
+        choice.path.explore(
+            data.X, data.y, lam=choice.lam, chosen_by=how, title=args.table.name
+        ).save(args.explore)
     if args.coefficients:
         write_csv(_coefficient_rows(choice), args.coefficients)
     if args.save:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lassopath.cli.choice import Choice
 from lassopath.cli.report import counted, paragraph, section
 from lassopath.frames.encoding import Column
 from lassopath.frames.source import some
@@ -14,6 +15,10 @@ from lassopath.tables.regression import Regression
 from lassopath.text import align
 
 _NAMES, _LEVELS, _INTERVALS, _COEFFICIENTS = 100, 8, 5, 100
+_ERROR = (
+    "Mean squared error {cv_error:.6g} ± {cv_standard_error:.6g}. It is least at λ = "
+    "{lambda_best:.6g}, and within one standard error up to λ = {lambda_1se:.6g}."
+)
 
 
 def reading(file: Path, data: Regression) -> str:
@@ -44,33 +49,24 @@ def reading(file: Path, data: Regression) -> str:
     return section(f"Read {file} ({data.form})", *(paragraph(t, "  ") for t in texts))
 
 
-def model(found: dict[str, Any]) -> str:
-    """Show the chosen model in the original units."""
-    chosen, varying = found["model"], set(found["uniqueness"]["varying"])
-    coefs = chosen["coefficients"]
-    facts = f"{len(coefs):,} of {counted(len(found['feature_names']), 'predictor')}"
-    facts += ", in the original units."
-    if "cv_error" in chosen:
-        facts += (
-            " Mean squared error {cv_error:.6g} ± {cv_standard_error:.6g}. It is least"
-            " at λ = {lambda_best:.6g}, and within one standard error up to λ = "
-            "{lambda_1se:.6g}."
-        ).format_map(chosen)
-    if "noise_variance" in chosen:
-        facts += f" Noise variance {chosen['noise_variance']:.6g}."
-    rows = [("variable", "coefficient", "")]
-    if found["fit_intercept"]:
-        rows.append(("(intercept)", f"{chosen['intercept']:.6g}", ""))
-    rows += [
-        (name, f"{value:.6g}", "not unique" * (name in varying))
-        for name, value in list(coefs.items())[:_COEFFICIENTS]
-    ]
-    more = len(coefs) - _COEFFICIENTS
+def model(choice: Choice, target: str) -> str:
+    """Show the chosen model in the original units, and the figures that chose it."""
+    figures, facts = choice.figures, []
+    if "cv_error" in figures:
+        facts.append(_ERROR.format_map(figures))
+    if "by_l2" in figures:
+        tried = ("{cv_error:.6g} at {l2:g}".format_map(f) for f in figures["by_l2"])
+        best = choice.path.options.l2
+        facts.append(f"The best --l2 is {best:g}: the errors are {', '.join(tried)}.")
+    if "noise_variance" in figures:
+        df, source = figures.get("noise_df"), "as given"
+        if df is not None:
+            source = f"estimated on {round(df, 1):,.12g} degrees of freedom"
+        facts.append(f"Noise variance {figures['noise_variance']:.6g}, {source}.")
     return section(
-        f"Model at λ = {chosen['lambda']:.6g}, chosen by {chosen['chosen_by']}",
-        paragraph(facts),
-        align(rows, "lrl") if len(rows) > 1 else "",
-        f"and {more:,} more; --coefficients writes them all" * (more > 0),
+        f"Model for {target}, chosen by {choice.method}",
+        choice.path.model(choice.lam).to_text(_COEFFICIENTS),
+        *map(paragraph, facts),
     )
 
 
@@ -123,7 +119,8 @@ def _with_levels(column: Column) -> str:
 
 
 def _row_counters(data: Regression) -> list[str]:
-    X = data.X
+    if not isinstance(X := data.X, np.ndarray):
+        return []
     ends = np.isin(X[0], (0, 1)) & (X[-1] - X[0] == len(X) - 1) & (len(X) > 2)
     counters = (j for j in np.flatnonzero(ends) if (np.diff(X[:, j]) == 1).all())
     return [data.encoding.names[j] for j in counters]

@@ -18,6 +18,7 @@ def conventions(args: Namespace) -> dict[str, Any]:
         "decimal": args.decimal,
         "day_first": None if args.dates is None else args.dates == "day-first",
         "missing": None if args.na is None else tuple(args.na),
+        "no_header": args.no_header or (False if args.header_row else None),
     }
 
 
@@ -27,6 +28,8 @@ def file_options(args: Namespace, saved: Encoding | None = None) -> FileOptions:
         "separator": args.separator,
         "encoding": args.encoding,
         "sheet": args.sheet,
+        "header_row": args.header_row,
+        "transpose": args.transpose,
     }
     for name, given in conventions(args).items():
         if (

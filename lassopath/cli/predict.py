@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from itertools import chain
+from typing import Any
 
 import lassopath as lp
 from lassopath.cli import tell
@@ -12,6 +12,7 @@ from lassopath.cli.output import check_outputs, write_csv
 from lassopath.cli.report import counted
 from lassopath.frames.encoding import Encoding
 from lassopath.frames.new_rows import check_present, encode_new_rows
+from lassopath.tables.libsvm import is_libsvm, read_libsvm_rows
 from lassopath.tables.reading import read_table
 
 
@@ -23,30 +24,46 @@ def run(args: Namespace) -> None:
     lam = encoding.lam if args.lam is None else args.lam
     if lam is None:
         raise ValueError(f"{args.saved} holds no chosen λ; give one with --lambda")
-    options = file_options(args, encoding)
-    columns = encoding.used
-    names = [column.name for column in columns]
-    factors = [column.name for column in columns if column.kind == "factor"]
     with blaming(args.table):
-        table = read_table(args.table, names, options, factors + args.keep)
-        kept = table.find_all(args.keep)
-        check_present(names, table.spelling)
-        X, filled, averaged = encode_new_rows(
-            encoding,
-            lambda name: table.series(table.find(name)),
-            len(table.rows),
-            table.source,
-            args.unseen,
-            path.support(lam),
-        )
+        if is_libsvm(args.table) and not args.no_header:
+            if args.keep:
+                raise ValueError("a LIBSVM file has no column to --keep")
+            X = read_libsvm_rows(args.table, encoding.names)
+            copied, notes = [["row", *range(1, X.shape[0] + 1)]], []
+        else:
+            X, copied, notes = _read(args, encoding, path.support(lam))
+    predicted = [f"predicted {encoding.target or 'y'}", *path.predict(X, lam).tolist()]
+    write_csv(zip(*copied, predicted, strict=True), args.output)
+    for note in notes:
+        tell(note)
 
-    header = ["row", *kept, f"predicted {encoding.target or 'y'}"]
-    copied = [table.data[name].to_pylist() for name in kept]
-    rows = zip(table.rows.tolist(), *copied, path.predict(X, lam).tolist(), strict=True)
-    write_csv(chain([header], rows), args.output)
-    for note in table.notes:
-        tell(f"left out: {note}")
+
+def _read(
+    args: Namespace, encoding: Encoding, needed: Any
+) -> tuple[Any, list[list[Any]], list[str]]:
+    """Return X, the columns to copy under their names, and what to tell the user."""
+    names = [column.name for column in encoding.used]
+    text = [column.name for column in encoding.used if column.kind == "factor"]
+    table = read_table(
+        args.table, names, file_options(args, encoding), text + args.keep
+    )
+    copied = [
+        [name, *table.data[name].to_pylist()] for name in table.find_all(args.keep)
+    ]
+    check_present(names, table.spelling)
+    X, filled, averaged = encode_new_rows(
+        encoding,
+        lambda name: table.series(table.find(name)),
+        len(table.rows),
+        table.source,
+        args.unseen,
+        needed,
+    )
+    notes = [f"left out: {note}" for note in table.notes]
     for name, count in filled.items():
-        tell(f"filled {counted(count, 'missing value')} of {name!r}, as in the fit")
+        notes += [
+            f"filled {counted(count, 'missing value')} of {name!r}, as in the fit"
+        ]
     for name, count in averaged.items():
-        tell(f"took the average of {name!r} for {counted(count, 'row')} of a new level")
+        notes += [f"averaged {name!r} in {counted(count, 'row')} with a new level"]
+    return X, [["row", *table.rows.tolist()], *copied], notes

@@ -11,7 +11,7 @@ from lassopath.path.table import PathTable
 from lassopath.text import printable
 
 _WIDTH = 88
-_TABLE_ROWS = 60
+_TABLE_ROWS = 16
 
 
 def section(title: str, *parts: str) -> str:
@@ -56,11 +56,24 @@ def convention(path: LassoPath) -> str:
     facts += state[options.normalize]
     if options.normalize:
         facts += ": columns are penalised at unit norm, and reported in their own units"
-    scales = f"scikit-learn's alpha is λ/{path.total_weight:g} on the same columns."
-    plain = options.sample_weight is None and options.penalty_weights is None
-    if plain and options.fit_intercept and options.normalize and not options.l2:
-        scales = f"λ is that of R's lars, and glmnet's is λ/√{path.n_samples}."
-    return section("Problem", *map(paragraph, (f"{problem}.", f"{facts}.", scales)))
+    lines = f"{problem}.", f"{facts}.", _in_other_programs(path)
+    return section("Problem", *map(paragraph, lines))
+
+
+def _in_other_programs(path: LassoPath) -> str:
+    options, n = path.options, f"{path.total_weight:.12g}"
+    if options.penalty_weights is not None:
+        return ""
+    columns = "columns of unit norm" if options.normalize else "the same columns"
+    if options.l2:
+        total = f"(λ + {options.l2:g})"
+        return (
+            f"scikit-learn's ElasticNet has alpha = {total}/{n} and l1_ratio = "
+            f"λ/{total}, on {columns}."
+        )
+    if options.fit_intercept and options.normalize and options.sample_weight is None:
+        return f"λ is that of R's lars, and glmnet's is λ/√{n}."
+    return f"scikit-learn's alpha is λ/{n} on {columns}."
 
 
 def events(path: LassoPath) -> str:

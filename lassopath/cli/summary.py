@@ -45,6 +45,7 @@ def _model(choice: Choice) -> dict[str, Any]:
     coef = path.coef(lam)
     return {
         "lambda": lam,
+        "l2": path.options.l2,
         "chosen_by": choice.method,
         **choice.figures,
         "intercept": float(path.intercept(lam)),

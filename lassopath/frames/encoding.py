@@ -60,8 +60,8 @@ class Encoding:
     target : str or None
     lam : float or None
         The column that ``lassopath fit`` modelled, and the λ that it chose.
-    missing, decimal, day_first
-        What it was told about missing values, the decimal mark and dates, if anything.
+    missing, decimal, day_first, no_header
+        What it was told about the file's conventions, if anything.
     """
 
     columns: tuple[Column, ...]
@@ -70,6 +70,7 @@ class Encoding:
     missing: tuple[str, ...] | None = None
     decimal: str | None = None
     day_first: bool | None = None
+    no_header: bool | None = None
 
     @classmethod
     def numeric(cls, names: Iterable[str]) -> Encoding:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -25,7 +26,9 @@ from lassopath.tables.conversion import (
     gap_words,
     keys_of,
 )
-from lassopath.tables.layout import HEAD_ROWS, Layout, find_layout, no_header
+from lassopath.tables.grid import read_grid, transposed
+from lassopath.tables.header import check_header, no_header
+from lassopath.tables.layout import HEAD_ROWS, Layout, find_layout
 from lassopath.tables.parsing import parse, parse_uneven, split_rows, without_padding
 from lassopath.tables.table import FileOptions, Table, empty_rows, name_key
 
@@ -48,13 +51,21 @@ def read_delimited(
     """Read the table whose header names one of `anchors`."""
     with pa.input_stream(file) as stream:
         content, encoding = _as_utf8(stream.read(), options.encoding)
-    separator, layout = _find_separator(_head(content), anchors, options)
+    searched = replace(options, no_header=True) if options.transpose else options
+    separator, layout = _find_separator(_head(content), anchors, searched)
+    form = f"{encoding} text, separated by {_SEPARATORS.get(separator, separator)}"
+    if options.transpose:
+        grid = transposed(split_rows(content, separator))
+        if (turned := find_layout(grid[:_LEAST_HEAD_ROWS], anchors, options)) is None:
+            raise no_header([grid], anchors)
+        check_header(turned, anchors, options)
+        return read_grid(grid, turned, form, options, text, separator)
+    check_header(layout, anchors, options)
     content = without_padding(content, separator)
     data, positions, notes = _parse(content, separator, layout, options, text)
     rows = positions + layout.skipped + 1
     _check_quotes(data, rows, layout.names, separator)
     decimal = options.decimal or decimal_mark(data.columns, separator)
-    form = f"{encoding} text, separated by {_SEPARATORS.get(separator, separator)}"
     form += ", decimal commas" * (decimal == ",") + f", {layout.form}"
     table = layout.table(data, rows, form, replace(options, decimal=decimal), notes)
     return converted(table, text)
@@ -95,12 +106,26 @@ def _find_separator(
         if separator == " " and any(layout.even for layout in found.values()):
             break
         split.append(split_rows(head.encode(), separator))
-        if layout := find_layout(split[-1], anchors, separator):
+        are_row_names = partial(_are_row_names, head) if separator == "," else bool
+        if layout := find_layout(split[-1], anchors, options, are_row_names):
             found[separator] = layout
     if not found:
         raise no_header(split, anchors)
-    best = max(found, key=lambda s: (found[s].even, s != " ", len(found[s].names)))
+
+    def merit(separator: str) -> tuple[bool, bool, int]:
+        # With no names to count, a comma may be a decimal mark.
+        names = separator != "," if options.no_header else len(found[separator].names)
+        return found[separator].even, separator != " ", names
+
+    best = max(found, key=merit)
     return best, found[best]
+
+
+def _are_row_names(head: str, cells: list[str]) -> bool:
+    """Ask for R's quotes or rising numbers, since a decimal comma adds a field too."""
+    if all(map(str.isdecimal, cells)) and cells == sorted(cells, key=int):
+        return True
+    return f'\n"{cells[0]}",' in head
 
 
 def _parse(

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
+from statistics import mode
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +18,6 @@ from lassopath.tables.table import (
     Table,
     empty_rows,
     name_key,
-    no_such_column,
 )
 
 Row = Sequence[object]
@@ -34,8 +34,15 @@ class Layout:
     names: list[str]
     above: Rows
     sample: Rows
-    form: str
+    header: int | None = None  # the index of its row
     notes: tuple[str, ...] = ()
+
+    @property
+    def form(self) -> str:
+        """Where the header is, for the report."""
+        return (
+            "no header" if self.header is None else f"header in row {self.header + 1}"
+        )
 
     @property
     def skipped(self) -> int:
@@ -46,7 +53,9 @@ class Layout:
     def even(self) -> bool:
         """Whether most rows have as many fields as the header."""
         fitting = sum(len(row) == len(self.names) for row in self.sample)
-        return 2 * fitting > len(self.sample)
+        # With no names to go by, cells such as "8 307.0" show a separator too few.
+        joined = self.header is None and any(map(_is_several_numbers, self.sample[0]))
+        return len(self.names) > 1 and 2 * fitting > len(self.sample) and not joined
 
     def sort_out(self, uneven: Mapping[int, Row]) -> tuple[dict[int, Row], list[str]]:
         """Fit rows that differ only by empty fields at the end, and note remarks."""
@@ -56,7 +65,7 @@ class Layout:
             number, cells = position + self.skipped + 1, [*filter(label_of, row)]
             if len(row) >= needed and not any(map(label_of, row[width:])):
                 fitting[position] = [*row, *[""] * width][:width]
-            elif len(cells) <= 1 and "\n" not in "".join(map(str, cells)).strip():
+            elif len(cells) <= 1 and not any(map(_could_be_data, cells)):
                 notes += [
                     f"row {number} holds only {label_of(c)[:40]!r}" for c in cells
                 ]
@@ -82,46 +91,71 @@ class Layout:
         return Table.tidied(data, rows, form, options, (*self.notes, *notes))
 
 
-def find_layout(rows: Rows, anchors: Sequence[str], separator: str) -> Layout | None:
-    """Find the header, which names an anchor, and describe the table under it.
+def find_layout(
+    rows: Rows,
+    anchors: Sequence[str],
+    options: FileOptions,
+    are_row_names: Callable[[list[str]], bool] = bool,
+) -> Layout | None:
+    """Find the header, and describe the table under it.
 
-    A title can name the target too, so the row with the most names wins.
+    `are_row_names` says whether first cells with no name over them may be R's.
     """
-    keys = set(map(name_key, anchors))
-    scores = {
-        index: sum(_is_word(cell) or name_key(cell) in keys for cell in row)
-        for index, row in enumerate(rows)
-        if any(name_key(cell) in keys for cell in row)
-    }
-    if not scores:
+    if options.no_header:
+        sample = _sample(rows)
+        width = mode([len(row) for row in sample] or [0])
+        return Layout([*map(str, range(1, width + 1))], [], sample) if width else None
+    if (header := _find_header(rows, anchors, options.header_row)) is None:
         return None
-    header = max(scores, key=scores.__getitem__)
-    names = [label_of(cell) for cell in rows[header]]
     skipped, notes = header + 1, []
     if len(rows) > skipped + 1 and _is_units_row(*rows[skipped : skipped + 20]):
         skipped += 1
         notes.append(f"row {skipped} holds units, not data")
-    below = [row for row in rows[skipped:] if len(row) > 1]
-    below = below[: max(5, _SAMPLE_CELLS // len(names))]
-    if _has_bare_row_names(names, below, separator):
-        names.insert(0, "")
-    elif separator == " " and names[0] == "#" and below and len(below[0]) < len(names):
-        del names[0]  # as numpy.savetxt marks its header
-    elif below:  # a separator may end the header alone, or the rows alone
-        width = len(below[0])
-        if not any(names[width:]) and not any(map(label_of, below[0][len(names) :])):
-            names = (names + [""] * width)[:width]
-    form = f"header in row {header + 1}"
-    return Layout(names, rows[:skipped], below, form, tuple(notes))
+    sample = _sample(rows[skipped:])
+    names = [label_of(cell) for cell in rows[header]]
+    if below := [row for row in sample if len(row) > 1]:
+        names = _fit_names(names, below, are_row_names)
+    return Layout(names, rows[:skipped], sample, header, tuple(notes))
 
 
-def no_header(readings: Iterable[Rows], anchors: Sequence[str]) -> ValueError:
-    """Build the error for a file in no reading of which a row names an anchor."""
-    seen = (row for rows in readings for row in rows[:20])
-    words = ([label_of(cell) for cell in row if _is_word(cell)] for row in seen)
-    names = max(words, key=len, default=[])
-    hint = "" if "".join(names).isascii() else " (if garbled, give --encoding)"
-    return ValueError(no_such_column(anchors[0], names) + hint)
+def _find_header(rows: Rows, anchors: Sequence[str], given: int | None) -> int | None:
+    """Pick a row that names an anchor. A title can too, so the most names win."""
+    keys = set(map(name_key, anchors))
+    named = [
+        index
+        for index, row in enumerate(rows)
+        if given in (None, index + 1) and not keys.isdisjoint(map(name_key, row))
+    ]
+
+    def count_names(index: int) -> int:
+        return sum(is_word(cell) or name_key(cell) in keys for cell in rows[index])
+
+    return max(named, key=count_names, default=None)
+
+
+def _sample(rows: Rows) -> Rows:
+    filled = [row for row in rows if any(map(label_of, row))]
+    return filled[: max(5, _SAMPLE_CELLS // max(map(len, filled), default=1))]
+
+
+def _fit_names(
+    names: list[str], below: Rows, are_row_names: Callable[[list[str]], bool]
+) -> list[str]:
+    """Give the header as many names as the rows have fields, where that is clear."""
+    row = below[0]
+    if names[0] == "#" and len(row) == len(names) - 1:
+        return names[1:]
+    if names[0].startswith("#") and all(map(is_number, row)):  # from numpy.savetxt
+        bare = names[0][1:].strip()
+        names = (
+            [bare, *names[1:]] if bare.isidentifier() and bare not in names else names
+        )
+    if _has_bare_row_names(names, below, are_row_names):
+        return ["", *names]
+    # A separator may end the header alone, or the rows alone.
+    if not any(names[len(row) :]) and not any(map(label_of, row[len(names) :])):
+        return (names + [""] * len(row))[: len(row)]
+    return names
 
 
 def is_number(cell: object) -> bool:
@@ -129,8 +163,17 @@ def is_number(cell: object) -> bool:
     return parse_numeral(label_of(cell)) is not None
 
 
-def _is_word(cell: object) -> bool:
-    return bool(label_of(cell)) and not is_number(cell)
+def is_word(cell: object) -> bool:
+    """Tell whether a cell holds text that is neither a number nor a gap."""
+    return name_key(cell) not in ("", *PLACEHOLDERS) and not is_number(cell)
+
+
+def _is_several_numbers(cell: object) -> bool:
+    return is_word(cell) and all(map(is_number, str(cell).split()))
+
+
+def _could_be_data(cell: object) -> bool:
+    return is_number(cell) or "\n" in str(cell).strip()
 
 
 def _is_units_row(row: Row, *following: Row) -> bool:
@@ -139,19 +182,15 @@ def _is_units_row(row: Row, *following: Row) -> bool:
         return False
     columns = zip_longest(row, *following, fillvalue="")
     above = [cell for cell, *below in columns if any(map(is_number, below))]
-    words = [c for c in above if _is_word(c) and name_key(c) not in PLACEHOLDERS]
-    return len(above) > 1 and bool(words)
+    return len(above) > 1 and any(map(is_word, above))
 
 
-def _has_bare_row_names(names: list[str], rows: Rows, separator: str) -> bool:
+def _has_bare_row_names(
+    names: list[str], rows: Rows, are_row_names: Callable[[list[str]], bool]
+) -> bool:
     """Recognise R's ``write.table``, whose header has no field for row names."""
     if not rows or any(len(row) != len(names) + 1 for row in rows):
         return False
     first = [label_of(row[0]) for row in rows]
-    if len(set(first)) < len(first) or not any(label_of(row[-1]) for row in rows):
-        return False
-    # An unquoted comma in a number adds a field too, so commas need more proof.
-    return separator != "," or (
-        all(map(str.isdecimal, first))
-        and all(a < b for a, b in pairwise(map(int, first)))
-    )
+    distinct = len(set(first)) == len(first) and are_row_names(first)
+    return distinct and any(label_of(row[-1]) for row in rows)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
@@ -18,7 +19,7 @@ def without_padding(content: bytes, separator: str) -> bytes:
     mark = separator.encode()
     if separator != " " and not (b" " in content and mark + b' "' in content):
         return content
-    pieces = content.split(b'"')
+    pieces = content.removeprefix(BOM_UTF8).split(b'"')
     unquoted = b'"'.join(pieces[::2])
     if separator == " ":
         unquoted = b"\n".join(map(b" ".join, map(bytes.split, unquoted.splitlines())))

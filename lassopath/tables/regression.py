@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lassopath.frames.cells import Cells
 from lassopath.frames.columns import Declared, infer_column
 from lassopath.frames.encoding import Column, Encoding, Values, check_finite
 from lassopath.frames.fills import trained
 from lassopath.frames.source import some
 from lassopath.tables.table import Table
 from lassopath.tables.totals import summary_rows
+
+_COUNTER = re.compile(r"id|index|row|obs|order", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -27,22 +30,24 @@ class Roles:
     categorical: Sequence[str] = ()
     numeric: Sequence[str] = ()
     missing: Literal["stop", "drop", "drop-columns", "impute"] = "stop"
+    groups: str | None = None
 
 
 @dataclass(frozen=True)
 class Regression:
     """A problem ready to fit, and what became of the rest of the table."""
 
-    X: NDArray[np.float64]
+    X: Any  # dense, or sparse from a LIBSVM file
     y: Values
-    weights: Values | None
     encoding: Encoding
     target: Column
     form: str
-    notes: tuple[str, ...]
-    dropped_rows: dict[str, int]  # counts by reason
-    left_out: dict[str, str]  # reasons by column
-    filled: dict[str, int]  # counts of imputed values by column
+    notes: tuple[str, ...] = ()
+    dropped_rows: dict[str, int] = field(default_factory=dict)  # counts by reason
+    left_out: dict[str, str] = field(default_factory=dict)  # reasons by column
+    filled: dict[str, int] = field(default_factory=dict)  # imputed values by column
+    weights: Values | None = None
+    groups: Values | None = None
 
 
 def build_regression(table: Table, roles: Roles) -> Regression:
@@ -56,6 +61,7 @@ def build_regression(table: Table, roles: Roles) -> Regression:
     table, y = table.keep(keep), y[keep]
     check_finite(target.name, y, table.source)
     weights = None if roles.weights is None else _read_weights(table, roles.weights)
+    groups = None if roles.groups is None else _read_groups(table, roles.groups)
     read, left_out = _read_predictors(table, roles)
 
     gaps = {c.name: int(n) for c, values in read if (n := np.isnan(values).sum())}
@@ -70,6 +76,7 @@ def build_regression(table: Table, roles: Roles) -> Regression:
             raise _gap_error(gaps, lost, len(y), table.rows[np.argmin(keep)])
         table, y = replace(table, rows=table.rows[keep]), y[keep]
         weights = None if weights is None else weights[keep]
+        groups = None if groups is None else groups[keep]
         read = [_without_unused_levels(c, values[keep]) for c, values in read]
 
     if not read:
@@ -82,7 +89,7 @@ def build_regression(table: Table, roles: Roles) -> Regression:
     dropped = {reason: count for reason, count in dropped.items() if count}
     filled = gaps if impute else {}
     account = table.form, table.notes, dropped, left_out, filled
-    return Regression(X, y, weights, encoding, target, *account)
+    return Regression(X, y, encoding, target, *account, weights, groups)
 
 
 def read_numeric(table: Table, name: str) -> tuple[Column, Values]:
@@ -101,6 +108,14 @@ def _read_weights(table: Table, name: str) -> Values:
     return weights
 
 
+def _read_groups(table: Table, name: str) -> Values:
+    name = table.find(name)
+    cells = Cells.of(name, table.series(name), table.source)
+    groups = cells.spread(range(len(cells.labels)))
+    check_finite(name, groups, table.source, remedy="")
+    return groups
+
+
 def _read_predictors(
     table: Table, roles: Roles
 ) -> tuple[list[tuple[Column, Values]], dict[str, str]]:
@@ -113,6 +128,8 @@ def _read_predictors(
     left_out |= dict.fromkeys(table.find_all(roles.drop), "--drop")
     if roles.weights is not None:
         left_out[table.find(roles.weights)] = "the weights"
+    if roles.groups is not None:
+        left_out[table.find(roles.groups)] = "the groups"
     if left_out.pop(target, "") == "--drop" or declared.get(target) == "factor":
         raise ValueError(f"{target!r} is the target: it stays, and stays a number")
     read = []
@@ -121,13 +138,24 @@ def _read_predictors(
             continue
         series = table.series(name)
         column, values = infer_column(name, series, table.source, declared.get(name))
-        if column.kind == "identifier":
+        if column.kind == "identifier" or (
+            name not in declared and _numbers_rows(column, values)
+        ):
             left_out[name] = "identifies rows"
         elif np.isnan(values[0]) and np.isnan(values).all():
             left_out[name] = "empty"
         else:
             read.append((column, values))
     return read, left_out
+
+
+def _numbers_rows(column: Column, values: Values) -> bool:
+    """Recognise a column such as Id, which would predict a table sorted by target."""
+    if column.kind != "number" or not _COUNTER.fullmatch(column.name):
+        return False
+    return (
+        len(np.unique(values)) == len(values) > 2 and (values == values.round()).all()
+    )
 
 
 def _gap_error(

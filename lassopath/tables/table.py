@@ -44,11 +44,15 @@ class FileOptions:
     day_first: bool | None = None
     missing: Sequence[str] = MISSING_WORDS
     merge_spellings: bool = False
+    no_header: bool = False
+    header_row: int | None = None
+    transpose: bool = False
 
 
 def name_key(name: object) -> str:
     """Reduce a name to what must agree for two spellings to be one name."""
-    return label_of(name).casefold()
+    key = label_of(name).casefold()
+    return key.removeprefix("#").lstrip() or key  # numpy.savetxt marks its header
 
 
 @dataclass(frozen=True)

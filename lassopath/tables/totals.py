@@ -1,11 +1,14 @@
-"""Rows of totals under the data, which would pass for one huge observation."""
+"""Rows of totals among the data, which would pass for one huge observation."""
 
 from __future__ import annotations
 
 import re
+from functools import partial
 from math import isclose
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from lassopath.frames.cells import label_of
 from lassopath.frames.encoding import Values
@@ -13,12 +16,44 @@ from lassopath.tables.table import Table
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?", re.IGNORECASE)
 _MEAN = re.compile(r"(mean|average|avg):?", re.IGNORECASE)
+_SUBTOTAL = r"(?i)\b(sub-?)?totals?\b"
 _MOST_ROWS = 3
 _ROUNDING = 5e-3  # a summary is often shown with fewer digits than the data
 
 
 def summary_rows(table: Table, y: Values) -> list[int]:
-    """Return the positions of the final rows that sum or average the target."""
+    """Return the positions of the rows that sum or average the target."""
+    inner, rest = _subtotals(table, y), np.ones(len(y), dtype=bool)
+    rest[inner] = False
+    return [*inner, *np.flatnonzero(rest)[_final_rows(table.keep(rest), y[rest])]]
+
+
+def _subtotals(table: Table, y: Values) -> list[int]:
+    """Find rows such as "North total" that sum the rows since the one before.
+
+    Total can be a level too, so most of these rows must add up before any counts.
+    """
+    labelled = np.zeros(len(y), dtype=bool)
+    for column in table.data.itercolumns():
+        if column.type == pa.string():
+            labels = column.unique()
+            totals = labels.filter(pc.match_substring_regex(labels, _SUBTOTAL))
+            if len(totals):
+                labelled |= pc.is_in(column, totals).to_numpy()
+    rows = np.flatnonzero(labelled & ~np.isnan(y))
+    running = np.nancumsum(np.where(labelled, 0, y))[rows]
+    near = partial(np.isclose, y[rows], rtol=_ROUNDING, atol=0)
+    adds_up = near(np.diff(running, prepend=0))
+    telling = adds_up & (y[rows] != 0) & (np.diff(rows, prepend=-1) > 2)
+    adds_up |= near(running)  # a grand total
+    if telling.sum() < 2 or adds_up.mean() < 0.75:
+        return []
+    if not adds_up.all():
+        raise _false_summary(table, rows[adds_up.argmin()], "a total")
+    return [*map(int, rows)]
+
+
+def _final_rows(table: Table, y: Values) -> list[int]:
     present = np.flatnonzero(~np.isnan(y))
     labels = [_first_cell(table, row) for row in present[-_MOST_ROWS:]]
     while labels and not _is_summary(labels[0]):
@@ -34,12 +69,16 @@ def summary_rows(table: Table, y: Values) -> list[int]:
         if _is_a_level(table, row, label):
             continue
         if abs(y[row] - expected) > _ROUNDING * max(abs(expected), data.std()):
-            raise ValueError(
-                f"row {table.rows[row]} is labelled {label!r} but does not summarise "
-                "the rows above; delete it, or change the label if it is data"
-            )
+            raise _false_summary(table, row, repr(label))
         found.append(int(row))
     return found
+
+
+def _false_summary(table: Table, row: int, label: str) -> ValueError:
+    return ValueError(
+        f"row {table.rows[row]} is labelled {label} but does not summarise the rows "
+        "above; delete it, or change the label if it is data"
+    )
 
 
 def _is_summary(label: str) -> bool:

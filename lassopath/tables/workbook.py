@@ -3,24 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
-from datetime import timedelta
 from pathlib import Path
-
-import numpy as np
-import pyarrow as pa
 
 from lassopath.errors import import_extra
 from lassopath.frames.source import listing
-from lassopath.tables.conversion import converted, decimal_mark
-from lassopath.tables.layout import (
-    HEAD_ROWS,
-    Layout,
-    Rows,
-    find_layout,
-    is_number,
-    no_header,
-)
+from lassopath.tables.grid import read_grid, transposed
+from lassopath.tables.header import check_header, no_header
+from lassopath.tables.layout import HEAD_ROWS, Layout, Rows, find_layout, is_number
 from lassopath.tables.table import FileOptions, Table, name_key
 
 
@@ -29,16 +18,11 @@ def read_workbook(
 ) -> Table:
     """Read the one sheet whose header names one of `anchors`."""
     sheets = _load_sheets(file, options.sheet)
-    sheet, layout = _choose_sheet(sheets, anchors)
-    body = sheets[sheet][layout.skipped :]
-    # A workbook's real numbers say nothing about how its text is written.
-    written = [cell for row in body for cell in row if isinstance(cell, str)]
-    mark = options.decimal or decimal_mark([pa.chunked_array([written], "string")], "")
-    keys = range(len(layout.names))
-    columns = {str(j): pa.array([_spell(row[j], mark) for row in body]) for j in keys}
-    rows = np.arange(len(body)) + layout.skipped + 1
-    form, options = f"sheet {sheet!r}, {layout.form}", replace(options, decimal=mark)
-    return converted(layout.table(pa.table(columns), rows, form, options), text)
+    if options.transpose:
+        sheets = {name: transposed(rows) for name, rows in sheets.items()}
+    sheet, layout = _choose_sheet(sheets, anchors, options)
+    check_header(layout, anchors, options)
+    return read_grid(sheets[sheet], layout, f"sheet {sheet!r}", options, text)
 
 
 def _load_sheets(file: Path, wanted: str | None) -> dict[str, Rows]:
@@ -63,12 +47,12 @@ def _load_sheets(file: Path, wanted: str | None) -> dict[str, Rows]:
 
 
 def _choose_sheet(
-    sheets: dict[str, Rows], anchors: Sequence[str]
+    sheets: dict[str, Rows], anchors: Sequence[str], options: FileOptions
 ) -> tuple[str, Layout]:
     layouts = {
         name: layout
         for name, rows in sheets.items()
-        if (layout := find_layout(rows[:HEAD_ROWS], anchors, ""))
+        if (layout := find_layout(rows[:HEAD_ROWS], anchors, options))
     }
     if not layouts:
         raise no_header(sheets.values(), anchors)
@@ -83,16 +67,3 @@ def _has_numbers(layout: Layout, anchors: Sequence[str]) -> bool:
     keys = set(map(name_key, anchors))
     columns = [j for j, name in enumerate(layout.names) if name_key(name) in keys]
     return any(is_number(row[j]) for row in layout.sample for j in columns)
-
-
-def _spell(cell: object, decimal: str | None) -> str:
-    """Write a number, without loss, in the convention of the sheet's text cells."""
-    if isinstance(cell, timedelta):
-        cell = cell / timedelta(days=1)
-    if not isinstance(cell, float):
-        return str(cell)
-    if cell.is_integer():
-        return str(int(cell))
-    if decimal is None:  # with more than three decimals, the mark leaves no doubt
-        return f"{cell:.17e}"
-    return repr(cell).replace(".", decimal)

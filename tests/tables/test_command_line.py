@@ -1,5 +1,5 @@
 import csv
-import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,30 +10,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lassopath as lp
-from lassopath.cli import main
 
 DEFAULTS = {"fit_intercept": True, "normalize": True}
 FIT = "fit", "trial.csv", "--target", "response"
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, status=0):
-        try:
-            code = main([str(argument) for argument in arguments])
-        except SystemExit as stop:
-            code = stop.code
-        out, run.stderr = capsys.readouterr()
-        assert code == status, run.stderr
-        if status:
-            assert out == ""
-            assert run.stderr.count("\n") == 1
-            return run.stderr
-        return json.loads(out) if "--json" in arguments else out
-
-    return run
 
 
 @pytest.fixture
@@ -77,7 +56,7 @@ def test_the_report_accounts_for_everything(run, trial):
         "Left out: column 1 (row names), patient (identifies rows)",
         "Intercept on; normalize on",
         "enters (+) dose",
-        "chosen by BIC",
+        "chosen by 10-fold cross-validation",
         "The chosen model is the only solution",
         "backward error",
     ]:
@@ -127,9 +106,80 @@ def test_each_way_to_choose(run, trial):
     assert chosen("--cv", 5, "--seed", 3) == cv.lambda_best
     assert chosen("--cv", 5, "--seed", 3, "--one-se") == cv.lambda_1se
     assert chosen("--lambda", 1.5) == 1.5
-    assert chosen() == lp.information_criterion(cv.path, "bic").lambda_best
+    assert chosen() == lp.cross_validate(*trial, **DEFAULTS).lambda_best
+    assert chosen("--one-se") == lp.cross_validate(*trial, **DEFAULTS).lambda_1se
+    bic = lp.information_criterion(cv.path, "bic")
+    assert chosen("--criterion", "bic") == bic.lambda_best
+    known = lp.information_criterion(cv.path, "bic", 30)
+    assert chosen("--noise-variance", 30) == known.lambda_best
+    in_order = lp.cross_validate(*trial, ordered=True, **DEFAULTS)
+    assert chosen("--ordered") == in_order.lambda_best
     noisy = lp.information_criterion(cv.path, "cp", 200).lambda_best
     assert chosen("--criterion", "Cp", "--noise-variance", 200) == noisy
+
+
+def test_the_report_leads_with_the_model(run, trial):
+    path = lp.lasso_path(*trial, **DEFAULTS)
+    model = path.model(lp.information_criterion(path, "bic").lambda_best)
+    report = " ".join(run(*FIT, "--criterion", "bic").split())
+    assert report.startswith(
+        " ".join(f"Model for response, chosen by BIC {model}".split())
+    )
+    assert "estimated on 54 degrees of freedom" in report
+
+
+@pytest.mark.parametrize(
+    ("rows", "method"), [(3, "BIC"), (7, "7-fold cross-validation")]
+)
+def test_a_small_table_gets_fewer_folds(run, trial, rows, method):
+    pd.read_csv("trial.csv")[["dose", "response"]][:rows].to_csv("trial.csv")
+    assert run(*FIT, "--json")["model"]["chosen_by"] == method
+
+
+def test_the_default_choice_holds_on_replicated_and_sorted_rows(run):
+    rng = np.random.default_rng(0)
+    noise = pd.DataFrame(rng.normal(size=(40, 61))).add_prefix("x")
+    noise = noise.rename(columns={"x0": "response"}).sort_values("response")
+    pd.concat([noise] * 3).to_csv("trial.csv", index=False)
+    found = run(*FIT, "--json")
+    assert found["model"]["cv_error"] > 0.7 * noise["response"].var()
+    assert found == run(*FIT, "--json")
+
+
+def test_groups_and_ridges_are_cross_validated(run, trial):
+    X, y = trial
+    found = run(*FIT, "--json", "--groups", "SITE", "--l2", 5, 0.01)
+    cv = lp.cross_validate(
+        X.drop(columns="site"), y, 3, groups=X["site"], l2=[5, 0.01], **DEFAULTS
+    )
+    assert found["reading"]["left_out"]["site"] == "the groups"
+    assert found["model"]["l2"] == cv.l2_best
+    assert found["model"]["cv_error"] == pytest.approx(cv.error(cv.lambda_best))
+    assert "The best --l2 is 0.01" in run(*FIT, "--l2", 5, 0.01, "--plot", "cv.png")
+
+
+@pytest.mark.parametrize("normalize", [False, True])
+def test_the_conversion_gives_scikit_learn_the_same_model(run, trial, normalize):
+    from sklearn.linear_model import ElasticNet
+
+    flags = (
+        "--l2",
+        0.5,
+        "--lambda",
+        2,
+        "--drop",
+        "site",
+        *["--no-normalize"][normalize:],
+    )
+    report = " ".join(run(*FIT, *flags).split())
+    said = r"alpha = \(λ \+ (.+?)\)/(\d+) and l1_ratio = λ/\(λ \+ \1\), on (\w+)"
+    l2, n, columns = re.search(said, report).groups()
+    X, total = trial[0].drop(columns="site"), 2 + float(l2)
+    scales = X.std(ddof=0) * 60**0.5 if columns == "columns" else 1
+    net = ElasticNet(total / int(n), l1_ratio=2 / total, tol=1e-12)
+    theirs = net.fit(X / scales, trial[1]).coef_ / scales
+    ours = run(*FIT, *flags, "--json")["model"]["coefficients"]
+    assert_allclose([ours.get(name, 0) for name in X], theirs, atol=1e-8)
 
 
 def test_selection_finds_the_true_variables(run, trial):
@@ -151,6 +201,8 @@ def test_pictures(run, trial):
     run(*FIT, "--cv", 3, "--plot", "path.SVG", "--explore", "path.html")
     assert "<svg" in Path("path.SVG").read_text("utf-8")
     assert "dose" in Path("path.html").read_text("utf-8")
+    run(*FIT, "--lambda", 1.2345678, "--explore", "path.html")
+    assert "1.2345678" in Path("path.html").read_text("utf-8")
 
 
 def test_coefficients_keep_names_as_text(run, trial):
@@ -223,7 +275,8 @@ def test_predict_remembers_how_gaps_were_marked_and_filled(run):
         ("--drop response", 1, "is the target"),
         ("--cv 5 --criterion bic", 2, "not allowed with"),
         ("--cv 1000", 1, "cv"),
-        ("--one-se", 1, "needs --cv"),
+        ("--one-se --lambda 1", 1, "needs cross-validation"),
+        ("--l2 0 1 --lambda 1", 1, "needs cross-validation"),
         ("--lambda -1", 1, "lam"),
         ("--penalty-weights dose", 2, "NAME=WEIGHT"),
         ("--penalty-weights height=1", 1, "'height'"),
@@ -292,7 +345,9 @@ def test_ames(run, data_dir):
     line = "fit", data_dir / "tables/Ames.csv", "--target", "SalePrice"
     assert "'Lot Frontage' 490" in run(*line, status=1)
     found = run(*line, "--missing", "impute", "--json")
-    assert found["reading"]["left_out"] == {"PID": "identifies rows"}
+    assert found["reading"]["left_out"] == dict.fromkeys(
+        ["Order", "PID"], "identifies rows"
+    )
     assert found["reading"]["filled"]["Mas Vnr Type"] == 23
     assert "Mas Vnr Type=None" in found["feature_names"]
 

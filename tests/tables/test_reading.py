@@ -262,6 +262,51 @@ def test_a_padded_code_far_down_makes_a_factor(either):
     assert problem.encoding.names == ("zip=02134", "zip=10000", "zip=10001", "n")
 
 
+@pytest.mark.parametrize("row", [0, 1500])
+@pytest.mark.parametrize(
+    ("usual", "stray", "outcome"),
+    [
+        ("{}", "0x1F", "'0x1F' is not a number"),
+        ("{}.5", "0x1F", "'0x1F' is not a number"),
+        ("2024-01-01 10:00", "2024-01-01 10:00 EST", "no clear time or zone"),
+        ("1970-01-01T00:00Z", "1970-01-01 14:00 GMT+2", 0.5),
+        ("1970-01-01", "9999-12-31", 2932896),
+    ],
+)
+def test_how_a_cell_is_read_does_not_depend_on_its_row(
+    saved, row, usual, stray, outcome
+):
+    rows = [[usual.format(n), n] for n in range(1501)]
+    rows[row][0] = stray
+    file = saved([["x", "price"], *rows])
+    if isinstance(outcome, str):
+        with pytest.raises(ValueError, match=f"row {row + 2}: .*{outcome}"):
+            load(file)
+    else:
+        assert load(file).X[row, 0] == outcome
+
+
+@pytest.mark.parametrize("row", [0, 1500])
+def test_any_row_can_settle_the_decimal_mark(saved, row):
+    rows = [["1.234", "7", n] for n in range(1501)]
+    rows[row][1] = "1.000,5"
+    file = saved(text_of([["x", "z", "price"], *rows], delimiter="\t"))
+    assert set(load(file).X[:, 0]) == {1234}
+
+
+def test_subtotals_are_not_observations(either):
+    north = [["North", 1, 10], ["North", 2, 30], ["North total", 3, 40]]
+    south = [["South", 5, 7], ["South", 3, 8], ["South total", 8, 15]]
+    rows = [["zone", "x", "price"], *north, *south, ["Grand Total", 11, 55]]
+    problem = load(either(rows))
+    assert_array_equal(problem.y, [10, 30, 7, 8])
+    assert problem.dropped_rows == {"of totals": 3}
+    with pytest.raises(ValueError, match="row 11 is labelled a total"):
+        load(either([*rows, *north[:2], ["Subtotal", 3, 4]]))
+    knees = [["Partial", 1, 2], ["Partial", 2, 3], ["Total", 3, 9]] * 3
+    assert len(load(either([rows[0], *knees])).y) == 9
+
+
 def test_times_of_day_keep_their_spelling(saved):
     problem = load(saved("slot,price\n10:30,1\n11:00,2\n10:30,4\n"))
     assert problem.encoding.names == ("slot=11:00",)
