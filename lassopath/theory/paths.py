@@ -14,7 +14,7 @@ from lassopath.inputs.arrays import Floats, is_dask
 from lassopath.inputs.options import Limits, Options
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.predict import as_rows
-from lassopath.theory.optimality.check import violations
+from lassopath.theory.optimality.conditions import violations
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import TIED
 

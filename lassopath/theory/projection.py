@@ -64,6 +64,7 @@ def project_null_polytope(
     positive: bool | None = None,
     l2: float | None = None,
     feature_names: Sequence[str] | None = None,
+    missing: str = "error",
 ) -> Floats:
     """Project y on the null polytope {r: ‖Xᵀr‖∞ ≤ λ}, which gives the residual.
 
@@ -80,7 +81,8 @@ def project_null_polytope(
     fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
         As for `lasso_path`, but `l2` must be 0. None means its default, or what `path`
         had.
-    feature_names : list of str, optional
+    feature_names, missing
+        As for `lasso_path`.
 
     Returns
     -------

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import linalg
 
 from lassopath._kernel.tolerances import LARGEST_NORM, SMALLEST_NORM
@@ -28,21 +28,9 @@ from lassopath.inputs.arrays import (
 )
 from lassopath.inputs.centred import Centred
 from lassopath.inputs.names import names_of
-from lassopath.inputs.options import Options
 
-_WELL_CONDITIONED = (
-    1e-7  # the least eigenvalue at which Cholesky still keeps half the digits
-)
-
-
-def read_problem(
-    X: Any, y: ArrayLike, options: dict[str, Any], groups: Any = None
-) -> Problem:
-    """Validate the data and the options."""
-    for name in options.keys() - {*Options._fields, "feature_names"}:
-        known = ", ".join(Options._fields)
-        raise TypeError(f"unknown option {name!r}; there are {known} and feature_names")
-    return as_problem(X, y, groups=groups, **options)
+# The least eigenvalue at which Cholesky still keeps half the digits.
+_WELL_CONDITIONED = 1e-7
 
 
 class ScaledProblem:
@@ -77,7 +65,7 @@ class ScaledProblem:
     @classmethod
     def of(cls, X: Any, y: ArrayLike, **options: Any) -> ScaledProblem:
         """Validate and reduce a problem, given the options of `lasso_path`."""
-        return cls(read_problem(X, y, options))
+        return cls(as_problem(X, y, **options))
 
     @classmethod
     def of_design(cls, X: Any, **options: Any) -> ScaledProblem:
@@ -144,9 +132,9 @@ class ScaledProblem:
     ) -> Floats:
         """Return the v nearest `start` with Zᵀv = `wanted` on columns of unit R."""
         units, step = self.units[which], np.zeros(self.p)
-        for _ in range(
-            2 if len(which) else 0
-        ):  # the second corrects the first's rounding
+        if not len(which):  # which SciPy refuses before 1.15
+            return start
+        for _ in range(2):  # the second round corrects the first one's rounding
             missing = wanted - self.correlate(start)[which]
             step[which] = linalg.cho_solve((factor, False), missing / units) / units
             start = start + self.fit(step)
@@ -188,6 +176,17 @@ class ScaledProblem:
     def penalty(self, b: Floats) -> float:
         """Return Σ wⱼ|bⱼ|."""
         return float(self.weights[b != 0] @ abs(b[b != 0]))
+
+    def forbidden(self, b: Floats) -> NDArray[np.bool_]:
+        """Mark the coefficients that are excluded, or negative under `positive`."""
+        return (np.isinf(self.weights) & (b != 0)) | (self.options.positive & (b < 0))
+
+    def objective(self, b: Floats, lam: float) -> float:
+        """Return what is minimised, which is infinite where b is forbidden."""
+        if self.forbidden(b).any():
+            return np.inf
+        squares = np.sum(self.residual(b) ** 2) + self.options.l2 * b @ b
+        return float(squares) / 2 + lam * self.penalty(b)
 
     def scale(self, b: Floats) -> float:
         """Return ‖y‖ + Σ‖zⱼ‖|bⱼ|, against which rounding is measured."""

@@ -121,6 +121,14 @@ def test_frames_keep_their_names():
         lp.check_optimality(X, y, pd.Series({"b": 1, "a": 2, "c": 0}), 1)
 
 
+@pytest.mark.parametrize("name", CALLS)
+def test_gaps_in_a_frame_can_be_imputed(name):
+    pd = pytest.importorskip("pandas")
+    X, y = pd.DataFrame({"a": [1, np.nan, 3], "b": [0, 1, 1]}), [1, 3, 4]
+    found = CALLS[name](X, y, missing="impute")
+    assert repr(found) == repr(CALLS[name](X.fillna(2), y))
+
+
 def test_a_given_path_is_reused_and_checked(monkeypatch):
     X, y = FAMILIES["duplicate_columns"](np.random.default_rng(0))
     path = lp.lasso_path(X, y, fit_intercept=True)

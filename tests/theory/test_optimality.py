@@ -25,10 +25,10 @@ def test_a_small_report_that_passes_shows_the_correlations():
     assert "x0" not in repr(lp.check_optimality(np.eye(13), np.ones(13), [0] * 13, 1))
 
 
-def powers_of_the_year(rng):
+def powers_of_the_year(rng, degree=None):
     year = np.arange(1990, 2021.0).repeat(4)
     y = np.sin(0.4 * (year - 1990)) + 0.1 * rng.standard_normal(len(year))
-    return year[:, None] ** np.arange(1, rng.integers(3, 9)), y
+    return year[:, None] ** np.arange(1, 1 + (degree or rng.integers(2, 8))), y
 
 
 def assert_every_knot_is_accepted(family, seed):
@@ -125,12 +125,26 @@ def test_coefficients_that_cancel_do_not_excuse_a_bad_fit(size):
 
 
 def test_a_large_gap_is_pointed_out_when_the_conditions_hold():
-    X, y = [[1, 1], [0, 1e-12]], [1, 1]
+    X, y = [[1, 1], [0, 1e-13]], [1, 1]
     report = lp.check_optimality(X, y, [1, 0], 0)
     assert report.optimal and report.duality_gap == pytest.approx(0.5, rel=1e-3)
     assert not report.gap_is_small and "nearly dependent" in repr(report)
     report = lp.check_optimality(X, y, [0.5, 0], 0.5)
     assert report.gap_is_small and "nearly dependent" not in repr(report)
+
+
+def test_a_fit_well_short_of_least_squares_is_not_optimal():
+    report = lp.check_optimality([[1, 1], [0, 1e-10]], [1, 1], [1, 0], 0)
+    assert not report and report.violation < report.tol and "better" in repr(report)
+    assert_allclose(report.better, [1 - 1e10, 1e10], rtol=1e-5)
+
+
+def test_leaving_out_a_power_of_the_year_is_not_optimal():
+    X, y = powers_of_the_year(np.random.default_rng(0), 5)
+    usual = {"fit_intercept": True, "normalize": True}
+    coef = np.append(lp.lasso_path(X[:, :4], y, **usual).coef(0), 0)
+    assert lp.check_optimality(X[:, :4], y, coef[:4], 0, **usual)
+    assert not lp.check_optimality(X, y, coef, 0, **usual)
 
 
 def test_a_missing_response_is_not_taken_for_zero():

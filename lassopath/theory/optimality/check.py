@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 from lassopath.inputs.arrays import Floats, Indices, as_number
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.result import Result, preview
-from lassopath.theory.optimality.duality import duality_gap
+from lassopath.theory.optimality.conditions import misalignment, violations
+from lassopath.theory.optimality.duality import better_fit, duality_gap
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.theory.tolerances import CANCELLED, UNRESOLVED
+from lassopath.theory.tolerances import CANCELLED
 
 _FEW = 12
 
@@ -26,7 +27,7 @@ class Optimality(Result):
     Attributes
     ----------
     optimal : bool
-        Whether `violation` is at most `tol`.
+        Whether `violation` is at most `tol`, and there is no `better`.
     violation : float
         The largest of the next three. None of them has a unit.
     bound_violation : float
@@ -40,6 +41,8 @@ class Optimality(Result):
     gap_is_small : bool
         Whether the gap is at most √tol·‖y‖². Near λ = 0, nearly dependent columns can
         leave it large although the conditions hold.
+    better : array of shape (p,), or None
+        In that case, least-squares coefficients, if their objective is clearly lower.
     columns, names
         The columns at fault, worst first.
     correlations, bounds : arrays of shape (p,)
@@ -56,6 +59,7 @@ class Optimality(Result):
     objective: float
     duality_gap: float
     gap_is_small: bool
+    better: Floats | None
     columns: Indices
     names: tuple[str, ...]
     correlations: Floats
@@ -83,7 +87,12 @@ class Optimality(Result):
             preview(("condition", "verdict"), conditions, "ll"),
             f"Objective {self.objective:.6g}, duality gap {self.duality_gap:.3g}.",
         ]
-        if self.optimal and not self.gap_is_small:
+        if self.better is not None:
+            lines.append(
+                "The conditions hold only because the columns are nearly dependent: "
+                "`better` has a\nclearly lower objective."
+            )
+        elif self.optimal and not self.gap_is_small:
             lines.append(
                 "The gap is not small: at a λ this near 0, the conditions cannot rule "
                 "out a better fit\nfrom huge coefficients on nearly dependent columns."
@@ -114,6 +123,7 @@ def check_optimality(
     positive: bool = False,
     l2: float = 0.0,
     feature_names: Sequence[str] | None = None,
+    missing: str = "error",
 ) -> Optimality:
     """Judge whether `coef` solves the Lasso at `lam`, whichever solver gave it.
 
@@ -132,7 +142,8 @@ def check_optimality(
         The violation allowed in cⱼ, relative to ‖xⱼ‖(‖y‖ + ‖Xb‖ + 10⁻³Σ‖xᵢ‖|bᵢ|).
     fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
         As for `lasso_path`.
-    feature_names : list of str, optional
+    feature_names, missing
+        As for `lasso_path`.
 
     Returns
     -------
@@ -150,27 +161,29 @@ def check_optimality(
     b, lam, tol = problem.scaled(coef), as_number(lam, "lam"), as_number(tol, "tol")
     if not abs(b).max() < 1e150 / max(problem.norms.max(), 1):
         raise ValueError("coef is so large that the objective would overflow")
-    residual, c = problem.residual(b), problem.correlations(b)
-    size, fit = problem.response.norm, float(np.linalg.norm(problem.y - residual))
+    c = problem.correlations(b)
+    size, fit = problem.response.norm, float(np.linalg.norm(problem.fit(b)))
     scale = size + np.hypot(fit, np.linalg.norm(problem.options.l2**0.5 * b))
     scale += CANCELLED * problem.scale(b)
     outside, off_sign = violations(problem, b, c, lam, scale)
-    shares, alignment = _misalignment(problem, b, c, lam, max(size, fit))
+    shares, alignment = misalignment(problem, b, c, lam, max(size, fit))
     by_column = np.maximum(outside, off_sign)
     if alignment > tol >= by_column.max():
         by_column = shares * alignment * np.count_nonzero(b)
     at_fault = np.argsort(-by_column, kind="stable")[: np.sum(by_column > tol)]
     sizes = float(outside.max()), float(off_sign.max()), alignment
-    penalty = np.inf if _forbidden(problem, b).any() else lam * problem.penalty(b)
-    objective = float(residual @ residual + problem.options.l2 * b @ b) / 2 + penalty
-    gap = duality_gap(problem, b, lam) if penalty < np.inf else np.inf
+    objective = problem.objective(b, lam)
+    gap = duality_gap(problem, b, lam) if objective < np.inf else np.inf
+    holds, gap_is_small = max(sizes) <= tol, bool(gap <= tol**0.5 * size**2)
+    better = better_fit(problem, b, lam) if holds and not gap_is_small else None
     return Optimality(
-        max(sizes) <= tol,
+        holds and better is None,
         max(sizes),
         *sizes,
         objective,
         gap,
-        bool(gap <= tol**0.5 * size**2),
+        gap_is_small,
+        None if better is None else better / problem.scales,
         at_fault,
         problem.names_of(at_fault),
         c,
@@ -180,39 +193,3 @@ def check_optimality(
         tol,
         problem.names_of(range(problem.p) if problem.p <= _FEW else ()),
     )
-
-
-def violations(
-    problem: ScaledProblem, b: Floats, c: Floats, lam: float, scale: float
-) -> tuple[Floats, Floats]:
-    """Measure by column how far |c| ≤ λw, and c = λw·sign(b), are from holding."""
-    bounds = problem.bounds(lam)
-    norms = np.hypot(problem.norms, np.sqrt(problem.options.l2))
-    outside = _ratio(np.maximum(problem.reach(c) - bounds, 0), norms * scale)
-    off_sign = _ratio(abs(c - np.copysign(bounds, b)), norms * scale)
-    # A coefficient can also be put right by making it zero, if that is the less.
-    size = np.where(norms > 0, _ratio(norms * abs(b), scale), np.where(b, np.inf, 0))
-    return outside, np.where(_forbidden(problem, b), np.inf, np.minimum(off_sign, size))
-
-
-def _misalignment(
-    problem: ScaledProblem, b: Floats, c: Floats, lam: float, size: float
-) -> tuple[Floats, float]:
-    """Return each column's share of λ‖b‖₁ − bᵀc, and the size of that violation."""
-    prices = np.where(b != 0, problem.bounds(lam), 0) * abs(b)
-    terms, scale = prices - b * c, problem.scale(b)
-    total, penalty = terms.sum(), prices.sum()
-    # Large coefficients magnify the rounding in c, and are excused for that. They are
-    # not for a penalty that buys no fit, which is how needless cancelling shows.
-    excused = _ratio(abs(total), scale * (size + CANCELLED * scale))
-    wasted = min(total - UNRESOLVED * penalty, penalty) if penalty < np.inf else np.inf
-    return _ratio(terms, total), float(max(excused, _ratio(wasted, size * scale)))
-
-
-def _forbidden(problem: ScaledProblem, b: Floats) -> Any:
-    return (np.isinf(problem.weights) & (b != 0)) | (problem.options.positive & (b < 0))
-
-
-def _ratio(top: Any, bottom: Any) -> Floats:
-    with np.errstate(all="ignore"):
-        return np.where(top != 0, np.divide(top, bottom), 0.0)

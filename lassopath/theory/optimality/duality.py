@@ -1,4 +1,4 @@
-"""The duality gap: how far an objective can be above the minimum, at most."""
+"""How far an objective is above the minimum: at most, and at least."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from scipy import linalg
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.theory.linear import nonnegative_fit
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.theory.tolerances import DISTANCE, ROUNDING
+from lassopath.theory.tolerances import DISTANCE, REACHED, ROUNDING, SHORT
 
 MOST_PROJECTED = 2**24  # entries of the unpenalised columns
 
@@ -26,8 +26,22 @@ def duality_gap(problem: ScaledProblem, b: Floats, lam: float) -> float:
     gaps = [gap(_make_feasible(problem, residual, bounds, rounding))]
     if l2:  # a ridge term turns the dual's constraint into a price
         excess = np.maximum(problem.reach(problem.correlate(residual)) - bounds, 0)
-        gaps.append(gap(residual) + float(excess @ excess) / (2 * l2))
+        with np.errstate(over="ignore"):  # an infinite price just loses to the other
+            gaps.append(gap(residual) + float(excess @ excess) / (2 * l2))
     return max(min(gaps), 0.0)
+
+
+def better_fit(problem: ScaledProblem, b: Floats, lam: float) -> Floats | None:
+    """Return least-squares coefficients, if their objective is clearly below b's."""
+    kept = np.flatnonzero(np.isfinite(problem.weights))
+    if problem.n * len(kept) > MOST_PROJECTED:
+        return None
+    units, better = problem.units[kept], b.copy()
+    columns = problem.columns(kept) / units
+    better[kept] += np.linalg.lstsq(columns, problem.residual(b), REACHED)[0] / units
+    given, found = (np.sqrt(2 * problem.objective(each, lam)) for each in (b, better))
+    rounding = ROUNDING * max(problem.scale(b), problem.scale(better))
+    return better if (1 + SHORT) * found + rounding < given else None
 
 
 def _make_feasible(

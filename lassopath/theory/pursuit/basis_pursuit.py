@@ -79,6 +79,7 @@ def basis_pursuit(
     positive: bool | None = None,
     l2: float | None = None,
     feature_names: Sequence[str] | None = None,
+    missing: str = "error",
 ) -> BasisPursuit:
     """Minimise ‖b‖₁ subject to Xb = y, by following the Lasso path to λ = 0.
 
@@ -91,7 +92,8 @@ def basis_pursuit(
     fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
         As for `lasso_path`, but `l2` must be 0. None means its default, or what `path`
         had.
-    feature_names : list of str, optional
+    feature_names, missing
+        As for `lasso_path`.
 
     Returns
     -------

@@ -29,6 +29,7 @@ def is_identifiable(
     positive: bool = False,
     l2: float = 0.0,
     feature_names: Sequence[str] | None = None,
+    missing: str = "error",
 ) -> bool:
     """Tell whether no vector with the fit of `coef` has a smaller ℓ1 norm.
 
@@ -42,7 +43,8 @@ def is_identifiable(
     coef : array of shape (p,)
     fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
         As for `lasso_path`, but `l2` must be 0.
-    feature_names : list of str, optional
+    feature_names, missing
+        As for `lasso_path`.
 
     Returns
     -------

@@ -105,6 +105,7 @@ def solution_set(
     positive: bool | None = None,
     l2: float | None = None,
     feature_names: Sequence[str] | None = None,
+    missing: str = "error",
 ) -> SolutionSet:
     """Describe every solution at one λ: whether it is unique, and if not, how far off.
 
@@ -118,7 +119,8 @@ def solution_set(
         The path of X and y, to save computing it. It supplies the options.
     fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
         As for `lasso_path`. None means its default, or what `path` had.
-    feature_names : list of str, optional
+    feature_names, missing
+        As for `lasso_path`.
 
     Returns
     -------

@@ -77,6 +77,7 @@ def always_unique(
     positive: bool = False,
     l2: float = 0.0,
     feature_names: Sequence[str] | None = None,
+    missing: str = "error",
 ) -> DesignVerdict:
     """Decide whether the solution is unique for every y and every λ > 0.
 
@@ -92,7 +93,8 @@ def always_unique(
         The seconds allowed for the combinatorial search.
     fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
         As for `lasso_path`.
-    feature_names : list of str, optional
+    feature_names, missing
+        As for `lasso_path`.
 
     Returns
     -------

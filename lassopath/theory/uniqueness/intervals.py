@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lassopath.engine.problem import as_problem
 from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import as_number
 from lassopath.inputs.keywords import given_options, lists_options
@@ -17,7 +18,7 @@ from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.result import list_names, preview
 from lassopath.theory.paths import problem_of
-from lassopath.theory.scaled import ScaledProblem, read_problem
+from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import SAME_KNOT
 from lassopath.theory.uniqueness.segments import Piece, doubtful_segments, judge_pieces
 
@@ -114,6 +115,7 @@ def uniqueness(
     positive: bool | None = None,
     l2: float | None = None,
     feature_names: Sequence[str] | None = None,
+    missing: str = "error",
 ) -> Uniqueness:
     """Decide, for every knot and open segment, whether the solution is unique.
 
@@ -131,7 +133,8 @@ def uniqueness(
         verdicts end where it does.
     fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
         As for `lasso_path`. None means its default, or what `path` had.
-    feature_names : list of str, optional
+    feature_names, missing
+        As for `lasso_path`.
 
     Returns
     -------
@@ -148,7 +151,7 @@ def uniqueness(
     options = given_options(locals())
     lambda_min, problem = as_number(lambda_min, "lambda_min"), None
     if path is None:
-        source = read_problem(X, y, options)
+        source = as_problem(X, y, **options)
         path = solve(source, Limits(lambda_min))
     else:
         problem = problem_of(X, y, path, options)

@@ -1,0 +1,43 @@
+"""How far the two forms of the optimality conditions are from holding."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from lassopath.inputs.arrays import Floats
+from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.tolerances import CANCELLED, UNRESOLVED
+
+
+def violations(
+    problem: ScaledProblem, b: Floats, c: Floats, lam: float, scale: float
+) -> tuple[Floats, Floats]:
+    """Measure by column how far |c| ≤ λw, and c = λw·sign(b), are from holding."""
+    bounds = problem.bounds(lam)
+    norms = np.hypot(problem.norms, np.sqrt(problem.options.l2))
+    outside = _ratio(np.maximum(problem.reach(c) - bounds, 0), norms * scale)
+    off_sign = _ratio(abs(c - np.copysign(bounds, b)), norms * scale)
+    # A coefficient can also be put right by making it zero, if that is the less.
+    size = np.where(norms > 0, _ratio(norms * abs(b), scale), np.where(b, np.inf, 0))
+    return outside, np.where(problem.forbidden(b), np.inf, np.minimum(off_sign, size))
+
+
+def misalignment(
+    problem: ScaledProblem, b: Floats, c: Floats, lam: float, size: float
+) -> tuple[Floats, float]:
+    """Return each column's share of λ‖b‖₁ − bᵀc, and the size of that violation."""
+    prices = np.where(b != 0, problem.bounds(lam), 0) * abs(b)
+    terms, scale = prices - b * c, problem.scale(b)
+    total, penalty = terms.sum(), prices.sum()
+    # Large coefficients magnify the rounding in c, and are excused for that. They are
+    # not for a penalty that buys no fit, which is how needless cancelling shows.
+    excused = _ratio(abs(total), scale * (size + CANCELLED * scale))
+    wasted = min(total - UNRESOLVED * penalty, penalty) if penalty < np.inf else np.inf
+    return _ratio(terms, total), float(max(excused, _ratio(wasted, size * scale)))
+
+
+def _ratio(top: Any, bottom: Any) -> Floats:
+    with np.errstate(all="ignore"):
+        return np.where(top != 0, np.divide(top, bottom), 0.0)
