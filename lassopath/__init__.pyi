@@ -8,6 +8,12 @@ from .errors import PathTooLargeError as PathTooLargeError
 from .inference.active_set.build import active_set_rule as active_set_rule
 from .inference.active_set.result import Selection as Selection
 from .inference.active_set.rule import ActiveSetRule as ActiveSetRule
+from .inference.debiased import Debiased as Debiased
+from .inference.debiased import debiased as debiased
+from .inference.selective import SelectiveInference as SelectiveInference
+from .inference.selective import selective_inference as selective_inference
+from .inference.stability import Stability as Stability
+from .inference.stability import stability_selection as stability_selection
 from .path.lasso_path import LassoPath as LassoPath
 from .path.model import Model as Model
 from .path.storage import load as load

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import lassopath as lp
-from lassopath.inference.levels import reference_levels
+from lassopath.inference.data import reference_levels
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tables.regression import Regression
 

@@ -3,6 +3,12 @@
 import numpy as np
 from scipy.signal import lfilter
 
+from lassopath.inference.adjusted import Family
+from lassopath.inference.debiased import correct
+from lassopath.inference.noise import scaled_lasso
+from lassopath.inference.projections import nodewise
+from lassopath.theory.scaled import ScaledProblem
+
 # Each has mean 0 and variance 1.
 NOISES = {
     "Gaussian": lambda rng, size: rng.normal(size=size),
@@ -27,3 +33,31 @@ def autoregressive(n, p, rho, rng=0):
     shocks = np.random.default_rng(rng).normal(size=(n, p))
     shocks[:, 1:] *= np.sqrt(1 - rho**2)
     return lfilter([1], [1, -rho], shocks)
+
+
+def responses(X, relevant, noise, runs):
+    """Yield y and its coefficients: `relevant` of them are 1, in new places each time."""
+    rng = np.random.default_rng(1)
+    for _ in range(runs):
+        coef = np.zeros(X.shape[1])
+        coef[rng.choice(len(coef), relevant, replace=False)] = 1
+        yield X @ coef + noise(rng, len(X)), coef
+
+
+def debiaser(X):
+    """Return ``lambda y: lp.debiased(X, y)`` for a wide X, with X's share done once."""
+
+    def view(y):
+        return ScaledProblem.of(X, y, fit_intercept=True, normalize=True)
+
+    columns = np.arange(X.shape[1])
+    projections = nodewise(view(X[:, 0]), columns, None, False)
+    family = Family(
+        projections.directions, int(np.random.default_rng(0).integers(2**63))
+    )
+
+    def debias(y):
+        fit = scaled_lasso(scaled := view(y), None, False)
+        return correct(scaled, fit, columns, projections, family, 0.95)
+
+    return debias

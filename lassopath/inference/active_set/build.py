@@ -17,7 +17,7 @@ from lassopath.inference.active_set.calibration import METHODS, calibrate
 from lassopath.inference.active_set.estimator import check_size, efficient_estimator
 from lassopath.inference.active_set.null import NullLaw
 from lassopath.inference.active_set.rule import ActiveSetRule
-from lassopath.inference.levels import reference_levels
+from lassopath.inference.data import reference_levels
 from lassopath.inputs.arrays import as_flag, as_matrix, is_sparse
 from lassopath.inputs.names import as_names
 from lassopath.inputs.sparse import as_csc

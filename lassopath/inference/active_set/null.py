@@ -27,7 +27,7 @@ _BATCH = 2**17
 class NullLaw:
     """T = Z/√(χ²/df), where Z = `factor` @ N(0, I) has unit variances.
 
-    `factor` is upper triangular. `df` is None when the variance is known, and
+    A square `factor` is upper triangular. `df` is None when the variance is known, and
     then T = Z. A variable's statistic is |T| if `two_sided`, and otherwise T.
     """
 
@@ -40,6 +40,13 @@ class NullLaw:
         """Build the law from a correlation matrix, which may be nearly singular."""
         values, vectors = np.linalg.eigh(correlation)
         return cls(rq(vectors * np.sqrt(values.clip(min=0)), mode="r"), df, two_sided)
+
+    @classmethod
+    def along(cls, directions: Floats) -> NullLaw:
+        """Build the two-sided law of unit noise along some unit rows."""
+        count, length = directions.shape
+        narrow = directions if count > length else rq(directions, mode="r")[:, -count:]
+        return cls(narrow, None, True)
 
     @property
     def size(self) -> int:
@@ -87,8 +94,11 @@ class NullLaw:
         factor = np.asfortranarray(self.factor, dtype=np.float32)
         batch = max(_BATCH // self.size, 256)
         for start in range(0, count, batch):
-            white = _white_noise(self.size, min(batch, count - start), rng)
-            yield strmm(1.0, factor, white.T, side=1, trans_a=1, overwrite_b=1).T
+            white = _white_noise(factor.shape[1], min(batch, count - start), rng)
+            if len(white) == self.size:
+                yield strmm(1.0, factor, white.T, side=1, trans_a=1, overwrite_b=1).T
+            else:
+                yield factor @ white
 
     def draws(self, count: int, rng: np.random.Generator) -> Iterator[Singles]:
         """Yield `count` draws of the statistics, in batches as `normals` does."""

@@ -1,0 +1,51 @@
+"""P-values that allow for many tests, from the law of the largest statistic."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from lassopath.inference.active_set.null import NullLaw
+from lassopath.inference.resampling import Resampler, departs_from_gaussian
+from lassopath.inputs.arrays import Floats, row_blocks
+
+_DRAWS = 10_000
+_RESOLVED = 0.05  # the level that resampling must resolve well
+_FEWEST_EXCEEDANCES = 10  # with fewer, Bonferroni's bound is the better estimate
+
+
+class Family:
+    """The statistics |dᵀε|/σ̂, for the rows d of `directions`, of norm 1 or 0."""
+
+    def __init__(self, directions: Floats, seed: int) -> None:
+        self.directions, self.seed = directions, seed
+        law, rng = NullLaw.along(directions), np.random.default_rng(seed)
+        self.largest = np.concatenate([t.max(axis=0) for t in law.draws(_DRAWS, rng)])
+
+    def adjust(
+        self, sizes: Floats, pvalues: Floats, df: float, residuals: Floats
+    ) -> Floats:
+        """Return the chance that noise takes any statistic to each of these sizes."""
+        largest, rng = self.largest, np.random.default_rng([self.seed, 1])
+        if df < np.inf:
+            largest = largest / np.sqrt(rng.chisquare(df, _DRAWS) / df)
+        shares, bound = _share_above(largest, sizes), len(sizes) * pvalues
+        resolved = shares * _DRAWS >= _FEWEST_EXCEEDANCES
+        shares = np.where(resolved, shares, _FEWEST_EXCEEDANCES / _DRAWS)
+        adjusted = np.clip(shares, pvalues, bound)
+        if df < np.inf and departs_from_gaussian(residuals):
+            resampled = _share_above(self._resample(residuals, df), sizes)
+            adjusted = np.maximum(adjusted, resampled)
+        return np.asarray(adjusted)
+
+    def _resample(self, residuals: Floats, df: float) -> Any:
+        largest: Any = 0.0
+        for some in row_blocks(len(self.directions), max(len(residuals), _DRAWS)):
+            resampler = Resampler(self.directions[some], df, _RESOLVED, self.seed)
+            largest = np.maximum(largest, abs(resampler.draws(residuals)).max(axis=0))
+        return largest
+
+
+def _share_above(sample: Any, sizes: Floats) -> Floats:
+    return 1 - np.searchsorted(np.sort(sample), sizes) / len(sample)

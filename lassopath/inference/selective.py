@@ -1,0 +1,231 @@
+"""Intervals for the variables that the Lasso selects, given that it selected them.
+
+The method is that of Lee, Sun, Sun and Taylor (2016).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import linalg
+from scipy.special import ndtri, stdtrit
+
+from lassopath.engine.problem import as_problem
+from lassopath.engine.solve import solve
+from lassopath.inference import truncated
+from lassopath.inference.active_set.arguments import as_generator
+from lassopath.inference.data import (
+    as_deviation,
+    as_level,
+    merge_replicates,
+    scaled_view,
+)
+from lassopath.inference.intervals import Intervals
+from lassopath.inference.noise import scaled_lasso
+from lassopath.inputs.arrays import Floats, Indices, as_number, row_blocks
+from lassopath.inputs.keywords import given_options, lists_options
+from lassopath.inputs.options import Limits
+from lassopath.theory.scaled import ScaledProblem
+from lassopath.tuning.splits import row_weights
+
+_DRAWS = 200  # which give the default λ to about 1%
+_FEW_DF = 50  # from here on, Student's quantile is within 3% of the normal one
+_INDEPENDENT = 1e-10  # the least distance of a unit column from those before it
+_LEAST_GAP = 1e-15  # in standard errors: what rounding leaves of none
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SelectiveInference(Intervals):
+    """Intervals that allow for the selection; see `selective_inference`.
+
+    Attributes
+    ----------
+    features : ndarray of int, shape (k,)
+    names : list of str
+        The columns that the Lasso selected, and their names.
+    estimates, standard_errors : ndarray of shape (k,)
+        Least squares on those columns, with its ordinary standard errors.
+    lower, upper, pvalues : ndarray of shape (k,)
+        The limits and two-sided p-values, given the selection.
+    level, sigma, lam : float
+        The intervals' level, the noise's deviation, and the Lasso's λ.
+    """
+
+    lam: float
+
+    def _promise(self) -> str:
+        if not self.names:
+            return f"The Lasso selects no variable at λ = {self.lam:.6g}."
+        return (
+            f"The Lasso at λ = {self.lam:.6g} selects {len(self.names):,}. Given that "
+            "selection, each interval covers the variable's coefficient in the "
+            f"selected model with chance {self.level:g}, if the noise is Gaussian with "
+            f"deviation {self.sigma:.4g} and λ was not tuned on y."
+        )
+
+
+@lists_options
+def selective_inference(
+    X: Any,
+    y: ArrayLike,
+    lam: float | None = None,
+    level: float = 0.95,
+    noise_variance: float | None = None,
+    *,
+    fit_intercept: bool = True,
+    normalize: bool = False,
+    penalty_weights: Any = None,
+    sample_weight: ArrayLike | None = None,
+    positive: bool = False,
+    l2: float = 0.0,
+    feature_names: Sequence[str] | None = None,
+    missing: str = "error",
+    rng: Any = 0,
+    progress: bool | None = None,
+) -> SelectiveInference:
+    """Give exact intervals and p-values for the variables that the Lasso selects.
+
+    Each is for the variable's least-squares coefficient in the selected model, which
+    is its true coefficient if that model holds all the relevant variables.
+
+    Parameters
+    ----------
+    X, y
+        As for `lasso_path`, in memory.
+    lam : float, optional
+        The Lasso's λ, which must not have been tuned on y. By default it is the
+        expected largest correlation of a column with the noise.
+    level : float, default 0.95
+        The chance that an interval covers its coefficient.
+    noise_variance : float, optional
+        By default it is estimated.
+    fit_intercept : bool, default True
+    normalize, penalty_weights, sample_weight, positive, l2, feature_names, missing
+        As for `lasso_path`. Pass ``normalize=True`` if the columns' units differ.
+    rng : int, Generator or None, default 0
+        Seeds the simulation of the default λ.
+    progress : bool, optional
+        As for `lasso_path`.
+
+    Returns
+    -------
+    SelectiveInference
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> X, y, names = lp.load_diabetes()
+    >>> found = lp.selective_inference(X, y, normalize=True, feature_names=names)
+    >>> found.names
+    ['sex', 'bmi', 'bp', 's3', 's5']
+    >>> found.lower[1].round(1), found.upper[1].round(1)
+    (np.float64(4.3), np.float64(7.0))
+    """
+    options = given_options(locals())
+    level, sigma = as_level(level), as_deviation(noise_variance)
+    lam = None if lam is None else as_number(lam, "lam")
+    generator = as_generator(rng)
+    scaled = scaled_view(as_problem(X, y, **options))
+    if lam is None and sigma is None and sample_weight is None:
+        scaled = merge_replicates(scaled)
+    sigma = sigma or _estimate_deviation(scaled, progress)
+    lam = sigma * _largest_correlation(scaled, generator) if lam is None else lam
+    b = solve(scaled.source, Limits(lam), progress).coef(lam) * scaled.scales
+    active = np.flatnonzero(b)
+    estimates, errors, below, above = _truncations(scaled, b, active, lam, sigma)
+    cases = np.array([estimates / errors, below, above]).T.tolist()
+    ends = np.reshape([truncated.limits(*case, level) for case in cases], (-1, 2))
+    scales, rows = scaled.scales[active], row_weights(scaled.source).sum()
+    return SelectiveInference(
+        features=active,
+        names=list(scaled.names_of(active)),
+        estimates=estimates / scales,
+        standard_errors=errors / scales,
+        lower=ends[:, 0] * errors / scales,
+        upper=ends[:, 1] * errors / scales,
+        pvalues=np.array([truncated.pvalue(*case) for case in cases]),
+        level=level,
+        sigma=sigma,
+        _deviations=scaled.norms[active] * scales / np.sqrt(rows),
+        lam=lam,
+    )
+
+
+def _estimate_deviation(scaled: ScaledProblem, progress: bool | None) -> float:
+    """Estimate σ, raised to give Student's 95% limits if it rests on few residuals."""
+    _, sigma, df = scaled_lasso(scaled, None, progress)
+    return sigma * float(stdtrit(df, 0.975) / ndtri(0.975)) if df < _FEW_DF else sigma
+
+
+def _largest_correlation(scaled: ScaledProblem, rng: np.random.Generator) -> float:
+    """Return the mean λ at which unit noise lets the first penalised column in."""
+    free = scaled.weights == 0
+    covariates = (
+        linalg.orth(scaled.columns(np.flatnonzero(free))) if free.any() else None
+    )
+    weights, total = np.where(free, np.inf, scaled.weights)[:, None], 0.0
+    for draws in row_blocks(_DRAWS, max(scaled.n, scaled.p), least=8):
+        noise = rng.standard_normal((draws.stop - draws.start, scaled.n)).T
+        if covariates is not None:
+            noise -= covariates @ (covariates.T @ noise)
+        total += (abs(scaled.correlate(noise)) / weights).max(axis=0).sum()
+    return float(total / _DRAWS)
+
+
+def _truncations(
+    scaled: ScaledProblem, b: Floats, active: Indices, lam: float, sigma: float
+) -> Floats:
+    """Return the estimates, their errors, and how far each can fall and rise.
+
+    y moves along the direction that changes one estimate by one standard error. The
+    selection lasts until one of the Lasso's conditions, each affine in y, fails.
+    """
+    if not len(active):
+        return np.zeros((4, 0))
+    units, factor = scaled.units[active], scaled.unit_factor(active)
+    if len(factor) < len(active) or abs(np.diag(factor)).min() < _INDEPENDENT:
+        raise ValueError(
+            f"the {len(active)} selected columns are linearly dependent, so they have "
+            "no least-squares coefficients: raise lam or lower l2"
+        )
+    factor = factor * units
+    inverse = linalg.cho_solve((factor, False), np.eye(len(active)))
+    estimates = b[active] + inverse @ scaled.correlate(scaled.residual(b))[active]
+    errors = sigma * np.sqrt(np.diag(inverse))
+    moves = inverse * (
+        sigma**2 / errors
+    )  # of least squares, a column for each estimate
+    slack, rates = _conditions(scaled, b, active, lam, factor, moves)
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        room = slack[:, None] / abs(rates)
+    gaps = [room.min(axis=0, where=s * rates > 0, initial=np.inf) for s in (1, -1)]
+    return np.array([estimates, errors, *np.maximum(gaps, _LEAST_GAP)])
+
+
+def _conditions(
+    scaled: ScaledProblem,
+    b: Floats,
+    active: Indices,
+    lam: float,
+    factor: Floats,
+    moves: Floats,
+) -> tuple[Floats, Floats]:
+    """Return what must stay positive for the selection to last, and its rates."""
+    l2, signed = scaled.options.l2, scaled.options.positive | (scaled.weights > 0)
+    signs = (np.sign(b) * signed)[active, None]
+    if not l2:  # the Lasso follows least squares, and the residual does not move
+        return abs(b[active]), signs * moves
+    gram, lag = factor.T @ factor, np.zeros((scaled.p, len(active)))
+    lag[active] = l2 * linalg.solve(
+        gram + l2 * np.eye(len(gram)), moves, assume_a="pos"
+    )
+    slack, rates = [abs(b[active])], [signs * (moves - lag[active])]
+    correlations, drift = scaled.correlations(b), scaled.correlate(scaled.fit(lag))
+    for side in (1,) if scaled.options.positive else (1, -1):
+        slack.append((scaled.bounds(lam) - side * correlations)[b == 0])
+        rates.append(-side * drift[b == 0])
+    return np.concatenate(slack), np.vstack(rates)
