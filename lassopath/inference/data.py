@@ -10,9 +10,9 @@ from scipy import sparse
 from lassopath.engine.problem import Problem
 from lassopath.frames import Encoding
 from lassopath.inputs.arrays import as_number, is_dask, is_sparse
+from lassopath.inputs.replicates import number_replicates
 from lassopath.inputs.sparse import as_csc
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.tuning.replicates import number_replicates
 
 FEWEST_ROWS = 10  # below this, the Lasso's residual says little of the noise
 TALL = 1.5  # rows to a column, from which least squares at most triples a variance

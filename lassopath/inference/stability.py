@@ -26,9 +26,9 @@ from lassopath.inference.halves import Entries, first_duplicates, first_entries
 from lassopath.inference.intervals import SHOWN, summary
 from lassopath.inputs.arrays import Floats, Indices, as_count, as_number
 from lassopath.inputs.keywords import given_options, lists_options
+from lassopath.inputs.replicates import number_replicates
 from lassopath.path.result import Result, list_names
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.tuning.replicates import number_replicates
 from lassopath.tuning.splits import check_groups, number_groups
 from lassopath.tuning.workers import check_jobs, run_all
 

@@ -110,5 +110,5 @@ def _select(
     law = NullLaw.of(covariance / np.outer(errors, errors), df, two_sided=False)
     calibration = calibrate(law, alpha, "lasso", None, np.random.default_rng(seed))
     present[visible] = fit.coef[visible] > errors * calibration.critical
-    limits[visible] = errors * calibration.detection(eta)
+    limits[visible] = errors * calibration.detection(eta, np.ones(1))
     return present, limits

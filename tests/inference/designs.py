@@ -36,7 +36,7 @@ def autoregressive(n, p, rho, rng=0):
 
 
 def responses(X, relevant, noise, runs):
-    """Yield y and its coefficients: `relevant` of them are 1, in new places each time."""
+    """Yield y and its coefficients, of which `relevant` are 1, in new places."""
     rng = np.random.default_rng(1)
     for _ in range(runs):
         coef = np.zeros(X.shape[1])
