@@ -17,8 +17,6 @@ def path_figure(path: LassoPath, lam: float | None = None, curve: Any = None) ->
     path.plot(ax=axes[0], x=None if curve is None else "log", lam=lam)
     if curve is not None:
         curve.plot(ax=axes[1])
-        if axes[1].get_xscale() == axes[0].get_xscale():
-            axes[1].set_xlim(axes[0].get_xlim())
     return figure
 
 

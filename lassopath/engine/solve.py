@@ -48,6 +48,7 @@ def lasso_path(
     positive: bool = False,
     l2: float = 0.0,
     feature_names: Sequence[str] | None = None,
+    missing: str = "error",
     memory_limit: float | None = MEMORY_LIMIT,
     progress: bool | None = None,
 ) -> LassoPath:
@@ -83,6 +84,9 @@ def lasso_path(
         A fixed ridge term, which makes this the elastic net.
     feature_names : list of str, optional
         By default a frame's column names, or x0, x1 and so on.
+    missing : {"error", "impute"}
+        "impute" fills a frame's gaps, in new rows too: a number with its mean, and a
+        factor with the level "(missing)".
     memory_limit : float or None, default 4 GiB
         The most bytes that the stored path may take; None for no limit.
     progress : bool, optional
@@ -112,6 +116,7 @@ def lasso_path(
         X,
         y,
         feature_names,
+        missing=missing,
         fit_intercept=fit_intercept,
         normalize=normalize,
         penalty_weights=penalty_weights,

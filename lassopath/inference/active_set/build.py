@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lassopath.frames import check_aligned, encode, is_frame
+from lassopath.frames import check_aligned, check_missing, encode, is_frame
 from lassopath.inference.active_set.arguments import (
     as_chance,
     as_covariance,
@@ -34,6 +34,7 @@ def active_set_rule(
     rng: Any = 0,
     fit_intercept: bool = True,
     feature_names: Any = None,
+    missing: str = "error",
 ) -> ActiveSetRule:
     """Make a rule that selects no irrelevant variable, with probability 1 − α.
 
@@ -66,6 +67,8 @@ def active_set_rule(
         Allow for a constant term, which is not tested.
     feature_names : list of str, optional
         Names for the columns; by default a frame's own, or x0, x1, and so on.
+    missing : {"error", "impute"}
+        As for `lasso_path`.
 
     Returns
     -------
@@ -86,11 +89,12 @@ def active_set_rule(
     check_choice(alternative, "alternative", ("two-sided", "greater"))
     fit_intercept = as_flag(fit_intercept, "fit_intercept")
     generator = as_generator(rng)
+    check_missing(missing, X)
     check_aligned(X=X, noise_cov=noise_cov)
     row_labels = X.iloc[:, :0].copy() if is_frame(X) and hasattr(X, "iloc") else None
     names = encoding = None
     if is_frame(X):
-        X, encoding = encode(X)
+        X, encoding = encode(X, missing)
         names = encoding.names
     elif is_sparse(X) and X.ndim == 2:
         check_size(X.shape, fit_intercept, noise_cov is not None)
