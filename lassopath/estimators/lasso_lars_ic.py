@@ -9,6 +9,7 @@ import numpy as np
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.estimators.base import PathRegressor
 from lassopath.estimators.steps import EPS, Steps
+from lassopath.inputs.arrays import check_choice
 from lassopath.tuning.criteria import information_criterion
 from lassopath.tuning.noise import EXACT_FIT, count_rows, estimate_noise
 
@@ -94,10 +95,7 @@ class LassoLarsIC(PathRegressor):
         -------
         self
         """
-        if self.criterion not in ("aic", "bic"):
-            raise ValueError(
-                f"criterion must be 'aic' or 'bic', got {self.criterion!r}"
-            )
+        check_choice(self.criterion, "criterion", ("aic", "bic"))
         X, y = self._validate(X, y)
         problem = as_problem(X, y, **self._options(sample_weight, len(y)))
         steps = Steps.solve(problem, 0.0, self.max_iter, self.verbose)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lassopath.frames.encoding import Encoding
+from lassopath.inputs.arrays import check_choice
 
 __all__ = [
     "Encoding",
@@ -45,11 +46,8 @@ def encode(
 
 def check_missing(missing: str, X: object) -> None:
     """Validate the option `missing`, which only a frame has a use for."""
-    if missing == "error":
-        return
-    if missing != "impute":
-        raise ValueError(f'missing must be "error" or "impute", got {missing!r}')
-    if not is_frame(X):
+    check_choice(missing, "missing", ("error", "impute"))
+    if missing == "impute" and not is_frame(X):
         raise TypeError(
             'missing="impute" needs X as a pandas or polars DataFrame or a pyarrow '
             f"Table, not {type(X).__name__}"
@@ -58,8 +56,7 @@ def check_missing(missing: str, X: object) -> None:
 
 def check_unseen(unseen: str) -> None:
     """Validate the option `unseen`."""
-    if unseen not in ("error", "average"):
-        raise ValueError(f'unseen must be "error" or "average", got {unseen!r}')
+    check_choice(unseen, "unseen", ("error", "average"))
 
 
 def check_aligned(**named: Any) -> None:

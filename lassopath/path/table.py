@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lassopath.errors import import_extra
+from lassopath.path.result import Result
 from lassopath.text import align, escape_latex, html_table
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class PathTable:
+class PathTable(Result):
     """Who enters and leaves when. `print` shows every row; `repr`, a preview."""
 
     rows: tuple[Row, ...]

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from lassopath.inputs.arrays import Floats, as_number
+from lassopath.inputs.arrays import Floats, as_number, check_choice
 from lassopath.path import lookup
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.style import ink
@@ -50,8 +50,7 @@ class Abscissa:
     ) -> None:
         self.path = as_path(path)
         kind = natural_kind(path) if kind is None else kind
-        if kind not in tuple(_TITLES):
-            raise ValueError(f"x must be one of {', '.join(_TITLES)}; got {kind!r}")
+        check_choice(kind, "x", _TITLES)
         self.lam = None if lam is None else as_number(lam, "lam")
         if self.lam is not None:
             lookup.locate(path.lambdas, self.lam)  # refuses a λ below the path

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import betaln
 
-from lassopath.inputs.arrays import Floats, Indices, as_number
+from lassopath.inputs.arrays import Floats, Indices, as_number, check_choice
 from lassopath.inputs.keywords import lists_options
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.result import Result
@@ -123,8 +123,7 @@ def information_criterion(
 
 
 def _check(path: LassoPath, criterion: object) -> None:
-    if not isinstance(criterion, str) or criterion not in LABELS:
-        raise ValueError(f"criterion must be one of {list(LABELS)}, got {criterion!r}")
+    check_choice(criterion, "criterion", LABELS)
     if path.options.l2:
         raise ValueError(
             "path has l2 > 0, so its degrees of freedom depend on X, which a path does "

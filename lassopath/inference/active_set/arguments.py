@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,13 +15,6 @@ def as_chance(value: Any, name: str) -> float:
     if not 0 < chance < 0.5:
         raise ValueError(f"{name} must lie strictly between 0 and 0.5, got {chance:g}")
     return chance
-
-
-def check_choice(value: Any, name: str, choices: Sequence[str]) -> None:
-    """Refuse a value that is not one of the choices."""
-    if not isinstance(value, str) or value not in choices:
-        listed = ", ".join(map(repr, choices))
-        raise ValueError(f"{name} must be one of {listed}, got {value!r}")
 
 
 def as_generator(rng: Any) -> np.random.Generator:

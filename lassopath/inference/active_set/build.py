@@ -11,15 +11,14 @@ from lassopath.inference.active_set.arguments import (
     as_chance,
     as_covariance,
     as_generator,
-    check_choice,
 )
 from lassopath.inference.active_set.calibration import METHODS, calibrate
 from lassopath.inference.active_set.estimator import check_size, efficient_estimator
 from lassopath.inference.active_set.null import NullLaw
 from lassopath.inference.active_set.rule import ActiveSetRule
 from lassopath.inference.data import reference_levels
-from lassopath.inputs.arrays import as_flag, as_matrix, is_sparse
-from lassopath.inputs.names import as_names
+from lassopath.inputs.arrays import as_flag, as_matrix, check_choice, is_sparse
+from lassopath.inputs.names import as_names, names_of
 from lassopath.inputs.sparse import as_csc
 
 
@@ -103,7 +102,7 @@ def active_set_rule(
     n, p = X.shape
     if feature_names is not None:
         names = as_names(feature_names, p)
-    names = names or tuple(f"x{j}" for j in range(p))
+    names = names_of(range(p), names)
     left_out = reference_levels(X, encoding) if fit_intercept else []
     references = tuple(names[j] for j in left_out)
     if left_out:

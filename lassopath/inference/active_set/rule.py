@@ -15,10 +15,11 @@ from lassopath.inference.active_set.estimator import Estimator
 from lassopath.inference.active_set.result import Selection
 from lassopath.inference.resampling import Resampler, departs_from_gaussian
 from lassopath.inputs.arrays import Floats, as_flag, read_only
+from lassopath.path.result import Result
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ActiveSetRule:
+class ActiveSetRule(Result):
     """A selection rule for one design, made by `active_set_rule`.
 
     When the variance is unknown, `thresholds`, `lam` and the detection thresholds

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from lassopath.inputs.arrays import Floats, Indices
+from lassopath.inputs.arrays import Floats, Indices, row_blocks
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.abscissa import Abscissa
 from lassopath.plot.along.variables import (
@@ -25,7 +25,6 @@ from lassopath.theory.paths import problem_of
 from lassopath.theory.scaled import ScaledProblem
 
 MOST_COLUMNS = 300
-_BLOCK = 2**21  # entries made dense at a time
 
 
 def correlations(
@@ -108,9 +107,7 @@ def at_knots(problem: ScaledProblem, path: LassoPath, columns: Indices) -> Float
     found = -path.options.l2 * coefs[columns].toarray()
     entered = np.flatnonzero(np.diff(coefs.indptr))
     used = coefs[entered].toarray()
-    height = max(_BLOCK // max(*used.shape, len(columns)), 1)
-    for top in range(0, problem.n, height):
-        rows = slice(top, top + height)
+    for rows in row_blocks(problem.n, max(*used.shape, len(columns))):
         residuals = problem.y[rows, None] - problem.columns(entered, rows) @ used
         found += problem.columns(columns, rows).T @ residuals
     return np.asarray(found / problem.weights[columns, None])

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lassopath.inputs.arrays import Floats, as_count
+from lassopath.inputs.arrays import Floats, as_count, check_choice
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.style import PALETTE
 
@@ -22,8 +22,8 @@ def coefficient_scale(path: LassoPath, scale: str | None) -> tuple[Floats, str]:
     plain = not (path.options.fit_intercept or path.options.normalize)
     if scale == "original" or (scale is None and plain):
         return np.ones(path.n_features), "coefficient, in original units"
-    if scale not in ("comparable", None):
-        raise ValueError(f"scale must be 'comparable' or 'original', got {scale!r}")
+    if scale is not None:
+        check_choice(scale, "scale", ("comparable", "original"))
     if path.options.fit_intercept and path.n_samples is not None:
         deviations = path.column_norms / np.sqrt(path.total_weight)
         return deviations, "coefficient per standard deviation"

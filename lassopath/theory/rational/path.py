@@ -16,6 +16,7 @@ from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import as_vector
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
+from lassopath.path.result import Result
 from lassopath.theory.rational import formulas
 from lassopath.theory.rational.conditions import ExactProblem
 from lassopath.theory.rational.numbers import as_fraction, as_fractions
@@ -26,7 +27,7 @@ MOST_KNOTS = 2000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RationalPath:
+class RationalPath(Result):
     """The path in `Fraction`s, proved optimal with no tolerance.
 
     Attributes

@@ -43,7 +43,7 @@ class Witness(Result):
 
 
 @dataclass(frozen=True, repr=False)
-class DesignVerdict:
+class DesignVerdict(Result):
     """The verdict on a design; true if every solution is unique.
 
     Attributes

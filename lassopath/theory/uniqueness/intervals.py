@@ -16,7 +16,7 @@ from lassopath.inputs.arrays import as_number
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
-from lassopath.path.result import list_names, preview
+from lassopath.path.result import Result, list_names, preview
 from lassopath.theory.paths import problem_of
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import SAME_KNOT
@@ -52,7 +52,7 @@ class Interval(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Uniqueness:
+class Uniqueness(Result):
     """Where the solution is unique; true if it is everywhere.
 
     Attributes
