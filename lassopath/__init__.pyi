@@ -4,7 +4,10 @@ from .datasets import load_diabetes as load_diabetes
 from .engine.solve import lasso_path as lasso_path
 from .engine.solve import lasso_path_gram as lasso_path_gram
 from .errors import CertificationError as CertificationError
+from .errors import IncompletePathError as IncompletePathError
 from .errors import PathTooLargeError as PathTooLargeError
+from .frames.encoding import Column as Column
+from .frames.encoding import Encoding as Encoding
 from .inference.active_set.build import active_set_rule as active_set_rule
 from .inference.active_set.result import Selection as Selection
 from .inference.active_set.rule import ActiveSetRule as ActiveSetRule
@@ -14,11 +17,14 @@ from .inference.selective import SelectiveInference as SelectiveInference
 from .inference.selective import selective_inference as selective_inference
 from .inference.stability import Stability as Stability
 from .inference.stability import stability_selection as stability_selection
+from .inputs.options import Options as Options
+from .path.events import Event as Event
+from .path.knots import Knots as Knots
 from .path.lasso_path import LassoPath as LassoPath
 from .path.model import Model as Model
 from .path.storage import load as load
-
-__version__: str
+from .path.table import PathTable as PathTable
+from .path.table import Row as Row
 from .theory.optimality.check import Optimality as Optimality
 from .theory.optimality.check import check_optimality as check_optimality
 from .theory.projection import project_null_polytope as project_null_polytope
@@ -42,3 +48,5 @@ from .tuning.criteria import information_criterion as information_criterion
 from .tuning.cross_validation import CrossValidation as CrossValidation
 from .tuning.cross_validation import cross_validate as cross_validate
 from .tuning.relaxed import refit as refit
+
+__version__: str
