@@ -24,6 +24,14 @@ from lassopath.inputs.arrays import (
 
 Prints = NDArray[np.uint64]
 
+# How Dask names the tasks of a shuffle that takes rows in order of arrival.
+_SHUFFLES = "shuffle-partition", "shuffle-transfer", "hash-join-transfer"
+_UNPAIRED = (
+    "Dask gives the rows of X in no fixed order, as after a merge or a shuffle, so "
+    "they cannot be paired with {}. Persist the frame first, and take X, y and any "
+    "weights or groups from that"
+)
+
 
 def unpack_dask(X: Any, **vectors: Any) -> tuple[Any, Encoding | None, dict[str, Any]]:
     """Return X as a checked Dask array of fixed order, its encoding and its vectors."""
@@ -34,18 +42,26 @@ def unpack_dask(X: Any, **vectors: Any) -> tuple[Any, Encoding | None, dict[str,
     apart = {name: v for name, v in vectors.items() if name not in beside}
     surveys, apart = dask.compute([dask.delayed(_survey)(c) for c in chunks], apart)
     prints, indexes, *pieces = zip(*surveys, strict=True)
-    vectors = apart | dict(zip(beside, map(_joined, pieces), strict=True))
-    encoding = None
+    known = apart | dict(zip(beside, map(_joined, pieces), strict=True))
+    encoding, labels = None, None
     if hasattr(X, "columns"):
-        check_aligned(X=_joined(indexes), **vectors)
+        check_aligned(X=(labels := _joined(indexes)), **known)
         encoding = Encoding.numeric(map(str, X.columns))
+    # The fingerprints cannot see a shuffle that happens to repeat itself in one graph.
+    for name, vector in vectors.items():
+        if name in beside:  # a frame's are in one expression with X
+            astray = labels is None and _shuffles(X) != _shuffles(vector)
+        else:
+            astray = _needs_order(known[name], labels) and bool(_shuffles(X))
+        if astray:
+            raise ValueError(_UNPAIRED.format(name))
     tops = np.cumsum([0, *map(len, prints)]).tolist()
     check_matrix_shape((tops[-1], X.shape[1]), "X")
     fixed, blocks = _vector_prints(tops[-1], apart.values()), []
     for chunk, own, top in zip(chunks, prints, tops, strict=False):
         block = dask.delayed(_in_order)(chunk, own, fixed[top : top + len(own)], top)
         blocks.append(da.from_delayed(block, (len(own), X.shape[1]), np.float64))
-    return da.concatenate(blocks), encoding, vectors
+    return da.concatenate(blocks), encoding, known
 
 
 def check_numeric(X: Any) -> None:
@@ -77,8 +93,22 @@ def _is_cut_alike(X: Any, vector: Any) -> bool:
         return False
     if hasattr(X, "columns"):
         return bool(getattr(vector, "divisions", None) == X.divisions)
-    rows = getattr(vector, "chunks", None)
-    return bool(rows) and np.array_equal(rows[0], X.chunks[0], equal_nan=True)
+    if not hasattr(vector, "chunks") or not vector.ndim:
+        return False
+    return np.array_equal(vector.chunks[0], X.chunks[0], equal_nan=True)
+
+
+def _shuffles(collection: Any) -> set[Any]:
+    keys = collection.__dask_graph__()
+    return {key for key in keys if any(name in str(key) for name in _SHUFFLES)}
+
+
+def _needs_order(vector: Any, labels: Any) -> bool:
+    """Tell whether a vector varies, and has no index that proves which row is which."""
+    if labels is not None and hasattr(vector, "iloc") and labels.index.is_unique:
+        return False
+    values = np.asarray(vector).ravel()
+    return bool((values != values[:1]).any())
 
 
 def _chunks(X: Any, vectors: list[Any]) -> list[Any]:
@@ -150,11 +180,7 @@ def _in_order(chunk: tuple[Any, ...], first: Prints, fixed: Prints, top: int) ->
             order[np.argsort(first + fixed)] = np.argsort(now + fixed)
             same = np.array_equal((now + fixed)[order], first + fixed)
         if not same:
-            raise ValueError(
-                "the rows of X change each time that Dask computes it, as after a "
-                "merge or a shuffle, so they cannot be paired with y. Persist the "
-                "frame first, and take X, y and any weights or groups from that"
-            )
+            raise ValueError(_UNPAIRED.format("y"))
         block = block[order]
     check_finite(block, "X", top)
     return block.astype(np.float64, copy=False)

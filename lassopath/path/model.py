@@ -124,7 +124,7 @@ class Model(Result):
     @cached_property
     def intercept(self) -> Any:
         """b₀: a number, or an array of shape (m,)."""
-        shifts = np.zeros(len(self._starts) - 1)
+        shifts: Any = np.zeros(len(self._starts) - 1)
         if self.column_means is not None:
             terms = self.column_means[self._features] * self._values
             shifts = np.bincount(self._responses(), terms, len(shifts))

@@ -32,7 +32,7 @@ class Result:
 def _lock(values: Iterable[object]) -> None:
     for value in values:
         if isinstance(value, np.ndarray):
-            value.setflags(False)
+            value.setflags(write=False)
         elif isinstance(value, tuple) and value and type(value[0]) is not str:
             _lock(value)  # but not names, which can be millions
 

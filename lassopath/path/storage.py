@@ -203,10 +203,11 @@ def _conforms(value: Any, kind: Any) -> bool:
 def _is_sound(path: LassoPath) -> bool:
     knots = path.knots
     count, entries = len(knots.lambdas), knots.starts[-1]
+    lengths = [np.size(array) for array in knots._asdict().values()]
     sizes = path.backward_error, path.total_ss or 0, knots.lambdas, path.column_norms
     return bool(
         count
-        and list(map(len, knots)) == [count, count + 1, entries, entries, count, count]
+        and lengths == [count, count + 1, entries, entries, count, count]
         and all(np.min(size) >= 0 for size in sizes)
         and (path.n_samples is None or path.n_samples > 0)
         and (np.diff(knots.lambdas) < 0).all()

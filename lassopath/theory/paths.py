@@ -83,7 +83,7 @@ def check_belongs(path: LassoPath, problem: ScaledProblem) -> None:
     norms = (problem.norms * problem.scales)[kept]
     same = np.allclose(path.column_norms[kept], norms, rtol=1e-6, atol=0)
     if path.total_ss is not None:
-        same &= np.isclose(path.total_ss, problem.response.norm**2, rtol=1e-6, atol=0)
+        same &= np.allclose(path.total_ss, problem.response.norm**2, rtol=1e-6, atol=0)
     middle = len(path.lambdas) // 2
     for each in path.lambdas[[0, middle, -1]]:
         b = path.coef(each) * problem.scales

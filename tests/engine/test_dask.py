@@ -125,3 +125,16 @@ def test_rows_that_cannot_be_paired_are_refused():
         lp.lasso_path(table[:, :2], table[:, 2].compute())
     with pytest.raises(ValueError, match="Persist the frame"):
         lp.cross_validate(table[:, :2], table[:, 2], 2, groups=np.arange(200) % 4)
+
+
+@pytest.mark.parametrize(
+    "method", [pytest.param("p2p", marks=pytest.mark.slow), "disk"]
+)
+def test_a_response_from_another_run_of_a_merge_is_refused(method):
+    config = {"scheduler": "sync"} if method == "disk" else {}
+    with dask.config.set({"dataframe.shuffle.method": method, **config}):
+        frame = merged(200)
+        X, y = frame[["a", "b"]], frame["y"]
+        for data in (X, y.compute()), (X.to_dask_array(), y.to_dask_array()):
+            with pytest.raises(ValueError, match="Persist the frame"):
+                lp.lasso_path(*data)
