@@ -7,6 +7,6 @@ moves the peaks of the `library` along the `grid`.
 
 from lassopath.nmr.pipeline import quantify
 from lassopath.nmr.result import Quantification
-from lassopath.nmr.simulate import simulated_library
+from lassopath.nmr.simulate import SimulatedLibrary, simulated_library
 
-__all__ = ["Quantification", "quantify", "simulated_library"]
+__all__ = ["Quantification", "SimulatedLibrary", "quantify", "simulated_library"]

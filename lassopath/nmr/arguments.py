@@ -16,7 +16,7 @@ from lassopath.inputs.arrays import (
     check_finite,
     first_place,
 )
-from lassopath.inputs.names import as_names
+from lassopath.inputs.names import as_names, names_of
 from lassopath.nmr.grid import spacing
 
 LEAST_POINTS = 200
@@ -80,7 +80,7 @@ def compound_names(names: Any, library: Any, count: int) -> tuple[str, ...]:
     """Return the names given, or else a frame's, or else numbered ones."""
     labels = column_labels(library) or ()
     if names is None:
-        names = labels or _numbered(count)
+        names = labels or names_of(range(count))
     try:
         checked = as_names(names, count)
     except (TypeError, ValueError) as error:
@@ -94,10 +94,6 @@ def compound_names(names: Any, library: Any, count: int) -> tuple[str, ...]:
     return checked
 
 
-def _numbered(count: int) -> tuple[str, ...]:
-    return tuple(f"x{j}" for j in range(count))
-
-
 def _in_order(protons: Any, names: tuple[str, ...], library: Any) -> Any:
     """Look labelled counts up by the compounds' names, or else the library's own."""
     labelled = {str(key): value for key, value in protons.items()}
@@ -107,7 +103,9 @@ def _in_order(protons: Any, names: tuple[str, ...], library: Any) -> Any:
         if worded and not labelled.keys().isdisjoint(own):
             names = own
         elif not isinstance(protons, dict) and (
-            not worded or names == _numbered(len(names)) or "".join(names).isdecimal()
+            not worded
+            or names == names_of(range(len(names)))
+            or "".join(names).isdecimal()
         ):
             # One side has only numbers, so position is all there is to go by.
             return protons

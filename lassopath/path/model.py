@@ -102,7 +102,9 @@ class Model(Result):
     @cached_property
     def support(self) -> Indices:
         """The columns in the model, in order; for several responses, in any model."""
-        return read_only(np.unique(self._features).astype(np.intp))
+        used = np.zeros(self.n_features, dtype=bool)
+        used[self._features] = True
+        return read_only(used.nonzero()[0])
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -178,7 +180,9 @@ class Model(Result):
 
     def _responses(self) -> Indices:
         """Return the response that each entry belongs to."""
-        return np.repeat(np.arange(len(self._starts) - 1), np.diff(self._starts))
+        return np.arange(len(self._starts) - 1).repeat(
+            self._starts[1:] - self._starts[:-1]
+        )
 
     def _dense(self, rows: Any, height: int) -> Floats:
         """Spread the entries over some `rows` of a dense array."""

@@ -138,3 +138,11 @@ def test_a_response_from_another_run_of_a_merge_is_refused(method):
         for data in (X, y.compute()), (X.to_dask_array(), y.to_dask_array()):
             with pytest.raises(ValueError, match="Persist the frame"):
                 lp.lasso_path(*data)
+
+
+def test_the_plot_of_fitted_values_takes_a_frame():
+    rows = pd.DataFrame({"a": [1, 0, 1], "b": [0, 1, 1], "y": [3, -2, 1]})
+    frame, path = dd.from_pandas(rows, 2), lp.lasso_path(rows[["a", "b"]], rows["y"])
+    ax = lp.plot.fitted(path, frame[["b", "a"]], frame["y"])
+    (dots,) = (each for each in ax.collections if each.get_gid() == "y")
+    assert_allclose(dots.get_offsets()[:, 1], [-2, 1, 3])

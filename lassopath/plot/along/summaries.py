@@ -8,7 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from lassopath.inputs.arrays import as_vector
+from lassopath.frames.lazy import unpack_dask
+from lassopath.inputs.arrays import as_vector, is_dask
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.predict import as_rows
 from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
@@ -100,6 +101,9 @@ def fitted(
     array([0., 1.])
     """
     axis, X = Abscissa(path, x, lam), as_rows(path, X)
+    if is_dask(X):
+        X, _, known = unpack_dask(X, y=y)
+        y = known["y"]
     n = X.shape[0]
     observed = None if y is None else as_vector(y, "y", n)
     rows = _evenly(n, MOST_ROWS)
