@@ -41,6 +41,7 @@ def assert_every_knot_is_accepted(family, seed):
             assert lp.check_optimality(X, y, coef, lam, **options), (seed, lam)
 
 
+@pytest.mark.slow
 def test_every_knot_on_powers_of_the_year_is_accepted():
     for seed in range(14):
         assert_every_knot_is_accepted(powers_of_the_year, seed)
@@ -144,7 +145,10 @@ def test_leaving_out_a_power_of_the_year_is_not_optimal():
     usual = {"fit_intercept": True, "normalize": True}
     coef = np.append(lp.lasso_path(X[:, :4], y, **usual).coef(0), 0)
     assert lp.check_optimality(X[:, :4], y, coef[:4], 0, **usual)
-    assert not lp.check_optimality(X, y, coef, 0, **usual)
+    for lam in 0, 1e-20:
+        report = lp.check_optimality(X, y, coef, lam, **usual)
+        assert not report
+        assert report.duality_gap == pytest.approx((40.555 - 7.304) / 2, rel=1e-2)
 
 
 def test_a_missing_response_is_not_taken_for_zero():

@@ -48,14 +48,16 @@ def _make_feasible(
     problem: ScaledProblem, dual: Floats, bounds: Floats, rounding: Floats
 ) -> Floats:
     """Move a residual into the null polytope."""
-    reach = problem.reach(problem.correlate(dual)) - rounding
-    free = np.flatnonzero(bounds == 0)
+    reach = problem.reach(problem.correlate(dual))
+    free, most = np.flatnonzero(bounds <= rounding), problem.norms * linalg.norm(dual)
+    # On nearly dependent columns, a correlation under `rounding` can hide a better fit.
+    matters = (reach > ROUNDING * most) & (most > rounding)
     # Shrinking meets a bound of zero only at the origin, which is a poor dual point.
-    if (reach[free] > 0).any() and problem.n * len(free) <= MOST_PROJECTED:
+    if matters[free].any() and problem.n * len(free) <= MOST_PROJECTED:
         dual = project_off(problem, free, dual)
-        reach = problem.reach(problem.correlate(dual)) - rounding
-    over = reach > bounds
-    return dual * float(np.min(bounds[over] / reach[over], initial=1))
+        reach = problem.reach(problem.correlate(dual))
+    over = reach - rounding > bounds
+    return dual * float(np.min(bounds[over] / (reach - rounding)[over], initial=1))
 
 
 def project_off(problem: ScaledProblem, free: Indices, dual: Floats) -> Floats:
