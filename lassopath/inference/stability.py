@@ -201,7 +201,7 @@ def stability_selection(
     check_jobs(n_jobs)
     scaled = scaled_view(as_problem(X, y, groups=groups, normalize=True, **options))
     check_aligned(X=X, y=y, groups=groups)
-    units = _units(scaled, groups)
+    units = _units(scaled, scaled.source.groups)
     penalised = (scaled.weights > 0) & (scaled.weights < np.inf)
     if not len(candidates := np.flatnonzero(penalised & (scaled.norms > 0))):
         raise ValueError("penalty_weights leaves no column to select among")
