@@ -57,9 +57,9 @@ def estimate_noise(path: LassoPath) -> Noise:
             "nothing to estimate the noise from: pass noise_variance"
         )
     spare, left = _spare_df(path, rows, n, rss), n - df[-1]
-    variance = rss[-1] / left if spare else 0.0
+    variance = rss[-1] / left if left else 0.0
     source, trust = "least squares", min(spare / min(_ENOUGH, rows / 2), 1)
-    if trust < 1:
+    if trust < 1 and df.max() > df[0]:  # or else there is only one model
         # Of the residual that no column reaches, only the spare part is kept.
         rss = (rss - rss[-1]).clip(0) + spare * variance
         # Ties in y let many columns vanish at the end, but that frees nothing.
@@ -79,7 +79,8 @@ def _merge_replicates(path: LassoPath) -> tuple[int, float, Floats]:
     Replicates often agree in y far better than new rows would.
     """
     (rows, n), (repeats, among) = count_rows(path), path.replicates
-    if hide_noise(n, path.n_features) and n <= MOST_COPIES * (rows - repeats):
+    # Small whole weights act just as copies do. Large ones are precisions in disguise.
+    if hide_noise(n if n <= MOST_COPIES * rows else rows, path.n_features):
         return rows - repeats, rows - repeats, (path.rss - among).clip(0)
     return rows, n, path.rss
 

@@ -73,6 +73,12 @@ def test_replicates_count_as_one_row_with_their_mean(form, gap, tmp_path):
     assert saved.noise_variance == both.noise_variance
 
 
+def test_large_whole_weights_do_not_pass_for_a_lack_of_noise():
+    X, y = regression(100, 60)
+    weighted = bic(X, y, sample_weight=np.full(100, 500))
+    assert weighted.noise_variance == pytest.approx(500 * bic(X, y).noise_variance)
+
+
 def test_a_path_from_parallel_folds_knows_its_replicates():
     X, y = (np.repeat(each, 2, axis=0) for each in regression(170, 300))
     assert lp.cross_validate(X, y, 2, n_jobs=2).path.replicates == (170, 0)
@@ -110,6 +116,13 @@ def test_a_factor_with_every_level_kept_has_the_variance_within_levels():
     y = 5 * rng.normal(size=20)[levels] + rng.normal(size=80)
     within = y.reshape(4, 20).var(axis=0, ddof=1).mean()
     assert bic(np.eye(20)[levels], y).noise_variance == pytest.approx(within)
+
+
+def test_unpenalised_columns_alone_give_least_squares():
+    X, y = regression(10, 3)
+    rss = np.linalg.lstsq(np.column_stack([X, np.ones(10)]), y)[1][0]
+    result = bic(np.tile(X, 2), y, penalty_weights=np.zeros(6))
+    assert result.noise_variance == pytest.approx(rss / 6)
 
 
 def test_columns_held_at_zero_by_a_sign_leave_their_degrees_of_freedom():
