@@ -1,12 +1,19 @@
 """Time cross-validation against scikit-learn, on two cores, and leave-one-out.
 
+On wheat, also tune the elastic net against cv.glmnet, with the same folds.
+
 Run ``python -m benchmarks.cross_validation [--data FOLDER]``.
 """
 
 import argparse
+import shutil
+import subprocess
+import tempfile
+import time
 import warnings
 from pathlib import Path
 
+import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LassoLarsCV
 from sklearn.model_selection import KFold
@@ -53,9 +60,27 @@ def leave_one_out(folder, repeats):
     )
 
 
+def elastic_net(folder):
+    X, y = real(folder, "wheat")
+    folds = np.random.default_rng(0).permutation(len(y)) % 10
+    options = {"fit_intercept": True, "normalize": True, "l2": [0, 0.1, 1, 10]}
+    start = time.perf_counter()
+    cv = lp.cross_validate(X, y, "loo", groups=folds, **options)
+    print(f"Wheat: {time.perf_counter() - start:.1f} s for all four values of l2")
+    for l2, each in cv.by_l2.items():
+        print(f"l2 = {l2:g}: error {each.error(each.lambda_best):.4f}", flush=True)
+    if not (rscript := shutil.which("Rscript")):
+        print("cv.glmnet skipped: it needs R.")
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        file, script = Path(scratch, "problem"), Path(__file__).with_name("cv_glmnet.R")
+        np.column_stack([folds + 1, y, X]).T.tofile(file)
+        subprocess.run([rscript, script, file, str(len(y))], check=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, help="folder that holds riboflavin.npz")
+    parser.add_argument("--data", type=Path, help="folder of real data sets")
     parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
     warnings.simplefilter("ignore", ConvergenceWarning)
@@ -67,10 +92,11 @@ def main():
     with threadpool_limits(1):
         for n, p in SHAPES:
             compare(n, p, args.repeats)
-        if args.data and (args.data / "riboflavin.npz").exists():
+        if args.data:
             leave_one_out(args.data, 3 * args.repeats)
+            elastic_net(args.data)
         else:
-            print("Leave-one-out skipped: it needs riboflavin.npz in --data FOLDER.")
+            print("Leave-one-out and the elastic net skipped: they need --data.")
 
 
 if __name__ == "__main__":
