@@ -16,13 +16,14 @@ def assert_confirmed(X, witness, **options):
 
 
 @pytest.mark.parametrize("search", ["all", "enumeration", "integer program"])
-def test_each_search_agrees_with_exact_enumeration(search, monkeypatch):
+@pytest.mark.parametrize("count", [30, pytest.param(120, marks=pytest.mark.slow)])
+def test_each_search_agrees_with_exact_enumeration(search, count, monkeypatch):
     if search != "all":
         monkeypatch.setattr(candidates, "_TRIES", 0)
     if search == "integer program":
         monkeypatch.setattr(candidates, "MOST_WORK", 0)
     verdicts = set()
-    for seed in range(120):
+    for seed in range(count):
         X, _ = brute_force.small_problem(seed)
         weights = 1 + np.arange(X.shape[1]) % 3 if seed % 4 == 2 else None
         positive = seed % 3 == 1 and search != "integer program"

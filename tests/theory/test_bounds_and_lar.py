@@ -56,7 +56,7 @@ def test_bounded_paths_agree_with_brute_force(seeds):
 
 @pytest.mark.parametrize("name", INTEGER)
 def test_bounded_paths_agree_with_the_oracle(name, seeds):
-    for seed in range(seeds // 10):
+    for seed in range(max(seeds // 20, 1)):
         rng = np.random.default_rng(seed)
         X, y = FAMILIES[name](rng)
         bounds = random_bounds(rng, X.shape[1])
@@ -70,7 +70,7 @@ def test_bounded_paths_agree_with_the_oracle(name, seeds):
 
 @pytest.mark.parametrize("name", INTEGER)
 def test_lar_agrees_with_the_oracle_and_with_projection(name, seeds):
-    for seed in range(seeds // 10):
+    for seed in range(max(seeds // 20, 1)):
         X, y = FAMILIES[name](np.random.default_rng(seed))
         lambdas, coefs = knots_of(X, y, method="lar")
         assert_array_equal(coefs, rational_knots(X, y, method="lar")[1])

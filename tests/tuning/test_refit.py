@@ -43,8 +43,9 @@ def test_positive_stays_positive():
     assert_allclose(fit.coef[fit.support], optimize.nnls(X[:, fit.support], y)[0])
 
 
-@pytest.mark.parametrize("shape", [(50, 10), (40, 400), (400, 300)])
+@pytest.mark.parametrize("shape", [(50, 10), (40, 400), (400, 300), (401, 300)])
 def test_support_at_a_knot_and_just_below(shape):
+    # With an odd count of rows, one thread and two round the Gram matrix differently.
     X, y = regression(*shape)
     path = lp.lasso_path(X, y, fit_intercept=True)
     for lam in *path.lambdas[:20], *np.nextafter(path.lambdas[:20], 0):
