@@ -45,9 +45,9 @@ def best(job, repeats):
     return min(timeit.repeat(job, number=1, repeat=repeats))
 
 
-def fit_quietly(file):
+def fit_quietly(file, *flags):
     with contextlib.redirect_stdout(io.StringIO()):
-        if command(["fit", str(file), "--target", "y"]):
+        if command(["fit", str(file), "--target", "y", *flags]):
             raise SystemExit("lassopath fit failed")
 
 
@@ -70,11 +70,12 @@ def measure(file, rows, repeats):
     path = best(
         lambda: lp.lasso_path(X, y, fit_intercept=True, normalize=True), repeats
     )
+    bic = best(lambda: fit_quietly(file, "--criterion", "bic"), repeats)
     fit = best(lambda: fit_quietly(file), repeats)
     process = best(lambda: python("-m", "lassopath", "fit", file, "--target", "y"), 3)
     print(
         f"{file.stat().st_size / 1e6:6.1f} {rows:10,} {reader:9.3f} {path:7.3f} "
-        f"{fit:7.3f} {(fit - path) / reader:20.2f} {process:10.2f} "
+        f"{bic:7.3f} {(bic - path) / reader:20.2f} {fit:7.3f} {process:10.2f} "
         f"{peak_megabytes(file):8.0f}"
     )
 
@@ -86,10 +87,12 @@ def main():
     args = parser.parse_args()
     seconds = best(lambda: python("-m", "lassopath", "--help"), args.repeats)
     print(f"lassopath --help: {seconds:.3f} s")
-    print("reader, path and fit have their imports done; process starts a new Python")
     print(
-        "    MB       rows  reader s  path s   fit s  (fit - path)/reader  process s"
-        "  peak MB"
+        "reader, path, BIC and fit have their imports done; process starts a new Python"
+    )
+    print(
+        "    MB       rows  reader s  path s   BIC s  (BIC - path)/reader   fit s"
+        "  process s  peak MB"
     )
     with tempfile.TemporaryDirectory() as folder:
         for share in 0.001, 0.1, 1:

@@ -16,17 +16,16 @@ _BYTES_PER_COLUMN, _LARGEST_BLOCK = 2**12, 2**30
 
 def without_padding(content: bytes, separator: str) -> bytes:
     """Remove the blanks that pyarrow would misread: runs, or those before a quote."""
-    mark = separator.encode()
-    if separator != " " and not (b" " in content and mark + b' "' in content):
-        return content
-    pieces = content.removeprefix(BOM_UTF8).split(b'"')
-    unquoted = b'"'.join(pieces[::2])
     if separator == " ":
-        unquoted = b"\n".join(map(b" ".join, map(bytes.split, unquoted.splitlines())))
-    else:
-        unquoted = re.sub(b'(?<=%s) +(?=")' % re.escape(mark), b"", unquoted)
-    pieces[::2] = unquoted.split(b'"')
-    return b'"'.join(pieces)
+        pieces = content.removeprefix(BOM_UTF8).split(b'"')
+        lines = b'"'.join(pieces[::2]).splitlines()  # what is outside the quotes
+        pieces[::2] = b"\n".join(b" ".join(line.split()) for line in lines).split(b'"')
+        return b'"'.join(pieces)
+    mark = separator.encode()
+    if b" " in content and mark + b' "' in content:
+        quoted = rb'(^|[\r\n%s]) *((?:"[^"]*+")++)' % re.escape(mark)
+        return re.sub(quoted, rb"\1\2", content)
+    return content
 
 
 def parse(

@@ -18,6 +18,7 @@ from lassopath.tables.workbook import read_workbook
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _TYPED = {".parquet": "Parquet", ".pq": "Parquet", ".dta": "Stata"}
 _TYPED |= {".sas7bdat": "SAS", ".xpt": "SAS"}
+_TRANSPORT_ZERO = 16.0**-65  # what pandas makes of a zero in a SAS transport file
 _UNREAD = {
     "ARFF": ".arff",
     "Arrow": ".arrow .feather",
@@ -94,6 +95,7 @@ def _load(file: Path, form: str, options: FileOptions) -> pa.Table:
     if form == "SAS":  # a transport file does not record its encoding
         default = "latin-1" if file.suffix.lower() == ".xpt" else "infer"
         frame = pandas.read_sas(file, encoding=options.encoding or default)
+        frame = frame.replace(_TRANSPORT_ZERO, 0.0)
     else:
         frame = pandas.read_stata(file)
     # Numbers with a few labels, such as 99 for "Refused", are judged as text is.

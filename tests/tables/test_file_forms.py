@@ -1,6 +1,7 @@
 """Eight rows with y = 11 + 2a + b, in the forms that public data come in."""
 
 import bz2
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -123,6 +124,40 @@ def test_stata(fit):
     assert_right(fit(None, "--target y", "t.dta"))
     FRAME.to_stata("t.dta", value_labels={"a": {8: "Refused"}})
     assert "'Refused' is not a number" in fit(None, "--target y", "t.dta", status=1)
+
+
+def test_a_sas_transport_file(fit):
+    def record(kind, numbers="0" * 30):
+        return f"HEADER RECORD*******{kind:8}HEADER RECORD!!!!!!!{numbers}  ".encode()
+
+    def padded(content):
+        return content + b" " * (-len(content) % 80)
+
+    def ibm_float(value):  # a biased power of 16, and a fraction of 14 hex digits
+        power = len(f"{int(value):x}")
+        fraction = int(value * 16 ** (14 - power)).to_bytes(7)
+        return bytes([(64 + power) * bool(value)]) + fraction
+
+    frame, stamp = FRAME.assign(f=A % 2), "01JAN20:00:00:00"
+    start = f"{'9.4':8}{'':32}{stamp}{stamp:80}"
+    names = b"".join(
+        struct.pack(">4h8s68xi52x", 1, 0, 8, j + 1, f"{name:8}".encode(), 8 * j)
+        for j, name in enumerate(frame)
+    )
+    Path("t.xpt").write_bytes(
+        record("LIBRARY")
+        + f"SAS     SAS     SASLIB  {start}".encode()
+        + record("MEMBER", "000000000000000001600000000140")
+        + record("DSCRPTR")
+        + f"SAS     T       SASDATA {start}".encode()
+        + record("NAMESTR", f"{4:010}{0:020}")
+        + padded(names)
+        + record("OBS")
+        + padded(b"".join(map(ibm_float, frame.to_numpy().flat)))
+    )
+    found = fit(None, "--target y --categorical f --penalty-weights f=inf", "t.xpt")
+    assert_right(found)
+    assert found["feature_names"] == ["a", "b", "f=1"]
 
 
 @pytest.mark.parametrize("name", ["t.svm", "t", "t.bz2"])

@@ -307,6 +307,11 @@ def test_subtotals_are_not_observations(either):
     assert len(load(either([rows[0], *knees])).y) == 9
 
 
+def test_an_inch_mark_does_not_hide_the_quotes_after_it(saved):
+    problem = load(saved('price,size\n1,5" x\n2, "b, ""c"""\n3,5" x\n4, "b, ""c"""\n'))
+    assert problem.encoding.columns[0].levels == ('5" x', 'b, "c"')
+
+
 def test_times_of_day_keep_their_spelling(saved):
     problem = load(saved("slot,price\n10:30,1\n11:00,2\n10:30,4\n"))
     assert problem.encoding.names == ("slot=11:00",)
