@@ -14,7 +14,7 @@ from tests.theory import brute_force
 @pytest.mark.parametrize("count", [40, pytest.param(150, marks=pytest.mark.slow)])
 def test_verdicts_and_ranges_agree_with_enumeration(count):
     kinds = set()
-    for seed in [*range(count), 399, 572]:
+    for seed in {*range(count), 93, 399, 572}:
         X, y = brute_force.small_problem(seed)
         weights = 1 + np.arange(X.shape[1]) % 2 if seed % 4 == 2 else None
         options = {"positive": seed % 3 == 1, "penalty_weights": weights}
