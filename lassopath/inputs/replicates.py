@@ -30,7 +30,7 @@ def number_replicates(X: Any, rows: Indices) -> Indices:
     n, apart = len(rows), np.arange(len(rows))
     if n > MOST_COPIES * _TALL * X.shape[1]:
         return apart
-    if _column_tells_apart(X):
+    if _plainly_differ(X):
         return apart
     X = as_csc(X).tocsr() if is_sparse(X) else X
     numbers: dict[int, int] = {}
@@ -50,9 +50,9 @@ def find_replicates(
 ) -> tuple[int, float]:
     """Return how many rows repeat another, and y's sum of squares among replicates."""
     weight, (n, p) = options.sample_weight, X.shape
-    n = n if weight is None else np.count_nonzero(weight)
+    n = n if weight is None else int(np.count_nonzero(weight))
     needed = limits.runs_to_the_end and not options.l2 and hide_noise(n, p)
-    if not needed or _column_tells_apart(X):
+    if not needed or _plainly_differ(X):
         return 0, 0.0
     weight = np.ones(len(y)) if weight is None else weight
     rows = np.flatnonzero(weight)
@@ -63,9 +63,18 @@ def find_replicates(
     return count, float(np.sum(weight * (y - means[units]) ** 2))
 
 
-def _column_tells_apart(X: Any) -> bool:
-    """Tell whether one column shows the rows to differ, which saves reading X."""
-    return not is_sparse(X) and len(set(np.asarray(X[:, -1]).tolist())) == X.shape[0]
+def _plainly_differ(X: Any) -> bool:
+    """Tell whether one column, or a mixture of all, is different in every row."""
+    if not isinstance(X, np.ndarray):
+        return False
+    n, p = X.shape
+    if len(set(X[:, -1].tolist())) == n:
+        return True
+    mixture = np.sin(np.arange(1.0, p + 1)) / p
+    # Unlike the BLAS, this rounds equal rows alike.
+    with np.errstate(invalid="ignore"):  # the solver reports what is not finite
+        sums = [(X[rows] * mixture).sum(axis=1) for rows in row_blocks(n, p)]
+    return len(set(np.concatenate(sums).tolist())) == n
 
 
 def _keys(X: Any, rows: Indices) -> Iterator[int]:

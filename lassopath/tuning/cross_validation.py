@@ -209,7 +209,8 @@ def cross_validate(
     >>> cv.path.support(cv.lambda_1se)
     array([2, 3, 6, 8])
     """
-    options = given_options(locals()) | {"l2": 0.0}
+    options = given_options(locals())
+    options["l2"] = 0.0  # each is set in its turn
     problem = as_problem(X, y, groups=groups, **options)
     limits = as_limits(lambda_min, max_active, max_knots, memory_limit)
     check_aligned(X=X, y=y, groups=groups)

@@ -91,7 +91,7 @@ def _spare_df(path: LassoPath, rows: int, n: float, rss: Floats) -> int:
     In a wide design, copies of rows show as a rank below the number of columns.
     """
     rank, last = int(path.df.max()), int(path.df[-1])
-    p = np.count_nonzero(path.column_norms[_weights(path) < np.inf])
+    p = int(np.count_nonzero(path.column_norms[_weights(path) < np.inf]))
     spare = rows - rank - path.options.fit_intercept
     if 0 < last < p and rss[-1] <= EXACT_FIT * path.rss[0]:
         # An exact fit shows that there is no noise only if it is sparse enough to be
