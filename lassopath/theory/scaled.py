@@ -61,6 +61,7 @@ class ScaledProblem:
         self.units = np.where(lengths > 0, self.norms, 1.0)  # safe to divide by
         given = self.options.penalty_weights
         self.weights: Floats = np.ones(self.p) if given is None else given
+        self.kept = np.flatnonzero(np.isfinite(self.weights))  # not excluded
 
     @classmethod
     def of(cls, X: Any, y: ArrayLike, **options: Any) -> ScaledProblem:
@@ -103,8 +104,12 @@ class ScaledProblem:
             block / self.scales[which] if self.options.normalize else block
         )
 
+    def unit_columns(self, which: Any, rows: slice = slice(None)) -> Floats:
+        """Return some columns at unit norm."""
+        return np.asarray(self.columns(which, rows) / self.units[which])
+
     def factor(self, which: Indices) -> Floats:
-        """Return a triangular R with the inner products of some columns of Z."""
+        """Return a triangular R with the inner products of some unit columns, by QR."""
         factor = np.zeros((0, len(which)))
         for block in self._blocks(which):
             stack = np.vstack([factor, block])
@@ -112,17 +117,16 @@ class ScaledProblem:
         return factor
 
     def unit_factor(self, which: Indices) -> Floats:
-        """Return R for columns at unit norm that are probably independent."""
+        """Return that R for columns that are probably independent."""
         factor = self.cholesky(which)
-        return self.factor(which) / self.units[which] if factor is None else factor
+        return self.factor(which) if factor is None else factor
 
     def cholesky(self, which: Indices) -> Floats | None:
         """Return that R from a Gram matrix, if this is both faster and accurate."""
         if not 0 < 4 * len(which) <= self.n:
             return None
-        units = self.units[which]
         gram = sum(block.T @ block for block in self._blocks(which))
-        factor, failed = linalg.lapack.dpotrf(gram / units / units[:, None])
+        factor, failed = linalg.lapack.dpotrf(gram)
         if failed or linalg.lapack.dpocon(factor, 1.0)[0] < _WELL_CONDITIONED:
             return None
         return np.asarray(factor)
@@ -142,7 +146,7 @@ class ScaledProblem:
 
     def _blocks(self, which: Indices) -> Iterator[Floats]:
         for rows in row_blocks(self.n, len(which), 4 * len(which)):
-            yield self.columns(which, rows)
+            yield self.unit_columns(which, rows)
 
     def fit(self, b: Floats) -> Floats:
         """Return Zb, for b of shape (p,) or (p, m)."""
@@ -210,9 +214,8 @@ class ScaledProblem:
                     raise not_finite("X", column[i], place((i, j)))
             raise out_of_range(f"column {j} of X", "large")
         if len(small := np.flatnonzero(lengths < SMALLEST_NORM)):
-            for j in small[
-                np.asarray(abs(self._view.matrix[:, small]).sum(axis=0)) > 0
-            ]:
+            sums = np.asarray(abs(self._view.matrix[:, small]).sum(axis=0))
+            for j in small[sums > 0]:
                 raise out_of_range(f"column {j} of X", "small")
 
 

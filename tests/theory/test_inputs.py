@@ -43,7 +43,9 @@ def test_the_reduction_matches_the_plain_problem(form, seed):
     assert_allclose(
         problem.correlations(b), Z.T @ (response[:, None] - Z @ b), atol=1e-10
     )
-    assert_allclose((R := problem.factor(every)).T @ R, Z.T @ Z, atol=1e-12)
+    assert_allclose(
+        (R := problem.factor(every) * problem.units).T @ R, Z.T @ Z, atol=1e-12
+    )
     found, plain = (
         lp.solution_set(form(X), y, 0.1, **options),
         lp.solution_set(Z, response, 0.1),

@@ -33,12 +33,12 @@ def duality_gap(problem: ScaledProblem, b: Floats, lam: float) -> float:
 
 def better_fit(problem: ScaledProblem, b: Floats, lam: float) -> Floats | None:
     """Return least-squares coefficients, if their objective is clearly below b's."""
-    kept = np.flatnonzero(np.isfinite(problem.weights))
+    kept = problem.kept
     if problem.n * len(kept) > MOST_PROJECTED:
         return None
-    units, better = problem.units[kept], b.copy()
-    columns = problem.columns(kept) / units
-    better[kept] += np.linalg.lstsq(columns, problem.residual(b), REACHED)[0] / units
+    step = np.linalg.lstsq(problem.unit_columns(kept), problem.residual(b), REACHED)[0]
+    better = b.copy()
+    better[kept] += step / problem.units[kept]
     given, found = (np.sqrt(2 * problem.objective(each, lam)) for each in (b, better))
     rounding = ROUNDING * max(problem.scale(b), problem.scale(better))
     return better if (1 + SHORT) * found + rounding < given else None
@@ -64,7 +64,7 @@ def project_off(problem: ScaledProblem, free: Indices, dual: Floats) -> Floats:
     """Return what is left of a vector after least squares on the `free` columns."""
     if not problem.options.positive and (factor := problem.cholesky(free)) is not None:
         return problem.with_correlations(dual, free, np.zeros(len(free)), factor)
-    columns = problem.columns(free) / problem.units[free]
+    columns = problem.unit_columns(free)
     if problem.options.positive:
         return np.asarray(dual - columns @ nonnegative_fit(columns, dual))
     basis = linalg.orth(columns, rcond=DISTANCE)

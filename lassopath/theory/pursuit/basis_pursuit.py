@@ -138,7 +138,7 @@ def _check_range(problem: ScaledProblem, b: Floats) -> float:
     root = problem.response.root_weight
     uncentred = linalg.norm(problem.source.y * (1 if root is None else root))
     allowed = SOLVED * size + COMBINED * (problem.scale(b) + uncentred)
-    kept = np.flatnonzero(np.isfinite(problem.weights))
+    kept = problem.kept
     if allowed < misfit <= UNSEEN * size and problem.n * len(kept) <= MOST_PROJECTED:
         distance = linalg.norm(project_off(problem, kept, problem.y))
     if distance > allowed:

@@ -62,14 +62,13 @@ def is_identifiable(
         raise ValueError(
             f"coef is negative at position {signs.argmin()}, despite positive=True"
         )
-    if np.isinf(problem.weights[signs != 0]).any():
+    if problem.forbidden(signs).any():
         return False
     if not problem.norms[signs != 0].any():  # the fit is zero
         return problem.penalty(signs) == 0
     limit = limit_for_signs(problem, signs)
     if limit.misfit > COMBINED or _hides_part_of_fit(problem, np.flatnonzero(signs)):
-        kept = np.flatnonzero(np.isfinite(problem.weights))
-        problem, signs = _in_own_basis(problem, kept), signs[kept]
+        problem, signs = _in_own_basis(problem), signs[problem.kept]
         limit = limit_for_signs(problem, signs)
     # Complementary slackness: a minimiser is tied, on its own side, with any dual.
     agrees = limit.tied & ((limit.sides == signs) | (problem.weights == 0))
@@ -82,8 +81,9 @@ def _hides_part_of_fit(problem: ScaledProblem, support: Indices) -> bool:
     return bool(DISTANCE < least < UNSEEN**0.5)
 
 
-def _in_own_basis(problem: ScaledProblem, kept: Indices) -> ScaledProblem:
+def _in_own_basis(problem: ScaledProblem) -> ScaledProblem:
     """Write the columns in a basis of themselves: same kernel, well conditioned."""
+    kept = problem.kept
     basis, others, coordinates, _ = relate_columns(problem, kept)
     X = np.zeros((len(basis), len(kept)))
     X[:, basis], X[:, others] = np.eye(len(basis)), coordinates

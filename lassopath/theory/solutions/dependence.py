@@ -26,13 +26,6 @@ class Relations(NamedTuple):
     coordinates: Floats
     noise: Floats
 
-    def kernel(self) -> Floats:
-        """Return one null vector for each of `others`, as columns."""
-        kernel = np.zeros((len(self.basis) + len(self.others), len(self.others)))
-        kernel[self.basis] = -self.coordinates
-        kernel[self.others, np.arange(len(self.others))] = 1
-        return kernel
-
 
 def relate_columns(
     problem: ScaledProblem, columns: Indices, known: int = 0
@@ -40,7 +33,7 @@ def relate_columns(
     """Relate some columns at unit norm, of which the first `known` are independent."""
 
     def distance(j: int, basis: Indices, triangle: Floats) -> float:
-        column = problem.columns([columns[j]])[:, 0] / problem.units[columns[j]]
+        column = problem.unit_columns(columns[[j]])[:, 0]
         none = np.zeros(len(basis))
         rest = problem.with_correlations(column, columns[basis], none, triangle)
         return float(np.linalg.norm(rest))
@@ -57,7 +50,7 @@ def relate(
     factor: Floats,
     known: int,
     tolerance: float,
-    distance: Callable[[int, Indices, Floats], float] | None = None,
+    distance: Callable[[int, Indices, Floats], float] = lambda *_: np.inf,
 ) -> Relations:
     """Split unit or zero columns into a basis and the others.
 
@@ -70,15 +63,11 @@ def relate(
     _, tail, order = pivoted_qr(factor[known:, known:] / growth)
     order, pivots = np.append(np.arange(known), known + order), abs(tail.diagonal())
     growth = np.append(np.ones(known), growth)[order]
-    whole = np.vstack(
-        [factor[:known, order], np.pad(tail, ((0, 0), (known, 0))) * growth]
-    )
+    tail = np.pad(tail, ((0, 0), (known, 0))) * growth
+    whole = np.vstack([factor[:known, order], tail])
     rank = known + int(np.count_nonzero(pivots > tolerance))
     for k in range(known + np.count_nonzero(pivots > FACTORED), rank):
-        if (
-            distance
-            and distance(order[k], order[:k], whole[:k, :k]) <= tolerance * growth[k]
-        ):
+        if distance(order[k], order[:k], whole[:k, :k]) <= tolerance * growth[k]:
             rank = k
             break
     triangle = whole[:rank, :rank]

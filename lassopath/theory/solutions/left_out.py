@@ -47,7 +47,7 @@ class LeftOut:
         """Settle the commonest case, a multiple of one column, without a QR."""
         gaps = abs(abs(self._marks[support]) - abs(self._marks[j]))
         for i in support[gaps <= SOLVED]:
-            pair = self.problem.columns([i, j]) / self.problem.units[[i, j]]
+            pair = self.problem.unit_columns([i, j])
             sign = np.sign(pair[:, 0] @ pair[:, 1])
             if sign and np.linalg.norm(pair @ [sign, -1]) <= DISTANCE:
                 self._known[j] = np.array([i]), np.array([sign]), np.array([COMBINED])

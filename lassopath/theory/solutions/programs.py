@@ -62,6 +62,9 @@ def keep_fixed(directions: Floats, rows: Floats) -> Floats:
     """Return a basis of the combinations of `directions` on which `rows` vanish."""
     lengths = np.linalg.norm(rows, axis=0)
     lengths[lengths == 0] = 1
-    kernel = relate(rows / lengths, 0, SOLVED).kernel() / lengths[:, None]
+    basis, others, coordinates, _ = relate(rows / lengths, 0, SOLVED)
+    kernel = np.eye(len(lengths))[:, others]
+    kernel[basis] = -coordinates
+    kernel /= lengths[:, None]
     moved = directions @ kernel
     return np.where(abs(moved) > SOLVED * (abs(directions) @ abs(kernel)), moved, 0)

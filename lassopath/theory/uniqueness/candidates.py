@@ -24,7 +24,7 @@ def candidates(problem: ScaledProblem, deadline: float) -> Iterator[Floats]:
     """Yield signs; if the solution can fail to be unique, some of them show it."""
     if (problem.weights == 0).any():
         yield 1.0 * (problem.weights == 0)
-    kept = np.flatnonzero(np.isfinite(problem.weights) & (problem.norms > 0))
+    kept = problem.kept[problem.norms[problem.kept] > 0]
     yield from _repeated_columns(problem, kept)
     if min(problem.n, len(kept)) * len(kept) > MOST_ENTRIES:
         yield from _trials(problem, deadline)
