@@ -74,7 +74,7 @@ def _plainly_differ(X: Any) -> bool:
     # Unlike the BLAS, this rounds equal rows alike.
     with np.errstate(invalid="ignore"):  # the solver reports what is not finite
         sums = [(X[rows] * mixture).sum(axis=1) for rows in row_blocks(n, p)]
-    return len(set(np.concatenate(sums).tolist())) == n
+    return len(set(np.concatenate(sums).tolist())) == len(X)
 
 
 def _keys(X: Any, rows: Indices) -> Iterator[int]:
