@@ -15,6 +15,15 @@ import lassopath as lp
 FOLDER = Path(__file__).parent / "images"
 CORNER = [[1, 0, 2 / 3], [0, 1, 2 / 3]]
 GRAZED = [[1, 0, 1 / 2], [0, 1, 1 / 2]]
+HEXAGON = [[1, 1, 2], [1, -1, 0]], [0.6, 1.2]
+CHROMIUM = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-lcd-text",
+]
 STANDARD = {"fit_intercept": True, "normalize": True}
 
 
@@ -44,14 +53,15 @@ def along_the_path(path, X, y):
     sparse = lp.lasso_path(wide, signal, **STANDARD)
     tied = lp.lasso_path(GRAZED, [2, 3])
     picture("path", path.plot, size=(7.5, 4.4))
+    picture("board", lp.lasso_path(*HEXAGON).plot, partial(path.plot, lam=100))
     picture(
         "axes",
         partial(path.plot, x="fraction", highlight=["bmi", "s5", "s3"]),
-        partial(sparse.plot, lam=2),
+        sparse.plot,
     )
     picture(
         "ranges",
-        partial(tied.plot, x="lambda", scale="original", ranges=(GRAZED, [2, 3])),
+        partial(tied.plot, ranges=(GRAZED, [2, 3])),
         partial(lp.plot.l1_norm, sparse),
     )
     picture(
@@ -82,9 +92,9 @@ def selection(path, X, y):
 
 def geometry():
     plot, row = lp.plot, (12, 4.2)
+    picture("objective", plot.objective, plot.soft_threshold)
     picture(
         "ball",
-        plot.soft_threshold,
         partial(plot.l1_ball, [[1, 0.5], [0, 0.9]], [2.3, 0.55], 1.4),
         partial(
             plot.l1_ball,
@@ -92,8 +102,7 @@ def geometry():
             [2.2, 1.2, 0.5],
             1.1,
         ),
-        solid=[2],
-        size=row,
+        solid=[1],
     )
     cut_cube = np.column_stack([np.eye(3), [0.5, 0.5, 0.5]])
     picture(
@@ -113,23 +122,30 @@ def geometry():
     )
     cuts = (partial(plot.row_space, X) for X in ([[2, 1]], CORNER, GRAZED))
     picture("cube", *cuts, solid=[1, 2], size=row)
+    shrinking = partial(plot.null_polytope, *HEXAGON)
+    lambdas, file = np.linspace(2, 0.2, 19), FOLDER / "polytope.gif"
+    plot.animate(shrinking, lambdas, file, fps=4, figsize=(4, 4.6), dpi=80)
 
 
 def explorer(path, X, y):
     if (program := shutil.which("chromium")) is None:
-        print("explorer.png is left as it is: Chromium is not on the PATH")
+        print("The explorer's pictures stay as they are: Chromium is not on the PATH")
         return
     from playwright.sync_api import sync_playwright
 
+    lam = lp.cross_validate(X, y, **STANDARD).lambda_best
+    how = "10-fold cross-validation"
+    pages = {
+        "explorer": path.explore(X, y, lam=lam, chosen_by=how, title="Diabetes"),
+        "dragging": lp.lasso_path(*HEXAGON).explore(*HEXAGON),
+    }
     with sync_playwright() as driver:
-        browser = driver.chromium.launch(
-            executable_path=program, args=["--disable-lcd-text"]
-        )
-        page = browser.new_page(viewport={"width": 1100, "height": 760})
-        page.set_content(path.explore(X, y).html)
-        page.fill("#slider", "7")
-        page.locator("#slider").blur()
-        store("explorer", page.screenshot())
+        browser = driver.chromium.launch(executable_path=program, args=CHROMIUM)
+        for name, explorer in pages.items():
+            page = browser.new_page(viewport={"width": 1100, "height": 720})
+            page.set_content(explorer.html)
+            page.wait_for_selector("#correlations .main-svg")
+            store(name, page.screenshot())
 
 
 def main():

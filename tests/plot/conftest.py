@@ -4,15 +4,9 @@ import shutil
 
 import pytest
 
-pytest.register_assert_rewrite("tests.plot.drawn", "tests.plot.shown")
+from docs.gallery import CHROMIUM
 
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-]
+pytest.register_assert_rewrite("tests.plot.drawn", "tests.plot.shown")
 
 
 @pytest.fixture(scope="package")
@@ -24,7 +18,7 @@ def browser():
     if program is None:
         pytest.skip("needs Chromium on the PATH: apt-get install chromium")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=QUIET)
+        yield driver.chromium.launch(executable_path=program, args=CHROMIUM)
 
 
 @pytest.fixture

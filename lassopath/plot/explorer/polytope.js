@@ -109,7 +109,9 @@ function drawRegions({ shape, write }, { half, em }) {
       return dot([-dy, dx], towards(r, path.y)) >= 0;
     };
     shape("polygon", corners.every(onLeft) ? `${kind} here` : kind, seen);
-    const { area, centre } = areaAndCentre(seen);
+    let { area, centre } = areaAndCentre(seen);
+    const gap = towards(path.y, centre);
+    if (Math.hypot(...gap) < 2 * em) centre = along(path.y, gap, (2 * em) / (Math.hypot(...gap) || 1)); // clear of y
     if (Math.abs(centre[1]) < 0.7 * em) centre[1] = 0.7 * em; // off the axis
     if (all.length <= MOST_LABELS && area > 3 * text.length * em * em && text) write("signs", centre, text);
   }

@@ -73,7 +73,7 @@ def objective(
     lam = as_number(lam, "lam")
     centres = as_vector(np.atleast_1d(z), "z", np.size(z))
     ax = get_axes(ax)
-    reach = 1.5 * abs(centres).max(initial=0) or 1.0
+    reach = max(1.5 * abs(centres).max(initial=0), 2 * lam) or 1.0
     b = reach * np.linspace(-1, 1, 201)
     ax.axvline(0, color=ink(0.35), linewidth=0.6)
     for k, centre in enumerate(centres):
@@ -87,5 +87,5 @@ def objective(
     ax.set(xlim=(-reach, reach), ylim=(0, 0.7 * reach**2))
     ax.set(xlabel="coefficient b", ylabel="½(b − z)² + λ|b|")
     ax.set_title(f"The objective of one variable at λ = {lam:.4g}", fontsize="medium")
-    ax.legend(loc="upper center", fontsize="small")
+    ax.legend(loc="upper center", fontsize="small", framealpha=1)
     return ax
