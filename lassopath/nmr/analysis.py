@@ -2,75 +2,134 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from lassopath.inference.active_set.calibration import calibrate
 from lassopath.inference.active_set.null import Flags, NullLaw
 from lassopath.inputs.arrays import Floats
-from lassopath.nmr.align import align, is_displaced
+from lassopath.nmr.evidence.competition import Evidence, compete
+from lassopath.nmr.evidence.templates import Templates
+from lassopath.nmr.fitting.align import align, is_displaced
+from lassopath.nmr.fitting.mixture import Mixture
+from lassopath.nmr.fitting.noise import Noise, Series, misfit
+from lassopath.nmr.fitting.regression import Fit, Regression
+from lassopath.nmr.fitting.unknown import without_unknown_peaks
 from lassopath.nmr.library import Library
-from lassopath.nmr.mixture import Mixture
-from lassopath.nmr.noise import Noise, Series, misfit
-from lassopath.nmr.regression import Fit, Regression
 
 # The share of a compound's squared length that the baseline must leave.
 _LEAST_VISIBLE = 1e-9
 
 
+@dataclass(frozen=True, eq=False)
+class Method:
+    """What the analyses of all the spectra share."""
+
+    library: Library
+    alpha: float
+    eta: float
+    seed: int
+
+    @cached_property
+    def templates(self) -> Templates:
+        """The library and its decoys, for spectra that the model does not fit."""
+        return Templates(self.library, np.random.default_rng(self.seed))
+
+
 class Analysis(NamedTuple):
-    """What one spectrum shows, in the units of the grid and the scaled inputs."""
+    """What one spectrum shows, in the units of the grid and the scaled inputs.
+
+    `selected` is by the rule. `evidence` is None if the rule's guarantee holds.
+    """
 
     fit: Fit
+    selected: Flags
     limits: Floats
-    shifts: Floats
+    library: Library
+    shifts: list[Floats]
     misfit: Floats
     aligned: bool
     autocorrelation: float
+    evidence: Evidence | None
 
 
-def analyse(
-    mixture: Mixture, library: Library, alpha: float, eta: float, seed: int
-) -> Analysis:
-    """Align if need be, check the residuals, select by the rule, and refit."""
+class _Attempt(NamedTuple):
+    """A fit at some shifts. `mixture` has lost the points of any unknown peaks."""
+
+    mixture: Mixture
+    library: Library
+    shifts: list[Floats]
+    regression: Regression
+    fit: Fit
+    noise: Noise
+    stray: Floats
+
+
+def analyse(mixture: Mixture, method: Method) -> Analysis:
+    """Fit, align if need be, select by the rule, and refit."""
+    library, evidence = method.library, None
     shifts = library.unshifted()
-    design = library.design(shifts)
-    unweighted = mixture.regression(design, None).non_negative(mixture.y)
-    regression, fit, noise = _reweighted(mixture, design, unweighted)
-    aligned = library.grid.reach > 0 and bool(
-        misfit(noise).max() > 1 or is_displaced(library, fit, noise)
-    )
-    if aligned:
-        shifts, fit = align(mixture, library, unweighted)
-        design = library.design(shifts)
-        regression, fit, noise = _reweighted(mixture, design, fit)
-    stray = misfit(noise)
-    if stray.max() > 1:
-        regression = mixture.regression(design, mixture.misfit_noise(fit))
+    rough = mixture.regression(library.design(shifts), None).non_negative(mixture.y)
+    best = plain = _attempt(mixture, library, shifts, rough)
+    # With next to no noise, the weights can explain a foreign peak away.
+    stray = np.maximum(plain.stray, plain.noise.foreign)
+    if stray.max() > 1 or is_displaced(library, plain.fit, plain.noise):
+        evidence = compete(mixture.y, mixture.usable, method.templates)
+        best = _best_attempt(plain, rough, evidence)
+    regression, rest = best.regression, best.mixture
+    if best.stray.max() > 1:
+        regression = rest.regression(regression.design, rest.misfit_noise(best.fit))
     fit = regression.least_squares(mixture.y)
-    series = _restored_series(mixture, regression, fit)
-    present, limits = _select(regression, fit, series, alpha, eta, seed)
+    series = _restored_series(rest, regression, fit)
+    selected, limits = _select(regression, fit, series, method)
+    # A clear match earns a place in the fit, even below the rule's threshold.
+    used = selected | (False if evidence is None else evidence.winners)
+    stray = stray if best is plain else best.stray
     return Analysis(
-        fit=regression.non_negative(mixture.y, present),
+        fit=regression.non_negative(mixture.y, used),
+        selected=selected,
         limits=limits,
-        shifts=np.array([max(moves, key=abs, default=0.0) for moves in shifts]),
-        # With next to no noise, the weights can explain a foreign peak away. That
-        # must not earn the guarantee, which an aligned result never has.
-        misfit=stray if aligned else np.maximum(stray, noise.foreign),
-        aligned=aligned,
+        library=best.library,
+        shifts=best.shifts,
+        misfit=np.where(mixture.usable & ~rest.usable, np.inf, stray),
+        aligned=best.shifts is not shifts,
         autocorrelation=series.autocovariance[1] / series.variance * (series.order > 0),
+        evidence=evidence,
     )
 
 
-def _reweighted(
-    mixture: Mixture, design: sparse.csc_array, earlier: Fit
-) -> tuple[Regression, Fit, Noise]:
+def _best_attempt(plain: _Attempt, rough: Fit, evidence: Evidence) -> _Attempt:
+    """Explain a misfit by shifts or by unknown peaks, and by both only if need be."""
+    library, unmoved = plain.library, _around_unknown_peaks(plain)
+    if not library.grid.reach:
+        return unmoved or plain
+    moved = _attempt(
+        plain.mixture, *align(plain.mixture, library, rough, evidence.shifts)
+    )
+    if moved.stray.max() <= 1:
+        return moved
+    if unmoved and not evidence.proves_a_shift(library.line_width):
+        return unmoved
+    return _around_unknown_peaks(moved) or moved
+
+
+def _around_unknown_peaks(whole: _Attempt) -> _Attempt | None:
+    design, width = whole.regression.design, whole.library.line_width
+    found = without_unknown_peaks(whole.mixture, design, whole.fit, width)
+    return found and _attempt(found[0], whole.library, whole.shifts, found[1])
+
+
+def _attempt(
+    mixture: Mixture, library: Library, shifts: list[Floats], earlier: Fit
+) -> _Attempt:
     """Fit with the weights that an earlier fit suggests, and model what is left."""
-    regression = mixture.regression(design, mixture.noise(earlier))
+    regression = mixture.regression(library.design(shifts), mixture.noise(earlier))
     fit = regression.non_negative(mixture.y)
-    return regression, fit, mixture.noise(fit)
+    noise = mixture.noise(fit)
+    return _Attempt(mixture, library, shifts, regression, fit, noise, misfit(noise))
 
 
 def _restored_series(mixture: Mixture, regression: Regression, fit: Fit) -> Series:
@@ -88,18 +147,13 @@ def _restored_series(mixture: Mixture, regression: Regression, fit: Fit) -> Seri
 
 
 def _select(
-    regression: Regression,
-    fit: Fit,
-    series: Series,
-    alpha: float,
-    eta: float,
-    seed: int,
+    regression: Regression, fit: Fit, series: Series, method: Method
 ) -> tuple[Flags, Floats]:
-    """Apply the one-sided rule; return who is present, and the detection limits."""
+    """Apply the one-sided rule; return who is selected, and the detection limits."""
     visible = np.diag(regression.gram) > _LEAST_VISIBLE
-    present, limits = np.zeros_like(visible), np.full(len(visible), np.inf)
+    selected, limits = np.zeros_like(visible), np.full(len(visible), np.inf)
     if not visible.any():
-        return present, limits
+        return selected, limits
     density = series.density if series.order else series.variance
     covariance = regression.covariance(density)[np.ix_(visible, visible)]
     errors = np.sqrt(np.diag(covariance))
@@ -108,7 +162,8 @@ def _select(
     free = np.count_nonzero(regression.weights) - regression.whitened.shape[1]
     df = max(int(free / (2 * series.order + 2 * series.memory - 1)), 1)
     law = NullLaw.of(covariance / np.outer(errors, errors), df, two_sided=False)
-    calibration = calibrate(law, alpha, "lasso", None, np.random.default_rng(seed))
-    present[visible] = fit.coef[visible] > errors * calibration.critical
-    limits[visible] = errors * calibration.detection(eta, np.ones(1))
-    return present, limits
+    rng = np.random.default_rng(method.seed)
+    calibration = calibrate(law, method.alpha, "lasso", None, rng)
+    selected[visible] = fit.coef[visible] > errors * calibration.critical
+    limits[visible] = errors * calibration.detection(method.eta, raises=np.ones(1))
+    return selected, limits

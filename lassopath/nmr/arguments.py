@@ -11,6 +11,7 @@ from lassopath.inference.active_set.arguments import as_columns
 from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import (
     Floats,
+    as_number,
     as_real,
     as_vector,
     check_finite,
@@ -20,6 +21,9 @@ from lassopath.inputs.names import as_names, names_of
 from lassopath.nmr.grid import spacing
 
 LEAST_POINTS = 200
+_USUAL_MHZ = 600.0
+_MHZ = 20, 2000
+_MOST_STRETCH = 2.5
 
 
 def as_axis(ppm: Any, name: str) -> Floats:
@@ -136,6 +140,36 @@ def as_protons(protons: Any, names: tuple[str, ...], library: Any) -> Floats:
     return counts
 
 
+def as_fdr(fdr: Any) -> float:
+    """Return a false discovery rate."""
+    rate = as_number(fdr, "fdr")
+    if not 0 < rate < 1:
+        raise ValueError(f"fdr must lie strictly between 0 and 1, got {rate:g}")
+    return rate
+
+
+def as_fields(library_mhz: Any, spectrum_mhz: Any) -> tuple[float, float]:
+    """Return the frequencies of the library and of the spectra."""
+    if library_mhz is None and spectrum_mhz is None:
+        return _USUAL_MHZ, _USUAL_MHZ
+    fields = []
+    for name, value in ("library_mhz", library_mhz), ("spectrum_mhz", spectrum_mhz):
+        if value is None:
+            raise ValueError(f"{name} is missing: give both frequencies, or neither")
+        fields.append(as_number(value, name))
+        if not _MHZ[0] <= fields[-1] <= _MHZ[1]:
+            raise ValueError(
+                f"{name} must be a proton frequency from {_MHZ[0]} to {_MHZ[1]} MHz, "
+                f"got {fields[-1]:g}"
+            )
+    if max(fields) > _MOST_STRETCH * min(fields):
+        raise ValueError(
+            f"library_mhz and spectrum_mhz must be within a factor of {_MOST_STRETCH}: "
+            "beyond that multiplets change their shape, and not only their width"
+        )
+    return fields[0], fields[1]
+
+
 def masked_points(mask: Any, ppm: Floats) -> Flags:
     """Return which points lie in any of the intervals."""
     intervals = as_real(() if mask is None else mask, "mask")
@@ -147,3 +181,20 @@ def masked_points(mask: Any, ppm: Floats) -> Flags:
     for low, high in np.sort(intervals.reshape(-1, 2), axis=1):
         masked |= (low <= ppm) & (ppm <= high)
     return masked
+
+
+def points_between(limits: Any, ppm: Floats, fitted: Flags) -> slice:
+    """Return the points that a plot of this range of ppm shows."""
+    if limits is None:
+        return slice(None)
+    ends = as_real(limits, "ppm")
+    if ends.shape != (2,):
+        raise ValueError(f"ppm must be a range (from, to), got {limits!r:.80}")
+    inside = (ends.min() <= ppm) & (ppm <= ends.max())
+    if (inside & fitted).sum() < 2:
+        raise ValueError(
+            f"ppm from {ends[0]:g} to {ends[1]:g} is masked, or off the axis, which "
+            f"runs from {ppm.min():g} to {ppm.max():g}"
+        )
+    first, last = np.flatnonzero(inside)[[0, -1]]
+    return slice(first, last + 1)

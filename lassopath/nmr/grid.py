@@ -17,6 +17,8 @@ _LEAST_COVERAGE = 0.1
 _GAP = 2.5  # steps
 _MOST_DRIFT = 0.02
 _LONGEST_SHIFT = 2000  # points
+TAIL = 64  # points: room for a line to broaden
+_FAR = 2  # times the compound's reach
 
 
 def spacing(ppm: Floats) -> float:
@@ -31,12 +33,13 @@ class Grid:
 
     The user's point i is point `places[i]` here. `usable` marks the points that
     are measured and not masked. A compound may shift by `reach` points, and each of
-    its multiplets by `slack` more.
+    its multiplets by `slack` more. One that matches well may go as far as `far`.
     """
 
     step: float
     reach: int
     slack: int
+    far: int
     places: Indices
     usable: Flags
 
@@ -63,11 +66,13 @@ class Grid:
                 f"points, which is {_LONGEST_SHIFT * step:.3g} ppm"
             )
         reach, slack = round(max_shift / step), round(multiplet_shift / step)
-        margin = reach + slack + 1
+        slack *= reach > 0
+        far = reach * (_FAR if slack else 1) + slack
+        margin = far + TAIL + 1
         usable = np.zeros(places.max() + 2 * margin + 1, dtype=bool)
         places += margin
         usable[places] = ~masked
-        return cls(step, reach, slack, places, usable)
+        return cls(step, reach, slack, far, places, usable)
 
     def spread(self, values: Floats) -> Floats:
         """Move values at the user's points onto the grid, with zeros elsewhere."""

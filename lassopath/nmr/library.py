@@ -3,49 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from copy import copy
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
+from scipy.signal import peak_widths
 
-from lassopath.inputs.arrays import Floats, Indices
-from lassopath.nmr.grid import Grid
+from lassopath.inputs.arrays import Floats
+from lassopath.nmr.grid import TAIL, Grid
+from lassopath.nmr.multiplets import LAGS, Peaks, joined, split, stretched
 
-LAGS = 128
-_MULTIPLET_GAP = 0.01  # ppm of empty spectrum that separates two multiplets
 _TAIL_HEIGHT = 2e-3
-
-
-class Peaks(NamedTuple):
-    """Part of a pure spectrum: its heights at some points of the grid."""
-
-    points: Indices
-    heights: Floats
-
-    def shifted(self, shift: float) -> Peaks:
-        """Move by any number of points. A point may then be listed twice."""
-        whole, part = divmod(shift, 1)
-        points = self.points + int(whole)
-        if not part:
-            return Peaks(points, self.heights)
-        return Peaks(
-            np.concatenate([points, points + 1]),
-            np.concatenate([(1 - part) * self.heights, part * self.heights]),
-        )
-
-    def self_overlap(self) -> Floats:
-        """Return the inner products with itself at lags 0 to `LAGS` − 1."""
-        line = np.zeros(self.points[-1] - self.points[0] + LAGS)
-        line[self.points - self.points[0]] = self.heights
-        return np.correlate(line, line[: 1 - LAGS])
-
-
-def joined(parts: Sequence[Peaks]) -> Peaks:
-    """Return the sum of several parts."""
-    return Peaks(
-        np.concatenate([np.empty(0, np.intp), *(part.points for part in parts)]),
-        np.concatenate([np.empty(0), *(part.heights for part in parts)]),
-    )
+_TAIL = 4  # line widths
+_LEAST_WIDTH = 2.0  # points
 
 
 def as_matrix(columns: Sequence[Peaks], grid: Grid) -> sparse.csc_array:
@@ -60,17 +32,19 @@ class Library:
     """Each compound as multiplets, which shift, plus flat tails, which need not.
 
     A set of shifts is a list with one array per compound, in points per multiplet.
+    The spectra were measured at `mhz`, and their multiplets are scaled by `stretch`.
     """
 
-    def __init__(self, spectra: Floats, grid: Grid) -> None:
-        self.grid = grid
+    def __init__(self, spectra: Floats, grid: Grid, mhz: float, stretch: float) -> None:
+        self.grid, hertz = grid, grid.step * mhz
         self.multiplets: list[list[Peaks]] = []
-        tails = []
+        tails, first, last = [], grid.places.min(), grid.places.max()
         for spectrum in spectra.T:
             line = grid.spread(spectrum)
             top = np.maximum(line - _tail_height(spectrum), 0.0)
-            self.multiplets.append(_split(top, _MULTIPLET_GAP / grid.step))
-            tails.append(_nonzero(line - top))
+            parts = [stretched(part, stretch, hertz) for part in split(top, hertz)]
+            self.multiplets.append([part.within(first, last) for part in parts])
+            tails.append(Peaks.of(line - top))
         self.tails = as_matrix(tails, grid)
         self.compounds = [joined(parts) for parts in self.multiplets]
         self.overlaps = np.array(
@@ -79,6 +53,27 @@ class Library:
                 for parts in self.multiplets
             ]
         )
+
+    @cached_property
+    def line_width(self) -> float:
+        """The median width at half height of the tallest lines, in points."""
+        curves = [
+            max(parts, key=lambda part: part.heights.max()).curve(1, 1)
+            for parts in self.multiplets
+            if parts
+        ]
+        widths = [peak_widths(curve, [curve.argmax()])[0][0] for curve in curves]
+        return max(float(np.median(widths)), _LEAST_WIDTH)
+
+    def broadened(self, widths: Floats) -> Library:
+        """Return a copy in which each compound's lines are so many points wider."""
+        wider, tail = copy(self), min(round(_TAIL * self.line_width), TAIL)
+        wider.multiplets = [
+            [part.broadened(width, tail) for part in parts] if width else parts
+            for parts, width in zip(self.multiplets, widths, strict=True)
+        ]
+        wider.compounds = [joined(parts) for parts in wider.multiplets]
+        return wider
 
     def unshifted(self) -> list[Floats]:
         """Return the shifts that move nothing."""
@@ -91,6 +86,11 @@ class Library:
         pairs = zip(self.multiplets[compound], shifts, strict=True)
         return joined([part.shifted(shift) for part, shift in pairs])
 
+    def curves(self, shifts: Sequence[Floats]) -> sparse.csc_array:
+        """Return the shifted multiplets as columns, compound after compound."""
+        pairs = zip(chain(*self.multiplets), chain(*shifts), strict=True)
+        return as_matrix([part.shifted(shift) for part, shift in pairs], self.grid)
+
     def design(self, shifts: Sequence[Floats]) -> sparse.csc_array:
         """Return the shifted spectra as columns."""
         columns = [self.placed(j, moves) for j, moves in enumerate(shifts)]
@@ -102,14 +102,3 @@ def _tail_height(spectrum: Floats) -> float:
     if np.count_nonzero(spectrum) < 0.1 * len(spectrum):
         return 0.0
     return float(max(_TAIL_HEIGHT * spectrum.max(), 6 * np.median(np.abs(spectrum))))
-
-
-def _nonzero(line: Floats) -> Peaks:
-    points = np.flatnonzero(line != 0)
-    return Peaks(points, line[points])
-
-
-def _split(line: Floats, gap: float) -> list[Peaks]:
-    points = _nonzero(line).points
-    cuts = np.flatnonzero(np.diff(points) > max(gap, 1)) + 1
-    return [Peaks(run, line[run]) for run in np.split(points, cuts) if len(run)]

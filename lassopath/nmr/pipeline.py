@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,17 +11,21 @@ from scipy import sparse
 from lassopath.inference.active_set.arguments import as_chance, as_generator
 from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats, as_flag, as_number
+from lassopath.inputs.keywords import lists_options
 from lassopath.nmr import arguments
-from lassopath.nmr.analysis import Analysis, analyse
+from lassopath.nmr.analysis import Method, analyse
+from lassopath.nmr.evidence.competition import Evidence, qvalues
+from lassopath.nmr.fitting.mixture import Mixture
 from lassopath.nmr.grid import Grid
 from lassopath.nmr.library import Library
-from lassopath.nmr.mixture import Mixture
 from lassopath.nmr.prepare import check_identifiable, pure_spectra, usable_points
-from lassopath.nmr.result import Quantification
+from lassopath.nmr.result import Multiplets, Quantification
+from lassopath.tuning.workers import Stop, check_jobs, run_all
 
 WATER_AND_UREA = ((4.5, 5.1), (5.5, 6.5))
 
 
+@lists_options
 def quantify(
     ppm: Any,
     spectra: Any,
@@ -29,6 +34,9 @@ def quantify(
     protons: Any = None,
     *,
     library_ppm: Any = None,
+    library_mhz: float | None = None,
+    spectrum_mhz: float | None = None,
+    fdr: float = 0.2,
     alpha: float = 0.05,
     eta: float = 0.05,
     max_shift: float = 0.02,
@@ -37,13 +45,17 @@ def quantify(
     baseline: bool = True,
     variance_weights: bool = True,
     rng: Any = 0,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
 ) -> Quantification:
     """Find which of a library's compounds are in NMR spectra, and how much of each.
 
     Each spectrum is fitted on its own, as a baseline plus a non-negative mixture of
     pure spectra. The noise's variance and autocorrelation are estimated, compounds
     are selected by the one-sided rule of `lassopath.active_set_rule`, and the
-    residuals are checked. Read ``guaranteed`` before relying on the level α.
+    residuals are checked. If they are noise with no peak moved, the level `alpha`
+    holds. Otherwise the compounds compete against decoys: those with a q-value of at
+    most `fdr` are present, and the rest of the fit is tentative.
 
     Parameters
     ----------
@@ -60,14 +72,21 @@ def quantify(
         shares of the area and are not molar.
     library_ppm : array_like, optional
         The library's own axis, if it differs. It is interpolated onto `ppm`.
+    library_mhz, spectrum_mhz : float, optional
+        The proton frequencies of the two spectrometers. Give both if they differ,
+        and the library's splittings are rescaled.
+    fdr : float
+        The greatest expected share of false compounds among those present, in a
+        spectrum that the model does not fit as it stands.
     alpha : float
-        The greatest chance of reporting any absent compound in a spectrum.
+        The greatest chance of any false compound, in a spectrum that it does fit.
     eta : float
         The greatest chance of missing any compound above its detection limit.
     max_shift : float
         How far a compound may move, in ppm. 0 turns alignment off.
     multiplet_shift : float
-        How much further each of its multiplets may move, in ppm.
+        How much further each of its multiplets may move, in ppm. One that matches
+        very well may go to twice `max_shift` plus this. 0 keeps compounds rigid.
     mask : list of (float, float) or None
         Intervals of ppm to ignore; by default those of water and urea.
     baseline : bool
@@ -75,7 +94,11 @@ def quantify(
     variance_weights : bool
         Let the noise's variance grow with the signal.
     rng : int, numpy.random.Generator or None
-        Seeds the simulations.
+        Seeds the simulations and the decoys.
+    n_jobs : int, optional
+        How many spectra to fit at once, through joblib; -1 is one for each core.
+    progress : bool, optional
+        Show a progress bar; by default in a terminal or notebook, if the wait is long.
 
     Returns
     -------
@@ -91,6 +114,9 @@ def quantify(
     (['C03', 'C11'], True)
     """
     alpha, eta = as_chance(alpha, "alpha"), as_chance(eta, "eta")
+    fdr = arguments.as_fdr(fdr)
+    library_mhz, spectrum_mhz = arguments.as_fields(library_mhz, spectrum_mhz)
+    check_jobs(n_jobs)
     weighted = as_flag(variance_weights, "variance_weights")
     ppm = arguments.as_axis(ppm, "ppm")
     grid = Grid.covering(
@@ -105,7 +131,7 @@ def quantify(
     size = len(grid.usable)
     flat = sparse.csc_array((size, 0))
     basis = grid.baseline_basis() if as_flag(baseline, "baseline") else flat
-    compounds = Library(pure, grid)
+    compounds = Library(pure, grid, library_mhz, library_mhz / spectrum_mhz)
     check_identifiable(compounds, basis, names)
     usables = [
         usable_points(y, k, grid, len(names) + basis.shape[1])
@@ -113,45 +139,67 @@ def quantify(
     ]
     generator = as_generator(rng)
     white, seed = generator.standard_normal(size), int(generator.integers(2**63))
-    records = []
-    for y, usable in zip(columns.T, usables, strict=True):
-        y = grid.spread(y) * usable
-        height = np.abs(y).max()
-        mixture = Mixture(y / height, usable, basis, weighted, white)
-        analysis = analyse(mixture, compounds, alpha, eta, seed)
-        record = _record(analysis, usable, grid, height, areas_per_proton)
-        records.append({**record, "coef": analysis.fit.coef * height / heights})
-    labels = arguments.column_labels(spectra) or tuple(map(str, range(len(records))))
+    mixtures = [
+        Mixture.scaled(grid.spread(y), usable, basis, weighted, white)
+        for y, usable in zip(columns.T, usables, strict=True)
+    ]
+    shared = Method(compounds, alpha, eta, seed), heights, areas_per_proton
+    outcomes = run_all(_quantify_one, shared, mixtures, n_jobs, progress, "Spectra")
+    records, evidence = zip(*outcomes, strict=True)
     stacked = {key: np.stack([r[key] for r in records], axis=-1) for key in records[0]}
-    result = Quantification(ppm, names, labels, alpha, **stacked)
+    present, q = _decide(stacked.pop("selected"), evidence, alpha, fdr)
+    labels = arguments.column_labels(spectra) or tuple(map(str, range(len(records))))
+    result = Quantification(ppm, names, labels, alpha, fdr, present, q, **stacked)
     return result[0] if single else result
 
 
-def _record(
-    analysis: Analysis, usable: Flags, grid: Grid, height: float, areas: Floats
-) -> dict[str, Any]:
-    """Express one spectrum's analysis on the user's axis and as concentrations."""
-    fit = analysis.fit
+def _decide(
+    selected: Flags, evidence: Sequence[Evidence | None], alpha: float, fdr: float
+) -> tuple[Flags, Floats]:
+    """Return which of the rule's compounds are present, and their q-values."""
+    # Where the model fits, the chance of any false compound bounds their share.
+    present, q = selected.copy(), np.where(selected, alpha, 1.0)
+    for k, one in enumerate(evidence):
+        if one is not None:
+            q[:, k] = qvalues(one.scores, selected[:, k])
+            present[:, k] = q[:, k] <= fdr
+    return present, q
+
+
+def _quantify_one(
+    method: Method, heights: Floats, areas: Floats, mixture: Mixture, stop: Stop
+) -> tuple[dict[str, Any], Evidence | None]:
+    """Analyse a spectrum, and express that on the user's axis and as concentrations."""
+    analysis = analyse(mixture, method)
+    fit, usable, grid = analysis.fit, mixture.usable, method.library.grid
     peaks = (fit.signal + fit.residual)[usable]
     # Broad humps are signal too; only the baseline's floor is the instrument's.
     humps = fit.baseline[usable] - np.quantile(fit.baseline[usable], 0.1)
     area = max(np.sum(peaks + humps), fit.signal[usable].sum()) * grid.step
-    present = fit.coef > 0
+    used = fit.coef > 0
     total = np.sum((peaks - peaks.mean()) ** 2)
+    shifts = np.array([max(moves, key=abs, default=0.0) for moves in analysis.shifts])
+    multiplets = Multiplets(
+        analysis.library.curves(analysis.shifts)[grid.places],
+        np.repeat(np.arange(len(used)), [len(moves) for moves in analysis.shifts]),
+        fit.coef * mixture.height,
+    )
 
     def curve(values: Floats) -> Floats:
-        return np.where(usable, values, np.nan)[grid.places]
+        return np.where(usable, values * mixture.height, np.nan)[grid.places]
 
     return {
-        "present": present,
+        "selected": analysis.selected & used,
         "concentrations": fit.coef * areas / (area if area > 0 else 1.0),
         "detection_limits": analysis.limits * (areas / area if area > 0 else np.inf),
-        "shifts": analysis.shifts * present * grid.step,
-        "fitted": curve(fit.signal + fit.baseline) * height,
-        "baseline": curve(fit.baseline) * height,
-        "residuals": curve(fit.residual) * height,
+        "coef": fit.coef * mixture.height / heights,
+        "shifts": shifts * used * grid.step,
+        "fitted": curve(fit.signal + fit.baseline),
+        "baseline": curve(fit.baseline),
+        "residuals": curve(fit.residual),
         "unexplained": analysis.misfit[grid.places] > 1,
         "r2": 1 - np.sum(fit.residual[usable] ** 2) / total if total else 0.0,
         "autocorrelation": analysis.autocorrelation,
         "aligned": analysis.aligned,
-    }
+        "_multiplets": np.array(multiplets),
+    }, analysis.evidence

@@ -11,9 +11,9 @@ from lassopath.inference.active_set.estimator import invert
 from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats
 from lassopath.nmr import arguments
+from lassopath.nmr.fitting.regression import Regression
 from lassopath.nmr.grid import Grid, spacing
 from lassopath.nmr.library import Library
-from lassopath.nmr.regression import Regression
 
 _BLANK_RUN = 32
 # A compound is measured only if something this tall, for its height, is in view.

@@ -5,24 +5,27 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from lassopath.errors import import_extra
 from lassopath.inference.active_set.null import Flags
-from lassopath.inputs.arrays import Floats
+from lassopath.inputs.arrays import Floats, Indices
+from lassopath.nmr.arguments import points_between
 from lassopath.path.result import Result, preview
 from lassopath.text import align
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SHARED_FIELDS = ("ppm", "names", "samples", "alpha")
+_SHARED_FIELDS = ("ppm", "names", "samples", "alpha", "fdr")
 
 
 class Row(NamedTuple):
-    """One compound that is present in one spectrum."""
+    """One compound in one spectrum."""
 
     sample: str
     name: str
@@ -30,6 +33,24 @@ class Row(NamedTuple):
     detection_limit: float
     shift: float
     guaranteed: bool
+    qvalue: float
+
+
+@dataclass(frozen=True, eq=False)
+class Multiplets:
+    """Every multiplet as it lies in one spectrum, for the plots.
+
+    Column k of `shapes` belongs to compound `owners[k]`, and the fit has it times that
+    compound's entry of `amounts`.
+    """
+
+    shapes: sparse.csc_array
+    owners: Indices
+    amounts: Floats
+
+    def of(self, compound: int) -> Floats:
+        """Return a compound's columns."""
+        return np.asarray(self.shapes[:, self.owners == compound].toarray())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,18 +66,22 @@ class Quantification(Result):
         The axis.
     names, samples : tuple of str
         The names of the compounds and of the spectra.
-    alpha : float
-        The level of the selection.
+    alpha, fdr : float
+        The levels asked for. `alpha` applies if `guaranteed`, and otherwise `fdr`.
     present : ndarray of bool, shape (p,)
-        Which compounds were selected.
+        Which compounds pass at that level.
+    qvalues : ndarray of shape (p,)
+        The least `fdr` at which each compound is present; 1 if the rule does not
+        select it. If `guaranteed`, those present have `alpha`.
     concentrations : ndarray of shape (p,)
-        Each compound's area per proton, relative to the area of the spectrum.
+        Each compound's area per proton, relative to the area of the spectrum. It is
+        0 for a compound that is neither present nor tentative.
     detection_limits : ndarray of shape (p,)
         On the same scale. Infinite for a compound that has no peak in view.
     coef : ndarray of shape (p,)
         The multiple of each library column, in the units given.
     shifts : ndarray of shape (p,)
-        The largest shift among each present compound's multiplets, in ppm.
+        The largest shift among each fitted compound's multiplets, in ppm.
     fitted, baseline, residuals : ndarray of shape (n,)
         The spectrum is `fitted` + `residuals`, and `fitted` includes `baseline`.
         All are NaN where the spectrum is masked.
@@ -74,7 +99,9 @@ class Quantification(Result):
     names: tuple[str, ...]
     samples: tuple[str, ...]
     alpha: float
+    fdr: float
     present: Flags
+    qvalues: Floats
     concentrations: Floats
     detection_limits: Floats
     coef: Floats
@@ -86,6 +113,12 @@ class Quantification(Result):
     r2: Any
     autocorrelation: Any
     aligned: Any
+    _multiplets: Any
+
+    @property
+    def tentative(self) -> Flags:
+        """Which other compounds the fit uses. They have amounts, but no promise."""
+        return (self.concentrations > 0) & ~self.present
 
     @property
     def fits(self) -> Any:
@@ -107,13 +140,11 @@ class Quantification(Result):
                 "The model fits: the chance of any false compound is at most "
                 f"{self.alpha:g}."
             )
+        promise = f"Decoys put the false discovery rate at {self.fdr:g} or less."
         if self.fits:
-            return "No error guarantee: the model fits only after aligning peaks."
+            return f"The model fits only after aligning peaks. {promise}"
         worst = np.where(self.unexplained, np.abs(self.residuals), -1.0).argmax()
-        return (
-            "No error guarantee: the model does not fit, worst at "
-            f"{self.ppm[worst]:.3f} ppm."
-        )
+        return f"The model does not fit, worst at {self.ppm[worst]:.3f} ppm. {promise}"
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -137,30 +168,47 @@ class Quantification(Result):
         parts = {name: _plain(getattr(self, name)[..., k]) for name in own}
         return replace(self, samples=(self.samples[k],), **parts)
 
-    def table(self) -> list[Row]:
-        """Return the compounds present in each spectrum, the most abundant first."""
+    def table(self, *, tentative: bool = False) -> list[Row]:
+        """Return the compounds present in each spectrum, the most abundant first.
+
+        Parameters
+        ----------
+        tentative : bool
+            Return the tentative compounds instead.
+
+        Returns
+        -------
+        list of Row
+        """
         rows = []
         for one in self:
-            values = np.column_stack(
-                [one.concentrations, one.detection_limits, one.shifts]
-            )
+            listed = one.tentative if tentative else one.present
+            values = np.c_[
+                one.concentrations, one.detection_limits, one.shifts, one.qvalues
+            ]
             sample, guaranteed = one.samples[0], one.guaranteed
-            for j in np.argsort(-one.concentrations, kind="stable")[
-                : one.present.sum()
-            ]:
-                amount, limit, shift = values[j].tolist()
+            order = np.argsort(-one.concentrations, kind="stable")
+            for j in order[listed[order]]:
+                amount, limit, shift, q = values[j].tolist()
                 rows.append(
-                    Row(sample, self.names[j], amount, limit, shift, guaranteed)
+                    Row(sample, self.names[j], amount, limit, shift, guaranteed, q)
                 )
         return rows
 
-    def to_frame(self) -> Any:
+    def to_frame(self, *, tentative: bool = False) -> Any:
         """Return `table` as a pandas DataFrame."""
         pandas = import_extra("pandas", "tables")
-        return pandas.DataFrame(self.table(), columns=Row._fields)
+        return pandas.DataFrame(self.table(tentative=tentative), columns=Row._fields)
 
-    def plot(self, ax: Axes | None = None, *, sample: int | str = 0) -> Axes:
-        """Draw a spectrum, its fit and its residual.
+    def plot(
+        self,
+        ax: Axes | None = None,
+        *,
+        sample: int | str = 0,
+        compound: str | None = None,
+        ppm: tuple[float, float] | None = None,
+    ) -> Axes:
+        """Draw a spectrum with its fit and its residual, or check one compound.
 
         Parameters
         ----------
@@ -168,38 +216,83 @@ class Quantification(Result):
             Where to draw; by default a new figure.
         sample : int or str
             Which spectrum to show.
+        compound : str, optional
+            Show this compound's multiplets, a panel for each: the spectrum, its own
+            curve, and the rest of the fit. The panels share the place of `ax`.
+        ppm : (float, float), optional
+            Show only this range.
 
         Returns
         -------
         matplotlib.axes.Axes
+            The first panel, if there are several.
         """
-        from lassopath.plot.spectrum import plot_spectrum
+        from lassopath.plot.spectrum import Curves, plot_compound, plot_spectrum
 
         one = self[sample]
-        curves = one.fitted, one.residuals, one.unexplained
-        return plot_spectrum(one.ppm, *curves, one.verdict, ax)
+        rows = points_between(ppm, one.ppm, np.isfinite(one.fitted))
+        curves = Curves(one.ppm[rows], one.fitted[rows], one.residuals[rows])
+        multiplets: Multiplets = one._multiplets
+        if compound is None:
+            own = {
+                self.names[j]: multiplets.of(j)[rows].sum(axis=1)
+                * multiplets.amounts[j]
+                for j in np.flatnonzero(one.present).tolist()
+            }
+            return plot_spectrum(curves, one.unexplained[rows], own, one.verdict, ax)
+        j = self._position(compound)
+        status = "not in the fit"
+        if one.concentrations[j]:
+            status = "present" if one.present[j] else "tentative"
+            status += f", q = {one.qvalues[j]:.2g}"
+        shapes, amount = multiplets.of(j)[rows], multiplets.amounts[j]
+        return plot_compound(curves, shapes, amount, compound, status, ax)
+
+    def _position(self, compound: str) -> int:
+        if compound in self.names:
+            return self.names.index(compound)
+        close = get_close_matches(str(compound), self.names, 1)
+        hint = f"; did you mean {close[0]!r}?" if close else ""
+        raise ValueError(f"the library has no compound {compound!r}{hint}")
 
     def __repr__(self) -> str:
         if self.present.ndim == 2:
             rows = [
-                (one.samples[0], str(one.present.sum()), f"{one.r2:.3f}", one.verdict)
+                (
+                    one.samples[0],
+                    str(one.present.sum()),
+                    str(one.tentative.sum()),
+                    f"{one.r2:.3f}",
+                    one.verdict,
+                )
                 for one in self
             ]
-            return preview(("sample", "compounds", "R²", ""), rows, "lrrl")
-        lines = [("compound", "concentration", "detection limit", "shift (ppm)")]
+            return preview(("sample", "present", "tentative", "R²", ""), rows, "lrrrl")
+        text = (
+            f"{self.present.sum()} of {len(self.names)} compounds present; "
+            f"R² = {self.r2:.3f}\n{self.verdict}\n{self._listing(self.table())}"
+        )
+        if doubtful := self.table(tentative=True):
+            text += (
+                f"\n\nTentative: the fit uses {len(doubtful)} more, which may well be "
+                f"false.\n{self._listing(doubtful)}"
+            )
+        return text
+
+    def _listing(self, rows: list[Row]) -> str:
+        lines = [("compound", "concentration", "detection limit", "shift (ppm)", "q")]
         lines += [
             (
-                r.name,
-                f"{r.concentration:.3g}",
-                f"{r.detection_limit:.2g}",
-                f"{r.shift:z.4f}",
+                row.name,
+                f"{row.concentration:.3g}",
+                f"{row.detection_limit:.2g}",
+                f"{row.shift:z.4f}",
+                f"{row.qvalue:.3f}",
             )
-            for r in self.table()
+            for row in rows
         ]
-        return (
-            f"{len(lines) - 1} of {len(self.names)} compounds present; "
-            f"R² = {self.r2:.3f}\n{self.verdict}\n{align(lines, 'lrrr')}"
-        )
+        shown = 4 if self.guaranteed else 5
+        return align([line[:shown] for line in lines], "lrrrr"[:shown])
 
 
 def _plain(values: Any) -> Any:

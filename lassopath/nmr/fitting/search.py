@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from functools import cache, partial
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import ndtri
 
 from lassopath.inputs.arrays import Floats
-from lassopath.nmr.library import Library, Peaks
-from lassopath.nmr.noise import Noise, Series
-from lassopath.nmr.regression import Fit
+from lassopath.nmr.fitting.noise import Noise, Series
+from lassopath.nmr.fitting.regression import Fit
+from lassopath.nmr.library import Library
+from lassopath.nmr.multiplets import Peaks
 
 _FALSE_MOVES = 0.01
 
@@ -22,8 +25,10 @@ class Search:
     """
 
     def __init__(self, fit: Fit, noise: Noise) -> None:
-        self.weights = noise.weights
-        self.pull = fit.residual * noise.weights
+        both = np.array([noise.weights, fit.residual * noise.weights])
+        self.weights, self.pull = both
+        # Views, which follow `pull` and are slow to make.
+        self._windows = cache(partial(sliding_window_view, both, axis=1))
 
     def subtract(self, peaks: Peaks, amount: float) -> None:
         """Take peaks out of the residual, or put them back if `amount` < 0."""
@@ -31,11 +36,17 @@ class Search:
             change = amount * peaks.heights * self.weights[peaks.points]
             np.subtract.at(self.pull, peaks.points, change)
 
+    def gain(self, peaks: Peaks) -> tuple[float, float]:
+        """Return the gain of peaks where they are, and the amount that gives it."""
+        line = np.bincount(peaks.points, peaks.heights)[peaks.points]
+        length = (line * peaks.heights) @ self.weights[peaks.points]
+        product = max(peaks.heights @ self.pull[peaks.points], 0.0)
+        return (product**2 / length, product / length) if product else (0.0, 0.0)
+
     def amounts(self, peaks: Peaks, reach: int) -> tuple[Floats, Floats]:
         """Return each shift's best amount of the peaks, and their squared length."""
-        rows, width = peaks.points - reach, 2 * reach + 1
-        lengths = peaks.heights**2 @ sliding_window_view(self.weights, width)[rows]
-        products = peaks.heights @ sliding_window_view(self.pull, width)[rows]
+        rows, (weights, pull) = peaks.points - reach, self._windows(2 * reach + 1)
+        lengths, products = peaks.heights**2 @ weights[rows], peaks.heights @ pull[rows]
         # Peaks that have slid almost wholly under a mask tell nothing.
         seen = lengths > 1e-6 * lengths.max()
         return products / np.where(seen, lengths, np.inf), lengths

@@ -17,7 +17,7 @@ from scipy.special import ndtri, stdtrit
 
 from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats
-from lassopath.nmr.library import LAGS
+from lassopath.nmr.multiplets import LAGS
 
 _LARGEST_ORDER = 32
 _FLATTEST = 1e-7
@@ -91,13 +91,13 @@ def estimate_noise(
     """Model residuals, which are zero wherever they are not usable."""
     # Peaks that the fit has left out raise the noise as fitted ones do.
     smooth = uniform_filter1d(residual, 5)[usable]
-    left_out = np.maximum(smooth - 5 * _spread(smooth), 0.0)
+    left_out = np.maximum(smooth - 5 * spread(smooth), 0.0)
     level = np.maximum(signal[usable], 0.0) + left_out
     weights = np.zeros(len(usable))
     weights[usable] = 1 / _variances(residual, usable, level, steepest)
     standardised = residual * np.sqrt(weights)
     foreign = np.zeros(len(usable))
-    floor = max(5 * _spread(smooth), _ROUNDING * level.max(), np.finfo(float).tiny)
+    floor = max(5 * spread(smooth), _ROUNDING * level.max(), np.finfo(float).tiny)
     foreign[usable] = left_out / np.maximum(signal[usable], floor)
     series = Series.fitted_to(standardised, len(level))
     return Noise(weights, standardised, series, foreign)
@@ -133,11 +133,11 @@ def misfit(noise: Noise) -> Floats:
         means = uniform_filter1d(noise.standardised, width)
         df = max(_MAD_EFFICIENCY * count / max(width, noise.series.memory), 1.0)
         limit = -stdtrit(df, _FALSE_ALARMS / (2 * count * len(_WINDOWS)))
-        worst = np.maximum(worst, np.abs(means) / (limit * _spread(means[usable])))
+        worst = np.maximum(worst, np.abs(means) / (limit * spread(means[usable])))
     return worst * usable
 
 
-def _spread(values: Floats) -> float:
+def spread(values: Floats) -> float:
     """Estimate the standard deviation of mostly normal values of mean zero."""
     return float(np.median(np.abs(values)) / ndtri(0.75))
 

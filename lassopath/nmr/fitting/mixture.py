@@ -9,8 +9,8 @@ from scipy import sparse
 
 from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats
-from lassopath.nmr.noise import Noise, estimate_noise
-from lassopath.nmr.regression import Fit, Regression
+from lassopath.nmr.fitting.noise import Noise, estimate_noise
+from lassopath.nmr.fitting.regression import Fit, Regression
 
 # Noise is never taken to be less than this share of the tallest peak, so that
 # rounding errors in a noiseless spectrum cannot pass for compounds.
@@ -22,7 +22,7 @@ _STEEPEST_MISFIT = 0.4
 
 @dataclass(frozen=True, eq=False)
 class Mixture:
-    """A spectrum `y` on the grid, scaled to height 1.
+    """A spectrum `y` on the grid, divided by its `height`.
 
     `basis` spans its baseline. `white` is a draw of unit noise, and `weighted`
     says whether the variance may depend on the signal.
@@ -33,6 +33,20 @@ class Mixture:
     basis: sparse.csc_array
     weighted: bool
     white: Floats
+    height: float
+
+    @classmethod
+    def scaled(
+        cls,
+        y: Floats,
+        usable: Flags,
+        basis: sparse.csc_array,
+        weighted: bool,
+        white: Floats,
+    ) -> Mixture:
+        """Scale a spectrum to height 1, with zeros where it is not usable."""
+        height = float(np.abs(y[usable]).max())
+        return cls(y * usable / height, usable, basis, weighted, white, height)
 
     def regression(self, design: sparse.csc_array, noise: Noise | None) -> Regression:
         """Set up a fit, weighted by the noise once that has been estimated."""

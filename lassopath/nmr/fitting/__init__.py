@@ -1,0 +1,1 @@
+"""Fitting one spectrum: least squares, the noise, and the alignment of peaks."""
