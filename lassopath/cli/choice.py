@@ -60,20 +60,20 @@ def _splits_by_default(data: Regression, args: Namespace) -> bool:
     if cross_validation_flags(args) or any(args.l2):
         return True
     stops_early = args.lambda_min or args.max_active is not None or args.max_knots
-    enough = len(_units(data)) >= _FEWEST_ROWS
+    enough = _count_units(data) >= _FEWEST_ROWS
     return args.noise_variance is None and bool(enough or stops_early)
 
 
-def _units(data: Regression) -> Any:
-    """Return the rows, or else the groups, that folds can be made of."""
-    units = np.arange(len(data.y)) if data.groups is None else data.groups
-    return np.unique(units if data.weights is None else units[data.weights > 0])
+def _count_units(data: Regression) -> int:
+    """Count the rows, or else the groups, that folds can be made of."""
+    kept = np.ones(len(data.y), bool) if data.weights is None else data.weights > 0
+    return int(kept.sum()) if data.groups is None else len(np.unique(data.groups[kept]))
 
 
 def _by_cross_validation(
     data: Regression, args: Namespace, options: dict[str, Any]
 ) -> Choice:
-    most = max(len(_units(data)) - args.ordered, 2)
+    most = max(_count_units(data) - args.ordered, 2)
     folds = min(_DEFAULT_FOLDS, most) if args.cv is None else args.cv
     splitting = {"groups": data.groups, "ordered": args.ordered, "rng": args.seed}
     cv = lp.cross_validate(data.X, data.y, folds, l2=args.l2, **splitting, **options)

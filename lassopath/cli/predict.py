@@ -24,12 +24,13 @@ def run(args: Namespace) -> None:
     lam = encoding.lam if args.lam is None else args.lam
     if lam is None:
         raise ValueError(f"{args.saved} holds no chosen λ; give one with --lambda")
+    notes: list[str] = []
     with blaming(args.table):
         if is_libsvm(args.table) and not args.no_header:
             if args.keep:
                 raise ValueError("a LIBSVM file has no column to --keep")
             X = read_libsvm_rows(args.table, encoding.names)
-            copied, notes = [["row", *range(1, X.shape[0] + 1)]], []
+            copied = [["row", *range(1, X.shape[0] + 1)]]
         else:
             X, copied, notes = _read(args, encoding, path.support(lam))
     predicted = [f"predicted {encoding.target or 'y'}", *path.predict(X, lam).tolist()]

@@ -93,9 +93,8 @@ def _with_known_dtype(series: nw.Series[Any]) -> nw.Series[Any]:
         array = series.to_arrow()
         if pa.types.is_date(array.type) or pa.types.is_decimal(array.type):
             plain = "timestamp[ms]" if pa.types.is_date(array.type) else "float64"
-            return nw.from_native(
-                pa.chunked_array([array.cast(plain)]), series_only=True
-            )
+            chunks = pa.chunked_array([array.cast(plain)])
+            series = nw.from_native(chunks, series_only=True)
     return series
 
 

@@ -83,7 +83,8 @@ class Encoding:
         try:
             saved = json.loads(text)
             columns = (Column(**_with_tuples(column)) for column in saved["columns"])
-            return cls(**_with_tuples(saved) | {"columns": tuple(columns)})
+            saved["columns"] = tuple(columns)
+            return cls(**_with_tuples(saved))
         except (AttributeError, KeyError, TypeError) as error:
             raise ValueError(f"not an encoding of columns: {error}") from None
 

@@ -100,7 +100,8 @@ def _find_separator(
 ) -> tuple[str, Layout]:
     """Return the separator that gives the header the most names, and that layout."""
     present = [mark for mark in _SEPARATORS if mark in head or mark == ","]
-    split, found = [], {}
+    found: dict[str, Layout] = {}
+    split = []
     for separator in [options.separator] if options.separator else present:
         # Names and titles split into words too, so spaces are the last resort.
         if separator == " " and any(layout.even for layout in found.values()):

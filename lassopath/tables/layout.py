@@ -59,7 +59,8 @@ class Layout:
 
     def sort_out(self, uneven: Mapping[int, Row]) -> tuple[dict[int, Row], list[str]]:
         """Fit rows that differ only by empty fields at the end, and note remarks."""
-        width, fitting, notes = len(self.names), {}, []
+        fitting: dict[int, Row] = {}
+        width, notes = len(self.names), []
         needed = max(index for index, name in enumerate(self.names) if name) + 1
         for position, row in uneven.items():
             number, cells = position + self.skipped + 1, [*filter(label_of, row)]

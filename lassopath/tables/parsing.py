@@ -73,7 +73,8 @@ def parse_uneven(
         return "skip"
 
     content += b"\n" * (not content.endswith((b"\n", b"\r")))
-    data, others = parse(content, separator, width, skipped, on_uneven=set_aside), {}
+    data = parse(content, separator, width, skipped, on_uneven=set_aside)
+    others: dict[int, Sequence[str]] = {}
     for length, texts in lines.items():
         alike = parse_uneven("\n".join(texts.values()).encode(), separator, length)[0]
         rows = zip(*alike.to_pydict().values(), strict=True)

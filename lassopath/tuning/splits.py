@@ -76,7 +76,7 @@ def is_partition(splits: list[Split], problem: Problem) -> bool:
 def count_repeats(splits: list[Split]) -> float:
     """Return in how many folds a tested row is tested, on average."""
     tests = np.concatenate([split.test for split in splits])
-    return len(tests) / len(np.unique(tests))
+    return len(tests) / int(np.count_nonzero(np.bincount(tests)))
 
 
 def _count_folds(cv: Any, units: Indices, kind: str, ordered: bool) -> int:
