@@ -54,7 +54,9 @@ def report(name, call):
 
 def sparse_data(folder):
     rng = np.random.default_rng(0)
-    X = sparse.random_array((10**4, 10**6), density=1e-3, format="csc", rng=rng)
+    X = sparse.random_array(
+        (10**4, 10**6), density=1e-3, format="csc", random_state=rng
+    )
     y = X[:, :100] @ rng.standard_normal(100) + 0.1 * rng.standard_normal(10**4)
     name = "10,000 × 1,000,000 sparse, to 500 active"
     report(name, partial(fit, X, y, fit_intercept=True, max_active=500))

@@ -143,7 +143,9 @@ def test_a_mapped_array_is_read_in_blocks(tmp_path):
 
 
 def test_a_sparse_array_is_never_made_dense():
-    X = sparse.random_array((3000, 20000), density=0.001, rng=0)
+    X = sparse.random_array(
+        (3000, 20000), density=0.001, random_state=np.random.default_rng(0)
+    )
     y = np.random.default_rng(0).standard_normal(3000)
     options = {"fit_intercept": True, "normalize": True, "max_active": 100}
     assert peak_bytes(lambda: lp.lasso_path(X, y, **options))[1] < 3000 * 20000
@@ -151,7 +153,9 @@ def test_a_sparse_array_is_never_made_dense():
 
 @pytest.mark.parametrize("options", [{}, {"fit_intercept": True}, {"lambda_min": 1e-9}])
 def test_tall_sparse_data_need_no_dense_copy_under_qr(options):
-    X = sparse.random_array((200_000, 60), density=0.02, rng=0, format="csc")
+    X = sparse.random_array(
+        (200_000, 60), density=0.02, random_state=np.random.default_rng(0), format="csc"
+    )
     X = sparse.hstack([X, X[:, [0]].astype("f4").astype("f8")]).tocsc()
     y = np.random.default_rng(0).normal(size=200_000)
     path, peak = peak_bytes(lambda: lp.lasso_path(X, y, **options))

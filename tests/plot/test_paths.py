@@ -342,7 +342,8 @@ def test_fitted_values_are_the_predictions():
     assert "200 of 442 rows" in ax.get_ylabel()
 
 
-@pytest.mark.filterwarnings("error")
+# Matplotlib 3.9 calls pyparsing by its old names.
+@pytest.mark.filterwarnings("error", "ignore:'.* deprecated.* use '")
 @pytest.mark.parametrize(
     "family", ["zero_response", "single_row", "tiny_scale", "huge_scale"]
 )
