@@ -9,6 +9,7 @@ import numpy as np
 
 import lassopath as lp
 from lassopath.frames.encoding import Encoding
+from lassopath.inputs.replicates import number_replicates
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tables.regression import Regression
 from lassopath.tables.table import name_key, no_such_column
@@ -30,8 +31,10 @@ class Choice(NamedTuple):
 def choose(data: Regression, args: Namespace) -> Choice:
     """Fit the data, and pick λ in the way asked for."""
     options = _path_options(data, args)
-    if args.lam is None and args.criterion is None and _splits_by_default(data, args):
-        return _by_cross_validation(data, args, options)
+    if args.lam is None and args.criterion is None:
+        units = _count_units(data)
+        if _splits_by_default(units, args):
+            return _by_cross_validation(data, units, args, options)
     path = lp.lasso_path(data.X, data.y, l2=args.l2[0], **options)
     if args.lam is not None:
         return Choice(path, args.lam, "--lambda", {})
@@ -56,24 +59,30 @@ def cross_validation_flags(args: Namespace) -> list[str]:
     return [flag for flag, value in given.items() if value]
 
 
-def _splits_by_default(data: Regression, args: Namespace) -> bool:
+def _splits_by_default(units: int, args: Namespace) -> bool:
     if cross_validation_flags(args) or any(args.l2):
         return True
     stops_early = args.lambda_min or args.max_active is not None or args.max_knots
-    enough = _count_units(data) >= _FEWEST_ROWS
+    enough = units >= _FEWEST_ROWS
     return args.noise_variance is None and bool(enough or stops_early)
 
 
 def _count_units(data: Regression) -> int:
-    """Count the rows, or else the groups, that folds can be made of."""
-    kept = np.ones(len(data.y), bool) if data.weights is None else data.weights > 0
-    return int(kept.sum()) if data.groups is None else len(np.unique(data.groups[kept]))
+    """Count the groups, the replicated samples or the rows that make up the folds."""
+    weights = np.ones(len(data.y)) if data.weights is None else data.weights
+    rows = np.flatnonzero(weights)
+    if data.groups is not None:
+        return len(np.unique(data.groups[rows]))
+    # With more columns than distinct rows, a replicate in training gives the answer
+    # away. With fewer, equal rows are just the cells of a design.
+    distinct = int(number_replicates(data.X, rows).max(initial=-1)) + 1
+    return distinct if distinct < data.X.shape[1] else len(rows)
 
 
 def _by_cross_validation(
-    data: Regression, args: Namespace, options: dict[str, Any]
+    data: Regression, units: int, args: Namespace, options: dict[str, Any]
 ) -> Choice:
-    most = max(_count_units(data) - args.ordered, 2)
+    most = max(units - args.ordered, 2)
     folds = min(_DEFAULT_FOLDS, most) if args.cv is None else args.cv
     splitting = {"groups": data.groups, "ordered": args.ordered, "rng": args.seed}
     cv = lp.cross_validate(data.X, data.y, folds, l2=args.l2, **splitting, **options)

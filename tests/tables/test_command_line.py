@@ -136,9 +136,10 @@ def test_a_small_table_gets_fewer_folds(run, trial, rows, method):
     assert run(*FIT, "--json")["model"]["chosen_by"] == method
 
 
-def test_the_default_choice_holds_on_replicated_and_sorted_rows(run):
+@pytest.mark.parametrize("samples", [8, 40])
+def test_the_default_choice_holds_on_replicated_and_sorted_rows(run, samples):
     rng = np.random.default_rng(0)
-    noise = pd.DataFrame(rng.normal(size=(40, 61))).add_prefix("x")
+    noise = pd.DataFrame(rng.normal(size=(samples, 61))).add_prefix("x")
     noise = noise.rename(columns={"x0": "response"}).sort_values("response")
     pd.concat([noise] * 3).to_csv("trial.csv", index=False)
     found = run(*FIT, "--json")
