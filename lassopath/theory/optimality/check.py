@@ -17,7 +17,7 @@ from lassopath.theory.optimality.duality import better_fit, duality_gap
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import CANCELLED
 
-_FEW = 12
+_TOL, _FEW = 1e-9, 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -115,7 +115,7 @@ def check_optimality(
     coef: ArrayLike,
     lam: float,
     *,
-    tol: float = 1e-9,
+    tol: float = _TOL,
     fit_intercept: bool = False,
     normalize: bool = False,
     penalty_weights: Any = None,
@@ -158,7 +158,14 @@ def check_optimality(
     ('x0',)
     """
     problem = ScaledProblem.of(X, y, **given_options(locals()))
-    b, lam, tol = problem.scaled(coef), as_number(lam, "lam"), as_number(tol, "tol")
+    b = problem.scaled(coef)
+    return report_on(problem, b, as_number(lam, "lam"), as_number(tol, "tol"))
+
+
+def report_on(
+    problem: ScaledProblem, b: Floats, lam: float, tol: float = _TOL
+) -> Optimality:
+    """Judge the scaled coefficients b."""
     if not abs(b).max() < 1e150 / max(problem.norms.max(), 1):
         raise ValueError("coef is so large that the objective would overflow")
     c = problem.correlations(b)

@@ -14,7 +14,7 @@ from lassopath.errors import CertificationError
 from lassopath.inputs.arrays import Floats, as_number
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.result import Result, list_names
-from lassopath.theory.optimality.check import check_optimality
+from lassopath.theory.optimality.check import report_on
 from lassopath.theory.pursuit.limit import limit_for_signs
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.solutions.polytope import survey
@@ -142,11 +142,9 @@ def always_unique(
 
 
 def _is_confirmed(problem: ScaledProblem, witness: Witness) -> bool:
-    X, options = problem.source.X, problem.options._asdict()
-    return all(
-        check_optimality(X, witness.y, coef, witness.lam, **options)
-        for coef in (witness.first, witness.second)
-    )
+    shown = ScaledProblem(problem.source._replace(y=witness.y))
+    both = witness.first, witness.second
+    return all(report_on(shown, shown.scaled(coef), witness.lam) for coef in both)
 
 
 def _witness(problem: ScaledProblem, signs: Floats) -> Witness | None:
