@@ -1,5 +1,6 @@
 // The whole path, with a cursor at the current λ and a dashed line at the chosen one.
 
+const NUMBER_WIDTH = 70; // that a number on the axis needs, in pixels
 const CURVE_POINTS = 200; // on a log axis, where segments bend
 
 // Each axis gives the place of a λ. On all of them the path runs from left to right.
@@ -50,10 +51,11 @@ function horizontalAxis({ log, title }, xs) {
   const look = axis(title, { type: "linear", showgrid: false, zeroline: false });
   if (room) look.range = [first - room, last + room];
   if (!log) return look;
-  // Between one and four decades, Plotly's own ticks would run into each other.
+  // Over a decade or more, Plotly's own ticks would run into each other.
   const [left, right] = zooms.path?.xaxis ?? [first, last];
   const decades = Math.abs(left - right);
-  const dtick = decades < 1 || decades > 4 ? undefined : decades < 2 ? "D2" : 1;
+  const stride = Math.ceil((decades * NUMBER_WIDTH) / byId("path").clientWidth);
+  const dtick = decades < 1 ? undefined : decades < 2 ? "D2" : stride;
   return { ...look, type: "log", dtick, tickformat: "~g" };
 }
 

@@ -109,10 +109,13 @@ function drawRegions({ shape, write }, { half, em }) {
       return dot([-dy, dx], towards(r, path.y)) >= 0;
     };
     shape("polygon", corners.every(onLeft) ? `${kind} here` : kind, seen);
-    let { area, centre } = areaAndCentre(seen);
-    const gap = towards(path.y, centre);
-    if (Math.hypot(...gap) < 2 * em) centre = along(path.y, gap, (2 * em) / (Math.hypot(...gap) || 1)); // clear of y
-    if (Math.abs(centre[1]) < 0.7 * em) centre[1] = 0.7 * em; // off the axis
+    const { area, centre } = areaAndCentre(seen);
+    // Keep the label off the axis, and from under y.
+    if (Math.abs(centre[1]) < 0.7 * em) centre[1] = 0.7 * em;
+    const [dx, dy] = towards(path.y, centre).map((gap) => gap / em);
+    if (Math.abs(dx) < 1 + 0.3 * text.length && Math.abs(dy) < 1.4) {
+      centre[1] = path.y[1] + (dy < 0 ? -1.4 : 1.4) * em;
+    }
     if (all.length <= MOST_LABELS && area > 3 * text.length * em * em && text) write("signs", centre, text);
   }
 }
