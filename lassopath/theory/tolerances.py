@@ -37,8 +37,8 @@ CANCELLED = 1e-3
 # fall short of its penalty, but by less than this share of it.
 UNRESOLVED = 1e-2
 
-# A path ends within SHORT of the least residual, in the directions whose relative
-# singular value is above REACHED. `check_optimality` asks the same of any solver.
+# A path ends within SHORT of the least residual if every relative singular value is
+# above REACHED, or is a dependence. `check_optimality` asks the same of any solver.
 REACHED, SHORT = 1e-12, 1e-2
 
 # For quantities that have been through a linear solve, and may have lost digits to it.

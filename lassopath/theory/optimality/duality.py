@@ -36,7 +36,12 @@ def better_fit(problem: ScaledProblem, b: Floats, lam: float) -> Floats | None:
     kept = problem.kept
     if problem.n * len(kept) > MOST_PROJECTED:
         return None
-    step = np.linalg.lstsq(problem.unit_columns(kept), problem.residual(b), REACHED)[0]
+    columns, residual = problem.unit_columns(kept), problem.residual(b)
+    step, _, rank, singular = np.linalg.lstsq(columns, residual, REACHED)
+    if (
+        singular[rank:] > DISTANCE
+    ).any():  # the rank is in doubt, and so is the minimum
+        return None
     better = b.copy()
     better[kept] += step / problem.units[kept]
     given, found = (np.sqrt(2 * problem.objective(each, lam)) for each in (b, better))
