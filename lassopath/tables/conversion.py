@@ -70,7 +70,7 @@ def contains(chunk: pa.Array, characters: bytes) -> bool:
 
 
 def _translated(cells: pa.ChunkedArray, table: bytes) -> pa.ChunkedArray:
-    """Replace single characters, a hundred times faster than a pattern would."""
+    """Replace single characters, in one pass over the bytes."""
     chunks = []
     for chunk in filter(len, cells.chunks):
         valid, offsets, text = chunk.buffers()

@@ -31,9 +31,11 @@ def check_header(layout: Layout, anchors: Sequence[str], options: FileOptions) -
         return 2 * numbers > len(numeric) and 2 * filled > sum(map(bool, names))
 
     keys, over_numbers = set(map(name_key, anchors)), [names[j] for j in numeric]
+    words = [name_key(name) for name in over_numbers if is_word(name)]
     is_header = (
         not numeric
-        or any(map(is_word, over_numbers))
+        or 2 * len(words) > len(numeric)
+        or not keys.isdisjoint(words)  # as with octane beside a spectrum's wavelengths
         or _count_up(over_numbers)
         or (len(keys) > 1 and keys <= set(map(name_key, names)))
     )

@@ -87,6 +87,12 @@ def test_rows_of_data_above_the_header_are_not_passed_over(fit):
     assert_right(fit(text, "--target y --header-row 2"))
 
 
+def test_one_word_among_numbers_makes_a_header_only_if_it_is_the_target(fit):
+    doors = "more,1,2\n2,3,5\n4,1,6\n2,7,9\n"
+    assert "--no-header" in fit(doors, "--target 2", status=1)
+    assert_right(fit(lines("{},{},{}", "y,900,902"), "--target y"), ["900", "902"])
+
+
 def test_a_lone_number_is_a_short_row(fit):
     error = fit(lines("{},{},{}", "y,a,b") + "40\n", "--target y", status=1)
     assert "row 10 has 1 fields" in error
