@@ -15,9 +15,6 @@ import lassopath as lp
 from benchmarks.error_control import print_heading, print_row
 from tests.inference.designs import NOISES, autoregressive, debiaser, responses
 
-# Away from the main cells, which use every default, fewer halves keep the run short.
-FEWER_PAIRS = 25
-
 
 def designs(folder):
     """Yield each design's name, and its columns at a standard deviation of 1."""
@@ -28,10 +25,11 @@ def designs(folder):
         yield name, (X - X.mean(axis=0)) / X.std(axis=0)
 
 
-def stability(X, name):
+def stability(X, args):
+    options = {"n_pairs": args.pairs} if args.pairs else {}
+
     def run(y, coef):
-        main = name.startswith("AR") and np.count_nonzero(coef) == 3
-        found = lp.stability_selection(X, y, **{} if main else {"n_pairs": FEWER_PAIRS})
+        found = lp.stability_selection(X, y, **options)
         return {
             "False selections": [found.selected[coef == 0].sum()],
             "Power": found.selected[coef != 0],
@@ -40,7 +38,7 @@ def stability(X, name):
     return run
 
 
-def debiased(X, name):
+def debiased(X, args):
     debias = debiaser(X)
 
     def run(y, coef):
@@ -58,7 +56,7 @@ def debiased(X, name):
     return run
 
 
-def selective(X, name):
+def selective(X, args):
     def run(y, coef):
         found = lp.selective_inference(X, y, level=0.9)
         chosen = X[:, found.features]
@@ -89,7 +87,7 @@ def study(method, args):
     for name, X in designs(args.data):
         if args.design and name not in args.design:
             continue
-        run = method(X, name)
+        run = method(X, args)
         for relevant, noise in product(args.relevant, ("Gaussian", "t5")):
             cases = responses(X, relevant, NOISES[noise], args.runs)
             runs = [run(y, coef) for y, coef in cases]
@@ -108,6 +106,7 @@ def main():
     parser.add_argument("--method", nargs="+", choices=methods, default=methods)
     parser.add_argument("--design", nargs="+", help="only the designs of these names")
     parser.add_argument("--relevant", nargs="+", type=int, default=[0, 3, 10])
+    parser.add_argument("--pairs", type=int, help="fewer halves, for a shorter run")
     args = parser.parse_args()
     for name in args.method:
         study(methods[name], args)
