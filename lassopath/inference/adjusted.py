@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from lassopath.inference.active_set.null import NullLaw
-from lassopath.inference.resampling import Resampler, departs_from_gaussian
-from lassopath.inputs.arrays import Floats, row_blocks
+from lassopath.inference.resampling import departs_from_gaussian, largest_resampled
+from lassopath.inputs.arrays import Floats
 
 _DRAWS = 10_000
-_RESOLVED = 0.05  # the level that resampling must resolve well
 _FEWEST_EXCEEDANCES = 10  # with fewer, Bonferroni's bound is the better estimate
 
 
@@ -34,17 +33,10 @@ class Family:
         resolved = shares * _DRAWS >= _FEWEST_EXCEEDANCES
         shares = np.where(resolved, shares, _FEWEST_EXCEEDANCES / _DRAWS)
         adjusted = np.clip(shares, pvalues, bound)
-        if df < np.inf and departs_from_gaussian(residuals):
-            resampled = _share_above(self._resample(residuals, df), sizes)
-            adjusted = np.maximum(adjusted, resampled)
+        if departs_from_gaussian(residuals):
+            largest = largest_resampled(self.directions, residuals, df, self.seed)
+            adjusted = np.maximum(adjusted, _share_above(largest, sizes))
         return np.asarray(adjusted)
-
-    def _resample(self, residuals: Floats, df: float) -> Any:
-        largest: Any = 0.0
-        for some in row_blocks(len(self.directions), max(len(residuals), _DRAWS)):
-            resampler = Resampler(self.directions[some], df, _RESOLVED, self.seed)
-            largest = np.maximum(largest, abs(resampler.draws(residuals)).max(axis=0))
-        return largest
 
 
 def _share_above(sample: Any, sizes: Floats) -> Floats:

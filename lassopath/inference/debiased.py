@@ -28,7 +28,7 @@ from lassopath.inference.data import (
     scaled_view,
 )
 from lassopath.inference.intervals import Intervals
-from lassopath.inference.noise import Fit, residual_deviation, scaled_lasso
+from lassopath.inference.noise import Fit, scaled_lasso
 from lassopath.inference.projections import Projections, least_squares, nodewise
 from lassopath.inputs.arrays import Floats, Indices, as_count
 from lassopath.inputs.keywords import given_options, lists_options
@@ -156,10 +156,7 @@ def debiased(
     scaled = merge_replicates(scaled) if sigma is None else scaled
     chosen = _as_columns(columns, scaled)
     if _is_tall(scaled):
-        projections, b, rank = least_squares(scaled, chosen)
-        coef, df = b / scaled.scales, scaled.n - scaled.options.fit_intercept - rank
-        fit = Fit(coef, sigma, np.inf) if sigma else None
-        fit = fit or Fit(coef, residual_deviation(scaled, coef, df), df)
+        fit, projections = least_squares(scaled, sigma, chosen)
     else:
         fit = scaled_lasso(scaled, sigma, progress)
         projections = nodewise(scaled, chosen, n_jobs, progress)
@@ -199,7 +196,7 @@ def correct(
         level=level,
         sigma=fit.sigma,
         _deviations=scaled.scales[columns] / np.sqrt(n),
-        adjusted_pvalues=family.adjust(sizes, pvalues, fit.df, residual / fit.sigma),
+        adjusted_pvalues=family.adjust(sizes, pvalues, fit.df, fit.noise / fit.sigma),
         least_squares=tall,
         reference_levels=scaled.names_of(np.flatnonzero(np.isinf(scaled.weights))),
     )

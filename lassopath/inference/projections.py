@@ -12,6 +12,8 @@ import numpy as np
 from scipy import linalg, sparse
 
 from lassopath.engine.solve import solve
+from lassopath.inference.noise import Fit, deviation
+from lassopath.inference.resampling import unit_residuals
 from lassopath.inputs.arrays import Floats, Indices, row_blocks
 from lassopath.inputs.options import Limits
 from lassopath.theory.scaled import ScaledProblem
@@ -38,9 +40,9 @@ class Projections(NamedTuple):
 
 
 def least_squares(
-    scaled: ScaledProblem, columns: Indices
-) -> tuple[Projections, Floats, int]:
-    """Return the exact projections, the coefficients and the rank."""
+    scaled: ScaledProblem, sigma: float | None, columns: Indices
+) -> tuple[Fit, Projections]:
+    """Return the fit, and the exact projections."""
     used = np.flatnonzero(_usable(scaled))
     factor = scaled.unit_factor(used)
     inverse, singular = linalg.lapack.dtrtri(factor)
@@ -52,14 +54,25 @@ def least_squares(
         known[used] = np.linalg.norm(vectors[~kept], axis=0) < _INVOLVED
     root = np.zeros((scaled.p, inverse.shape[1]))  # of the inverse Gram matrix
     root[used] = inverse
-    b = np.zeros(scaled.p)
-    for _ in range(2):  # the second round corrects the first one's rounding
-        b += root @ (root.T @ scaled.correlate(scaled.residual(b)))
     gains = np.where(known, np.linalg.norm(root, axis=1), np.inf)[columns]
     directions = np.empty((len(columns), scaled.n))
     for some in row_blocks(len(columns), scaled.n, least=_TASK):
         directions[some] = scaled.fit(root @ root[columns[some]].T / gains[some]).T
-    return Projections(directions, gains), b, root.shape[1]
+    return _fit(scaled, root, sigma), Projections(directions, gains)
+
+
+def _fit(scaled: ScaledProblem, root: Floats, sigma: float | None) -> Fit:
+    b, rank, intercept = np.zeros(scaled.p), root.shape[1], scaled.options.fit_intercept
+    for _ in range(2):  # the second round corrects the first one's rounding
+        b += root @ (root.T @ scaled.correlate(scaled.residual(b)))
+    if sigma is not None:
+        return Fit(b / scaled.scales, sigma)
+    leverage = np.full(scaled.n, intercept / scaled.n)
+    for some in row_blocks(rank, scaled.n, least=_TASK):
+        leverage += (scaled.fit(root[:, some]) ** 2).sum(axis=1)
+    residuals, df = scaled.residual(b), scaled.n - intercept - rank
+    noise = unit_residuals(residuals, leverage)
+    return Fit(b / scaled.scales, deviation(scaled, residuals, df), df, noise)
 
 
 def nodewise(

@@ -10,17 +10,27 @@ Fourier transform gives a statistic on all the draws: n·log n operations, not n
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 from scipy.special import ndtri
 
-from lassopath.inputs.arrays import Floats
+from lassopath.inputs.arrays import Floats, row_blocks
 
 _FEWEST_RESIDUALS = 8
+# Above this leverage, a residual says more of the other rows' noise than of its own.
+_MOST_LEVERAGE = 0.9
 # In standard errors. About one Gaussian sample in twenty passes one of the two.
 _KURTOSIS, _SKEWNESS = 2.0, 2.5
 _EXCEEDANCES, _MOST_DRAWS = 200, 20_000
+
+
+def unit_residuals(residuals: Floats, leverage: Floats) -> Floats:
+    """Correct least-squares residuals, one set to a column, to the noise's variance."""
+    telling = leverage < _MOST_LEVERAGE
+    return np.asarray((residuals[telling].T / np.sqrt(1 - leverage[telling])).T)
 
 
 def departs_from_gaussian(residuals: Floats) -> NDArray[np.bool_]:
@@ -66,6 +76,17 @@ class Resampler:
         noise = _quantiles(residuals, self.scores).astype(np.float32)
         sums = fft.irfft(self.waves * fft.rfft(noise), len(noise), overwrite_x=True)
         return np.multiply(sums, self.stretch, out=sums)  # type: ignore[no-any-return]
+
+
+def largest_resampled(
+    directions: Floats, residuals: Floats, df: float, seed: int
+) -> Any:
+    """Return draws of the largest absolute statistic, in little memory."""
+    largest: Any = 0.0
+    for some in row_blocks(len(directions), max(directions.shape[1], _MOST_DRAWS)):
+        draws = Resampler(directions[some], df, 0.05, seed).draws(residuals)
+        largest = np.maximum(largest, np.abs(draws, out=draws).max(axis=0))
+    return largest
 
 
 def _quantiles(residuals: Floats, scores: Floats) -> Floats:

@@ -26,6 +26,7 @@ from lassopath.inference.data import (
 )
 from lassopath.inference.intervals import Intervals
 from lassopath.inference.noise import scaled_lasso
+from lassopath.inference.resampling import departs_from_gaussian, largest_resampled
 from lassopath.inputs.arrays import Floats, Indices, as_number, row_blocks
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
@@ -35,6 +36,7 @@ from lassopath.tuning.splits import row_weights
 _DRAWS = 200  # which give the default λ to about 1%
 _FEW_DF = 50  # from here on, Student's quantile is within 3% of the normal one
 _INDEPENDENT = 1e-10  # the least distance of a unit column from those before it
+_RARE = 0.1  # Σx⁴ of a unit column that rests on ten rows; a Gaussian one has 3/n
 _LEAST_GAP = 1e-15  # in standard errors: what rounding leaves of none
 
 
@@ -157,8 +159,31 @@ def selective_inference(
 
 def _estimate_deviation(scaled: ScaledProblem, progress: bool | None) -> float:
     """Estimate σ, raised to give Student's 95% limits if it rests on few residuals."""
-    _, sigma, df = scaled_lasso(scaled, None, progress)
+    _, sigma, df, noise = scaled_lasso(scaled, None, progress)
+    if departs_from_gaussian(noise / sigma):
+        sigma *= _tail_factor(scaled, noise / sigma, df)
     return sigma * float(stdtrit(df, 0.975) / ndtri(0.975)) if df < _FEW_DF else sigma
+
+
+def _tail_factor(scaled: ScaledProblem, noise: Floats, df: float) -> float:
+    """Return how much further the noise takes rare columns than Gaussian noise would.
+
+    The others sum enough rows to be nearly Gaussian themselves.
+    """
+    rare = []
+    for some in row_blocks(scaled.p, scaled.n):
+        block = scaled.columns(np.arange(scaled.p)[some]) / scaled.units[some]
+        squares = block**2
+        concentrated = np.einsum("ij,ij->j", squares, squares) > max(
+            _RARE, 6 / scaled.n
+        )
+        rare.append(
+            block.T[concentrated & np.isfinite(scaled.weights[some])].astype(np.float32)
+        )
+    if not len(directions := np.vstack(rare)):
+        return 1.0
+    largest = np.quantile(largest_resampled(directions, noise, df, 0), 0.95)
+    return float(max(largest / -stdtrit(df, 0.025 / len(directions)), 1.0))
 
 
 def _largest_correlation(scaled: ScaledProblem, rng: np.random.Generator) -> float:

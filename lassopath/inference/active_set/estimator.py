@@ -11,12 +11,11 @@ from scipy import linalg
 from scipy.linalg.lapack import dpotrf, dtrtri
 
 from lassopath.frames.source import some
+from lassopath.inference.resampling import unit_residuals
 from lassopath.inputs.arrays import Floats
 
 _EPS = float(np.finfo(float).eps)
 _MOST_NAMES, _MOST_REMOVALS = 12, 200
-# Above this leverage, a residual says more of the other rows' noise than of its own.
-_MOST_LEVERAGE = 0.9
 _ELSEWHERE = (
     "stability_selection, debiased and selective_inference (--stability and "
     "--intervals on the command line) do without full rank"
@@ -57,9 +56,9 @@ class Estimator:
         rounding = 8 * _EPS * column_norms(responses)
         sigma = np.maximum(column_norms(residuals) / np.sqrt(self.df), rounding)
         leverage = np.einsum("ij,ij->i", self.basis, self.basis)
-        telling = leverage < _MOST_LEVERAGE
-        corrected = residuals[telling] / np.sqrt(1 - leverage[telling, None])
-        return sigma, corrected / np.where(sigma > 0, sigma, 1.0)
+        return sigma, unit_residuals(residuals, leverage) / np.where(
+            sigma > 0, sigma, 1.0
+        )
 
 
 def efficient_estimator(
