@@ -183,7 +183,8 @@ class ScaledProblem:
 
     def forbidden(self, b: Floats) -> NDArray[np.bool_]:
         """Mark the coefficients that are excluded, or negative under `positive`."""
-        return (np.isinf(self.weights) & (b != 0)) | (self.options.positive & (b < 0))
+        excluded = np.isinf(self.weights) & (b != 0)
+        return np.asarray(excluded | (self.options.positive & (b < 0)))
 
     def objective(self, b: Floats, lam: float) -> float:
         """Return what is minimised, which is infinite where b is forbidden."""
