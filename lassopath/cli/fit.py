@@ -8,9 +8,11 @@ import re
 from argparse import ArgumentError, Namespace
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from lassopath.cli import fit_report, report
 from lassopath.cli.choice import Choice, choose, cross_validation_flags
+from lassopath.cli.inference import claims
 from lassopath.cli.inputs import blaming, conventions, file_options
 from lassopath.cli.output import check_outputs, write_csv, write_figure
 from lassopath.cli.selection import select
@@ -36,11 +38,13 @@ def run(args: Namespace) -> None:
     try:
         choice = choose(data, args)
         found = summarise(data, choice)
+        made = claims(data, choice.path, args)
     except (ValueError, IncompletePathError) as error:
         raise ValueError(_in_flags(str(error))) from error
     if args.select is not None:
         found["selection"] = select(data, choice.path, args)
-    _write_files(data, choice, args)
+    found |= {name: claim.facts for name, claim in made.items()}
+    _write_files(data, choice, [claim.result for claim in made.values()], args)
     if args.json:
         print(json.dumps(found, allow_nan=False))
         return
@@ -48,6 +52,7 @@ def run(args: Namespace) -> None:
         fit_report.model(choice, data.target.name),
         fit_report.uniqueness(found["uniqueness"]),
         fit_report.selection(found["selection"]) if "selection" in found else "",
+        *(claim.text for claim in made.values()),
         fit_report.reading(args.table, data),
         report.convention(choice.path),
         report.events(choice.path),
@@ -68,13 +73,15 @@ def _check_combination(args: Namespace) -> None:
         raise ValueError(f"--lambda must be finite and at least 0, not {args.lam}")
     if args.criterion or args.lam is not None:
         for flag in cross_validation_flags(args):
-            raise ValueError(
-                f"{flag} needs cross-validation, not --criterion or --lambda"
-            )
+            if flag != "--groups" or args.stability is None:
+                raise ValueError(
+                    f"{flag} needs cross-validation, not --criterion or --lambda"
+                )
     if args.criterion and any(args.l2):
         raise ValueError("--criterion cannot be used with --l2; choose with --cv")
-    if args.select is not None and args.sample_weight is not None:
-        raise ValueError("--select cannot be used with --sample-weight")
+    for name in "select", "stability", "intervals":
+        if getattr(args, name) is not None and args.sample_weight is not None:
+            raise ValueError(f"--{name} cannot be used with --sample-weight")
 
 
 def _read(args: Namespace) -> Regression:
@@ -96,11 +103,14 @@ def _read(args: Namespace) -> Regression:
         return build_regression(table, roles)
 
 
-def _write_files(data: Regression, choice: Choice, args: Namespace) -> None:
+def _write_files(
+    data: Regression, choice: Choice, results: list[Any], args: Namespace
+) -> None:
     if args.plot:
         from lassopath.cli.figures import path_figure
 
-        write_figure(path_figure(choice.path, choice.lam, choice.curve), args.plot)
+        figure = path_figure(choice.path, choice.lam, choice.curve, results)
+        write_figure(figure, args.plot)
     if args.explore:
         how = None if args.lam is not None else choice.method
         choice.path.explore(

@@ -15,11 +15,7 @@ from lassopath.tables.regression import Regression
 
 def select(data: Regression, path: LassoPath, args: Namespace) -> dict[str, Any]:
     """Apply the active-set rule to the predictors that the path could use."""
-    references = reference_levels(data.X, data.encoding) if args.fit_intercept else []
-    tested = path.column_norms > 0
-    if path.options.penalty_weights is not None:
-        tested &= np.isfinite(path.options.penalty_weights)
-    tested[references] = False
+    tested, references = tested_columns(data, path, args.fit_intercept)
     names = np.array(path.feature_names, dtype=object)
     try:
         rule = lp.active_set_rule(
@@ -38,7 +34,7 @@ def select(data: Regression, path: LassoPath, args: Namespace) -> dict[str, Any]
     return {
         "alpha": args.select,
         "n_tested": int(tested.sum()),
-        "reference_levels": names[references].tolist(),
+        "reference_levels": references,
         "selected": [
             {"name": name, "estimate": estimate, "threshold": threshold}
             for chosen, name, estimate, threshold in zip(
@@ -47,3 +43,15 @@ def select(data: Regression, path: LassoPath, args: Namespace) -> dict[str, Any]
             if chosen
         ],
     }
+
+
+def tested_columns(
+    data: Regression, path: LassoPath, fit_intercept: bool
+) -> tuple[Any, list[str]]:
+    """Return a mask of the columns to test, and the levels left out for comparison."""
+    references = reference_levels(data.X, data.encoding) if fit_intercept else []
+    tested = path.column_norms > 0
+    if path.options.penalty_weights is not None:
+        tested &= np.isfinite(path.options.penalty_weights)
+    tested[references] = False
+    return tested, [path.feature_names[j] for j in references]

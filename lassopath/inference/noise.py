@@ -63,7 +63,10 @@ def scaled_lasso(
         )
     spreads = spreads_of(path)
     level = noise_level(spreads) if len(spreads) else 0.0
-    if rows < TALL * scaled.p and 2 * np.unique(problem.y, return_counts=True)[1].max() >= scaled.n:
+    if (
+        rows < TALL * scaled.p
+        and 2 * np.unique(problem.y, return_counts=True)[1].max() >= scaled.n
+    ):
         # Columns can match the few other values by chance, so all of y counts as noise.
         df = n - given.fit_intercept
         sigma = deviation(scaled, scaled.y, df)

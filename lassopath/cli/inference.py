@@ -1,0 +1,92 @@
+"""``--stability`` and ``--intervals``: which variables matter, even if p exceeds n."""
+
+from __future__ import annotations
+
+import math
+from argparse import Namespace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import lassopath as lp
+from lassopath.cli.report import paragraph, section
+from lassopath.cli.selection import tested_columns
+from lassopath.frames.source import some
+from lassopath.path.lasso_path import LassoPath
+from lassopath.tables.regression import Regression
+
+_ROWS, _NAMES = 20, 100
+
+
+class Claim(NamedTuple):
+    """A result, with its part of the JSON object and of the report."""
+
+    result: Any
+    facts: dict[str, Any]
+    text: str
+
+
+def claims(data: Regression, path: LassoPath, args: Namespace) -> dict[str, Claim]:
+    """Run the methods that were asked for, and return each under its option's name."""
+    found = {}
+    for name, method in ("stability", _stability), ("intervals", _intervals):
+        if getattr(args, name) is not None:
+            try:
+                found[name] = method(data, path, args)
+            except ValueError as error:
+                raise ValueError(f"--{name}: {error}") from error
+    return found
+
+
+def _stability(data: Regression, path: LassoPath, args: Namespace) -> Claim:
+    found = lp.stability_selection(
+        data.X,
+        data.y,
+        expected_false=args.stability,
+        groups=data.groups,
+        fit_intercept=args.fit_intercept,
+        penalty_weights=path.options.penalty_weights,
+        feature_names=path.feature_names,
+        rng=args.seed,
+    )
+    facts = {
+        "expected_false": found.expected_false,
+        "n_variables": found.n_variables,
+        "threshold": found.threshold,
+        "selected": found.names,
+        "duplicates": found.duplicates,
+        "frequencies": dict(
+            zip(found.feature_names, found.frequencies.tolist(), strict=True)
+        ),
+    }
+    text = found.to_text(max(_ROWS, len(found.names)))
+    return Claim(found, facts, section("Stability", text))
+
+
+def _intervals(data: Regression, path: LassoPath, args: Namespace) -> Claim:
+    tested, references = tested_columns(data, path, args.fit_intercept)
+    found = lp.debiased(
+        data.X[:, tested],
+        data.y,
+        args.intervals,
+        args.noise_variance,
+        fit_intercept=args.fit_intercept,
+        feature_names=[path.feature_names[j] for j in np.flatnonzero(tested)],
+        rng=args.seed,
+    )
+    fields = "estimates standard_errors lower upper pvalues adjusted_pvalues"
+    rows: list[dict[str, Any]] = [{"name": name} for name in found.names]
+    for field in fields.split():
+        for row, value in zip(rows, getattr(found, field).tolist(), strict=True):
+            row[field.removesuffix("s")] = value if math.isfinite(value) else None
+    facts = {
+        "level": found.level,
+        "least_squares": found.least_squares,
+        "reference_levels": references,
+        "variables": rows,
+    }
+    significant = int((found.adjusted_pvalues < 1 - found.level).sum())
+    levels = f"Levels are compared with the commonest: {some(references, _NAMES)}."
+    table = found.to_text(max(_ROWS, significant))
+    text = section("Intervals", table, paragraph(levels) * bool(references))
+    return Claim(found, facts, text)
