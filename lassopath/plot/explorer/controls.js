@@ -19,7 +19,7 @@ function describeStep(step) {
   ].join("  ·  ");
 }
 
-function show(value) {
+function setControls(value) {
   lambda = Math.max(value, path.lambdas.at(-1));
   const step = stepOf(lambda);
   Object.assign(byId("slider"), { max: lastKnot(), value: step });
@@ -31,6 +31,10 @@ function show(value) {
     path.y.forEach((entry, row) => (byId(`y${row}`).value = entry));
     byId("restore").disabled = path === stored;
   }
+}
+
+function show(value) {
+  setControls(value);
   drawAtLambda();
 }
 
@@ -94,9 +98,8 @@ function usePath(other) {
   path = other;
   for (const id in zooms) delete zooms[id];
   byId("stopped").textContent = path === stored ? content.stopNote : "";
-  tellHistory();
-  drawPath();
-  show(lambda);
+  setControls(lambda);
+  redraw();
 }
 
 function restore() {
@@ -125,11 +128,11 @@ function connectPlane() {
   const handle = byId("handle");
   document.body.classList.add("planar");
   byId("plane").hidden = false;
-  byId("response").hidden = !content.plane.sectors;
+  byId("response").hidden = !content.plane.formulas;
   byId("project").onclick = () => project(!document.body.classList.contains("projected"));
   document.onfullscreenchange = () => document.fullscreenElement || project(false);
   frameY();
-  if (!content.plane.sectors) return handle.removeAttribute("title");
+  if (!content.plane.formulas) return handle.removeAttribute("title");
   handle.className = "movable";
   handle.onpointerdown = ({ pointerId }) => handle.setPointerCapture(pointerId);
   handle.onpointermove = (event) => {
@@ -160,8 +163,14 @@ function connectCharts() {
       if (variable >= 0) select(variable);
     };
   }
-  const resized = new ResizeObserver(() => requestAnimationFrame(redraw));
-  for (const view of document.querySelectorAll(".view")) resized.observe(view);
+  const views = [...document.querySelectorAll(".view")];
+  const measure = () => views.map((view) => [view.clientWidth, view.clientHeight]).join();
+  let drawn = measure();
+  const resized = new ResizeObserver(() => {
+    if (drawn !== measure()) requestAnimationFrame(redraw);
+    drawn = measure();
+  });
+  for (const view of views) resized.observe(view);
   dark.onchange = redraw;
 }
 

@@ -10,9 +10,11 @@ const evaluated = (form, y) => {
 
 function knotsFor(y) {
   const angle = Math.atan2(y[1], y[0]);
-  const knots = content.plane.sectors
+  const { sectors, knots: formulas } = content.plane.formulas;
+  const knots = sectors
     .findLast(({ from }) => from <= angle)
-    .knots.map(({ lambda, residual, coefs }) => ({
+    .knots.map((number) => formulas[number])
+    .map(({ lambda, residual, coefs }) => ({
       lambda: Math.max(evaluated(lambda, y), 0),
       residual: residual.map((form) => dot(form, y)),
       coefs: coefs.map(([column, form]) => [column, evaluated(form, y)]).filter(([, b]) => b),

@@ -8,7 +8,7 @@ linear function of y, which is all that the page needs to let y be dragged.
 from __future__ import annotations
 
 from itertools import combinations, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,13 @@ from lassopath.theory.scaled import ScaledProblem
 _SAME_ANGLE = 1e-12  # in radians
 _LAST_PIVOTS = 2.0**-60  # rows scaled by this are the last choice for a pivot
 _INSIDE = 1e-9  # a corner may cross a wall by this share of its distance from 0
+
+
+class _Knot(NamedTuple):
+    """What decides a knot's formula, as pairs of a column and its sign."""
+
+    active: tuple[tuple[int, float], ...]
+    event: tuple[int, int] | None
 
 
 def is_planar(problem: ScaledProblem) -> bool:
@@ -45,34 +52,46 @@ def describe_plane(
     options = problem.options
     return {
         "y": problem.y.tolist(),
-        "variables": [place[j] for j in kept],
+        "variables": [place[j] for j in kept.tolist()],
         "columns": problem.columns(kept).T.tolist(),
         "weights": problem.weights[kept].tolist(),
         "scales": problem.scales[kept].tolist(),
         "residuals": (problem.y[:, None] - problem.columns(entered) @ coefs).T.tolist(),
         "transformed": options.fit_intercept or options.sample_weight is not None,
-        "sectors": _sectors(problem, kept) if can_be_dragged(problem) else None,
+        "formulas": _formulas(problem, kept) if can_be_dragged(problem) else None,
     }
 
 
-def _sectors(problem: ScaledProblem, kept: Indices) -> list[dict[str, Any]]:
-    """Return each sector's first angle and its knots, from one path inside it."""
-    if not len(kept):
-        still = {"lambda": [0, 0], "residual": np.eye(2).tolist(), "coefs": []}
-        return [{"from": -np.pi, "knots": [still]}]
+def _formulas(problem: ScaledProblem, kept: Indices) -> dict[str, Any]:
+    """Return every kind of knot, and each sector's first angle and its knots."""
     columns, weights = problem.columns(kept), problem.weights[kept]
     positive, lengths = problem.options.positive, problem.norms[kept]
     normals, distances = columns / lengths, weights / lengths
+    numbers: dict[_Knot, int] = {}
     sectors = []
     for start, stop in pairwise(_borders(normals, distances, positive)):
         y = [np.cos((start + stop) / 2), np.sin((start + stop) / 2)]
-        path = lasso_path(columns, y, penalty_weights=weights, positive=positive)
-        knots = [
-            _knot(path, k, normals, distances, lengths * problem.scales[kept])
-            for k in range(len(path.lambdas))
-        ]
+        met = [_Knot((), None)]
+        if len(kept):
+            met = _knots(
+                lasso_path(columns, y, penalty_weights=weights, positive=positive)
+            )
+        knots = [numbers.setdefault(knot, len(numbers)) for knot in met]
         sectors.append({"from": start, "knots": knots})
-    return sectors
+    units = lengths * problem.scales[kept]
+    solved = [_solve(knot, normals, distances, units) for knot in numbers]
+    return {"sectors": sectors, "knots": solved}
+
+
+def _knots(path: LassoPath) -> list[_Knot]:
+    """Read off each knot's signs and its first event."""
+    events = {e.lam: (e.feature, e.sign) for e in reversed(path.events) if e.lam}
+    knots = []
+    for k, lam in enumerate(path.lambdas.tolist()):
+        columns, values = path.knots.at(k)
+        signed = zip(columns.tolist(), np.sign(values).tolist(), strict=True)
+        knots.append(_Knot(tuple(sorted(signed)), events.get(lam)))
+    return knots
 
 
 def _borders(normals: Floats, distances: Floats, positive: bool) -> list[float]:
@@ -94,22 +113,19 @@ def _borders(normals: Floats, distances: Floats, positive: bool) -> list[float]:
     return list(angles[np.diff(angles, prepend=-np.inf) > _SAME_ANGLE].tolist())
 
 
-def _knot(
-    path: LassoPath, k: int, normals: Floats, distances: Floats, units: Floats
+def _solve(
+    knot: _Knot, normals: Floats, distances: Floats, units: Floats
 ) -> dict[str, Any]:
     """Solve a knot's equations, for its residual, coefficients and λ in terms of y.
 
     The residual and the fit add up to y, and the residual is on the wall of each active
     column. The last equation is the wall of the knot's event, or λ = 0.
     """
-    active, values = path.knots.at(k)
-    events = [event for event in path.events if event.lam == path.lambdas[k] > 0][:1]
-    tight = [*active, *(event.feature for event in events)]
-    signs = [*np.sign(values), *(event.sign for event in events)]
+    active = np.array([j for j, _ in knot.active], dtype=np.intp)
     system = np.eye(len(active) + 3)
     system[:2, 2:-1] = normals[:, active]
-    for row, j, sign in zip(system[2:], tight, signs, strict=False):
-        row[:] = *normals[:, j], *np.zeros(len(active)), -sign * distances[j]
+    for row, (j, sign) in enumerate(filter(None, [*knot.active, knot.event]), 2):
+        system[row] = *normals[:, j], *np.zeros(len(active)), -sign * distances[j]
     # Pivoting on the walls first avoids the normal equations, which lose digits.
     system[:2] *= _LAST_PIVOTS
     solved = np.linalg.solve(system, _LAST_PIVOTS * np.eye(len(system), 2))

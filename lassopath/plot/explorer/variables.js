@@ -56,7 +56,7 @@ function extremes() {
 }
 
 function drawCoefficients(step) {
-  const variables = [...(content.plane?.sectors ? content.columns : path.runs).keys()];
+  const variables = [...(content.plane?.formulas ? content.columns : path.runs).keys()];
   const heights = variables.map((variable) => coefficientAt(variable, step) * factors[variable]);
   const { trace, layout } = byVariable("coefficients", variables, heights);
   path.extremes ??= extremes();
