@@ -167,12 +167,28 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         help="also select variables, with this chance of any false one (0.05)",
     )
     add(
+        "--stability",
+        type=float,
+        nargs="?",
+        const=1.0,
+        metavar="FALSE",
+        help="also run stability selection, with this many false ones expected (1)",
+    )
+    add(
+        "--intervals",
+        type=float,
+        nargs="?",
+        const=0.95,
+        metavar="LEVEL",
+        help="also give every coefficient an interval, at this level (0.95)",
+    )
+    add(
         "--noise-variance",
         type=float,
         metavar="VARIANCE",
-        help="for --criterion and --select, if it is known",
+        help="for --criterion, --select and --intervals, if it is known",
     )
-    add("--seed", type=int, default=0, help="for the folds and --select (default: 0)")
+    add("--seed", type=int, default=0, help="for all that is random (default: 0)")
 
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print one JSON object, not the report")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -9,14 +10,21 @@ from matplotlib.figure import Figure
 from lassopath.path.lasso_path import LassoPath
 
 
-def path_figure(path: LassoPath, lam: float | None = None, curve: Any = None) -> Figure:
-    """Draw the path and, below it, the curve on which `lam` was chosen."""
-    heights = [5] if curve is None else [5, 3]
+def path_figure(
+    path: LassoPath,
+    lam: float | None = None,
+    curve: Any = None,
+    results: Sequence[Any] = (),
+) -> Figure:
+    """Draw the path, the curve on which `lam` was chosen, then any other results."""
+    heights = [5] + [3] * (curve is not None) + [4] * len(results)
     figure = Figure(figsize=(8, sum(heights)), layout="constrained")
     axes = figure.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     path.plot(ax=axes[0], x=None if curve is None else "log", lam=lam)
     if curve is not None:
         curve.plot(ax=axes[1])
+    for result, ax in zip(results, axes[len(axes) - len(results) :], strict=True):
+        result.plot(ax)
     return figure
 
 

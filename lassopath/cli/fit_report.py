@@ -94,7 +94,7 @@ def selection(found: dict[str, Any]) -> str:
     """Show the variables selected with error control."""
     facts = (
         f"{len(found['selected'])} of {found['n_tested']} selected. If the model is "
-        "linear with independent Gaussian noise of one variance, the chance of any "
+        "linear with independent noise of one distribution, the chance of any "
         f"false selection is at most {found['alpha']:g}."
     )
     if references := found["reference_levels"]:

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -67,7 +66,7 @@ class Debiased(Intervals):
 
     _COLUMNS: ClassVar = {**Intervals._COLUMNS, "adjusted_pvalues": "adjusted"}
 
-    @cached_property
+    @property
     def identifiable(self) -> Flags:
         """Whether each column can be told from the others and from the intercept."""
         return np.isfinite(self.standard_errors)

@@ -67,7 +67,7 @@ def test_duplicates_are_selected_together():
     assert found.names == ["x0", "x4", "x21"] and found.duplicates == (("x0", "x4"),)
     alone = lp.stability_selection(X, Y, **FEW)
     assert found.frequencies[1:] == pytest.approx(alone.frequencies)
-    assert "x0 = x4" in repr(found)
+    assert "x0 = x4" in " ".join(repr(found).split())
 
 
 def test_order_decides_nothing_when_columns_agree_on_a_half():
