@@ -39,8 +39,8 @@ extensions = [
     Extension(
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
-        include_dirs=["lassopath/_kernel"],
-        depends=["lassopath/_kernel/vector.h"],
+        include_dirs=["lassopath/_kernel/support"],
+        depends=["lassopath/_kernel/support/vector.h"],
     )
     for source in sorted(Path("lassopath").rglob("*.pyx"))
 ]

@@ -1,6 +1,7 @@
 from . import nmr as nmr
 from . import plot as plot
 from .datasets import load_diabetes as load_diabetes
+from .engine.lasso import lasso as lasso
 from .engine.solve import lasso_path as lasso_path
 from .engine.solve import lasso_path_gram as lasso_path_gram
 from .errors import CertificationError as CertificationError

@@ -3,11 +3,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from lassopath._kernel.design import Design, RowDesign
+from lassopath._kernel.data.design import Design
 
 def trace(
-    design: Design,
-    with_rows: Callable[[], RowDesign] | None,
-    limits: tuple[float, int, int, float],
-    careful: bool,
-) -> tuple[tuple[NDArray[Any], ...], str, float, str, bool]: ...
+    design: Design, with_rows: Callable[[], Design], limits: tuple[Any, ...]
+) -> tuple[tuple[NDArray[Any], ...], str, float, str]: ...

@@ -99,6 +99,28 @@ def trend_filter(rng):
     return X, _counts(rng, len(index))
 
 
+def _smooth_response(rng, t):
+    noise = 10.0 ** rng.uniform(-5, -0.5) * rng.standard_normal(len(t))
+    return np.sin(rng.uniform(3, 12) * t) + (t > 0.5) * rng.integers(2) + noise
+
+
+def shifted_powers(rng):
+    """Powers of a variable whose offset is up to 1,000 times its range."""
+    t = np.sort(rng.random(_size(rng, 20, 120)))
+    offset = 10.0 ** rng.uniform(-1, 3)
+    degree = _size(rng, 2, int(13 / np.log10(4 + 8 * offset)) + 1)
+    return np.vander(t + offset, degree + 1), _smooth_response(rng, t)
+
+
+def splines(rng):
+    """The truncated power basis, of hinges up to cubics, with knots that may crowd."""
+    t, degree = np.sort(rng.random(_size(rng, 30, 120))), _size(rng, 1, 3)
+    knots = np.quantile(t, rng.random(_size(rng, 3, len(t) // 3)))
+    pieces = np.maximum(t[:, None] - knots, 0) ** degree
+    powers = np.vander(t + rng.choice([0, 10, 100]), degree + 1)
+    return np.hstack([powers, pieces]), _smooth_response(rng, t)
+
+
 def large_graph(rng):
     return graph(rng, _size(rng, 60, 120))
 
@@ -180,6 +202,8 @@ SMALL = _named(
     factorial,
     intervals,
     trend_filter,
+    shifted_powers,
+    splines,
 )
 LARGE = _named(
     large_graph,

@@ -25,6 +25,7 @@ LAYERS = [
     "path datasets",
     "frames",
     "inputs",
+    "_many",
     "_core",
     "_kernel errors files text threads",
 ]

@@ -60,10 +60,14 @@ SETTLED = 1e-9
 PIVOT = 1e-10
 PIVOT_GROWTH = 1e-13
 
-# QR resolves distances down to DISTANCE times those coordinates. A correlation that
-# the certificate cannot see is followed only at a distance of CLEAR_DISTANCE.
+# The one rule for numerical rank: a unit column depends on others if it is within
+# DISTANCE of their span, times an eighth of its coordinates there if that is more.
 DISTANCE = 2e-14
-CLEAR_DISTANCE = 1e-11
+
+# A correlation too small for the certificate to see is followed only if the column's
+# distance is above CLEAR_DISTANCE times its coordinates. Every column is that clear
+# when the least singular value is above 1e-12.
+CLEAR_DISTANCE = 5e-13
 
 # Above this squared distance between active columns, the tableau is safe again.
 WELL_CONDITIONED = 1e-7
@@ -72,9 +76,14 @@ WELL_CONDITIONED = 1e-7
 # takes over from the last knot where every bound was above RESOLVED·scale.
 RESOLVED = 1e-10
 
-# With a residual this small beside the scale, yet not zero, NOISE can hide a column
-# that is at a CLEAR_DISTANCE from the active ones.
-HIDING = (1e-7, NOISE / CLEAR_DISTANCE)
+# The end of a path is refined if its RSS exceeds that of least squares by this share.
+EXCESS = 1e-6
+
+# A residual norm is reached if it is within EXACT_FIT·scale of the least there is.
+EXACT_FIT = 1e-12
+
+# A step that lowers λ by less than this share has gained nothing.
+CRAWL = 16 * EPS
 
 # Norms within these limits keep their squares, λ and the coefficients in range.
 SMALLEST_NORM = 1e-140
@@ -91,5 +100,5 @@ INCONSISTENT = 1e-5
 # lets one exist. The shift adds to the backward error, so the last is under 5e-13.
 GRAM_SHIFTS = (4 * EPS, 32 * EPS, 256 * EPS, 1024 * EPS)
 
-# Below RSS_CANCELLED·‖y‖², a Gram matrix gives a residual too few correct digits.
+# Below RSS_CANCELLED·scale, a Gram matrix gives a residual too few correct digits.
 RSS_CANCELLED = 1e-5

@@ -15,8 +15,9 @@ from lassopath.inputs.arrays import (
     is_dask,
     is_sparse,
 )
-from lassopath.inputs.names import as_names, weights_by_name
+from lassopath.inputs.names import as_names
 from lassopath.inputs.options import Options, as_options
+from lassopath.inputs.sparse import as_csc
 
 
 class Problem(NamedTuple):
@@ -40,9 +41,10 @@ def as_problem(
     feature_names: Any = None,
     groups: Any = None,
     missing: str = "error",
+    several: bool = False,
     **options: Any,
 ) -> Problem:
-    """Validate the data and the problem options of `lasso_path`."""
+    """Validate the data and the problem's options; y may be a matrix if `several`."""
     check_missing(missing, X)
     encoding = None
     if type(X) is np.ndarray:
@@ -63,12 +65,30 @@ def as_problem(
     check_matrix_shape(X.shape, "X")
     n, p = X.shape
     names = encoding.names if encoding else None
-    if (weights := options.get("penalty_weights")) is not None:
-        options["penalty_weights"] = weights_by_name(weights, names or feature_names)
+    labels = names or feature_names
     if feature_names is not None:
         names = as_names(feature_names, p)
-    y = as_vector(y, "y", n, finite=False)
-    return Problem(X, y, as_options(n, p, **options), names, encoding, groups)
+    y = as_responses(y, n) if several else as_vector(y, "y", n, finite=False)
+    return Problem(
+        X, y, as_options(n, p, names=labels, **options), names, encoding, groups
+    )
+
+
+def as_responses(Y: Any, n: int) -> Any:
+    """Return a dense, sparse or Dask matrix with one column for each response."""
+    if is_sparse(Y):
+        Y = as_csc(Y, "y")
+    elif not is_dask(Y):
+        Y = as_real(Y, "y")
+    elif hasattr(Y, "columns") or np.isnan(Y.shape).any():
+        Y = as_real(Y.compute(), "y")  # its rows keep their order only within one run
+    check_matrix_shape(Y.shape, "y")
+    if Y.shape[0] != n:
+        raise ValueError(
+            f"y must have one row per row of X and one column per response, that is "
+            f"shape ({n}, m), but has shape {Y.shape}"
+        )
+    return Y
 
 
 def _unpack(

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from math import inf
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lassopath._kernel.pulse import Pulse
+from lassopath._kernel.support.pulse import Pulse
 from lassopath.engine.designs.dense import plan_dense
 from lassopath.engine.designs.gram import as_gram, plan_gram
 from lassopath.engine.designs.lazy import plan_dask
 from lassopath.engine.designs.plan import Plan
-from lassopath.engine.designs.response import Response, prepare_response
+from lassopath.engine.designs.response import CentredY, prepare_response
 from lassopath.engine.designs.sparse import plan_sparse
 from lassopath.engine.follow import follow
 from lassopath.engine.problem import Problem, as_problem
@@ -21,11 +22,10 @@ from lassopath.engine.progress import Progress
 from lassopath.engine.threads import with_borrowed_threads
 from lassopath.frames import check_aligned, is_frame
 from lassopath.inputs.arrays import as_count, as_number, is_sparse
-from lassopath.inputs.names import as_names, weights_by_name
+from lassopath.inputs.names import as_names
 from lassopath.inputs.options import (
     MEMORY_LIMIT,
     Limits,
-    Options,
     as_limits,
     as_options,
 )
@@ -46,7 +46,10 @@ def lasso_path(
     penalty_weights: Any = None,
     sample_weight: ArrayLike | None = None,
     positive: bool = False,
+    lower: Any = -inf,
+    upper: Any = inf,
     l2: float = 0.0,
+    method: str = "lasso",
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
     memory_limit: float | None = MEMORY_LIMIT,
@@ -79,9 +82,13 @@ def lasso_path(
     sample_weight : array of shape (n,), optional
         Multiplies each squared residual, so an integer equals repeating the row.
     positive : bool, default False
-        Keep every coefficient at or above zero.
+        Keep every coefficient at or above zero: the same as ``lower=0``.
+    lower, upper : float, array of shape (p,) or dict by name, default -inf and inf
+        Bounds on the coefficients, in the units of X. Each interval must contain 0.
     l2 : float, default 0
         A fixed ridge term, which makes this the elastic net.
+    method : {"lasso", "lar"}
+        "lar" is least angle regression, in which no variable leaves.
     feature_names : list of str, optional
         By default a frame's column names, or x0, x1 and so on.
     missing : {"error", "impute"}
@@ -122,7 +129,10 @@ def lasso_path(
         penalty_weights=penalty_weights,
         sample_weight=sample_weight,
         positive=positive,
+        lower=lower,
+        upper=upper,
         l2=l2,
+        method=method,
     )
     limits = as_limits(lambda_min, max_active, max_knots, memory_limit)
     return solve(problem, limits, progress)
@@ -140,7 +150,10 @@ def lasso_path_gram(
     normalize: bool = False,
     penalty_weights: ArrayLike | None = None,
     positive: bool = False,
+    lower: Any = -inf,
+    upper: Any = inf,
     l2: float = 0.0,
+    method: str = "lasso",
     feature_names: Sequence[str] | None = None,
     memory_limit: float | None = MEMORY_LIMIT,
     progress: bool | None = None,
@@ -162,7 +175,7 @@ def lasso_path_gram(
         The number of rows, which `alphas` needs.
     lambda_min, max_active, max_knots, normalize, penalty_weights, positive, l2
         As for `lasso_path`.
-    feature_names, memory_limit, progress
+    lower, upper, method, feature_names, memory_limit, progress
         As for `lasso_path`.
 
     Returns
@@ -180,12 +193,20 @@ def lasso_path_gram(
         check_aligned(XtX=XtX, Xty=Xty)
         labels = getattr(XtX, "column_names", None) or XtX.columns
     feature_names = labels if feature_names is None else feature_names
-    if penalty_weights is not None:
-        known = feature_names if labels is None else labels
-        penalty_weights = weights_by_name(penalty_weights, known)
     gram, xty = as_gram(XtX, Xty)
     p = len(xty)
-    options = as_options(0, p, False, normalize, penalty_weights, None, positive, l2)
+    options = as_options(
+        0,
+        p,
+        normalize=normalize,
+        penalty_weights=penalty_weights,
+        positive=positive,
+        l2=l2,
+        lower=lower,
+        upper=upper,
+        method=method,
+        names=feature_names if labels is None else labels,
+    )
     limits = as_limits(lambda_min, max_active, max_knots, memory_limit)
     if n_samples is not None:
         n_samples = as_count(n_samples, "n_samples", 1)
@@ -201,16 +222,25 @@ def lasso_path_gram(
     return rss_from_optimality(path, xty) if path.stage in ("qr", "refined") else path
 
 
-def solve(problem: Problem, limits: Limits, progress: bool | None = None) -> LassoPath:
-    """Compute the path of a validated problem."""
+def solve(
+    problem: Problem,
+    limits: Limits,
+    progress: bool | None = None,
+    check: Callable[..., None] | None = None,
+    planned_for: Limits | None = None,
+) -> LassoPath:
+    """Compute the path of a validated problem.
+
+    A worker passes `check`, which is called now and then; it gets no bar and no more
+    threads. A path `planned_for` other limits is rounded as that one would be.
+    """
     X, y, options, names, encoding = problem[:5]
     n, p = X.shape
     response = prepare_response(y, options)
-    most_active = min(p if options.l2 else n, p, limits.max_active)
 
     def work(pulse: Pulse) -> LassoPath:
         return follow(
-            plan_data(X, response, options, limits, pulse),
+            plan_problem(problem, planned_for or limits, pulse, response),
             limits,
             options=options,
             n_samples=n,
@@ -221,6 +251,10 @@ def solve(problem: Problem, limits: Limits, progress: bool | None = None) -> Las
             replicates=find_replicates(X, y, options, limits),
         )
 
+    if check is not None:
+        return work(Pulse(check))
+    bounded = options.lower is not None and not options.positive
+    most_active = min(p if options.l2 or bounded else n, p, limits.max_active)
     return _with_pulse(work, n * p, most_active, progress)
 
 
@@ -243,10 +277,12 @@ def _with_pulse(
         return with_borrowed_threads(run, entries)
 
 
-def plan_data(
-    X: Any, response: Response, options: Options, limits: Limits, pulse: Pulse
+def plan_problem(
+    problem: Problem, limits: Limits, pulse: Pulse, response: CentredY | None = None
 ) -> Plan:
     """Plan a path in the way that suits the kind of X."""
+    X, options = problem.X, problem.options
+    response = response or prepare_response(problem.y, options)
     if isinstance(X, np.ndarray):
         return plan_dense(X, response, options, limits, pulse)
     planner = plan_sparse if is_sparse(X) else plan_dask

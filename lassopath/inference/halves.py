@@ -6,13 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lassopath._kernel.pulse import Pulse
 from lassopath.engine.problem import Problem
+from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.options import Limits
 from lassopath.path.knots import Knots
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.tuning.bare_path import follow_knots, plan_problem
 
 _SAME = 1e-9  # the distance within which two unit columns are duplicates
 
@@ -42,8 +41,7 @@ def first_entries(
     X, y, options = scaled.source[:3]
     free = scaled.weights == 0
     limits = Limits(max_active=count + np.count_nonzero(free))
-    plan = plan_problem(Problem(X[rows], y[rows], options), limits, Pulse(stop))
-    path = follow_knots(plan, limits, options)
+    path = solve(Problem(X[rows], y[rows], options), limits, check=stop)
     columns, sizes = _in_order(path.knots, free)
     early = sizes <= count
     entries = Entries(columns[early], sizes[early], np.ones(np.count_nonzero(early)))

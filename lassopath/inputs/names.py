@@ -30,19 +30,17 @@ def as_names(feature_names: Any, p: int) -> tuple[str, ...]:
     return names
 
 
-def weights_by_name(
-    weights: Any, names: Any, argument: str = "penalty_weights", default: float = 1.0
-) -> Any:
-    """Put labelled weights, a dict or a pandas Series, in the order of the columns."""
-    if not hasattr(weights, "keys"):
-        return weights
-    labelled = {str(key): value for key, value in weights.items()}
+def by_name(values: Any, argument: str, names: Any, default: float) -> Any:
+    """Put labelled values, a dict or a pandas Series, in the order of the columns."""
+    if not hasattr(values, "keys"):
+        return values
+    labelled = {str(key): value for key, value in values.items()}
     names = () if names is None else tuple(map(str, names))
-    if not isinstance(weights, dict) and labelled.keys().isdisjoint(names):
-        return weights
+    if not isinstance(values, dict) and labelled.keys().isdisjoint(names):
+        return values
     if unknown := labelled.keys() - set(names):
         raise ValueError(
             f"{argument} names no column of X: {sorted(unknown)}. "
             f"The columns, once encoded, are {', '.join(names[:20]) or 'unnamed'}"
         )
-    return [labelled.get(name, default) for name in names]
+    return [labelled.get(name, default) for name in names] if names else default

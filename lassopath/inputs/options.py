@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from typing import Any, NamedTuple, TypeAlias
+from math import inf
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,20 +15,24 @@ from lassopath.inputs.arrays import (
     as_nonnegative,
     as_number,
     as_vector,
+    check_choice,
     first_place,
     read_only,
 )
+from lassopath.inputs.bounds import as_bounds
+from lassopath.inputs.names import by_name
 
 MEMORY_LIMIT = 2**32
 UNLIMITED = sys.maxsize
 # Weights multiply squared norms, and must leave those far inside the range of floats.
 _WEIGHT_RANGE = 1e100
 
-Penalty: TypeAlias = tuple[Floats | None, bool, float, bool]
-
 
 class Options(NamedTuple):
-    """The arguments of `lasso_path` that define the problem, validated."""
+    """The arguments of `lasso_path` that define the problem, validated.
+
+    `lower` and `upper` are both None, or both have one bound for each column.
+    """
 
     fit_intercept: bool = False
     normalize: bool = False
@@ -35,25 +40,36 @@ class Options(NamedTuple):
     sample_weight: Floats | None = None
     positive: bool = False
     l2: float = 0.0
+    lower: Floats | None = None
+    upper: Floats | None = None
+    method: str = "lasso"
 
     @property
-    def penalty(self) -> Penalty:
+    def penalty(self) -> tuple[Any, ...]:
         """The part that the kernel takes."""
-        return self.penalty_weights, self.normalize, self.l2, self.positive
+        least_angle = self.method == "lar"
+        weights, bounds = self.penalty_weights, (self.lower, self.upper)
+        return weights, self.normalize, self.l2, *bounds, least_angle
 
 
 class Limits(NamedTuple):
-    """Where a path stops."""
+    """Where a path stops. `until` is a measure of the fit, with the value to reach."""
 
     lambda_min: float = 0.0
     max_active: int = UNLIMITED
     max_knots: int = UNLIMITED
     memory_limit: float = MEMORY_LIMIT
+    until: tuple[Any, ...] | None = None
+
+    @property
+    def goal(self) -> tuple[Any, ...]:
+        """The arguments of the kernel's `Goal`."""
+        return self.until or ("lam", self.lambda_min)
 
     @property
     def runs_to_the_end(self) -> bool:
         """Whether the path is wanted all the way to λ = 0."""
-        return self[:3] == (0, UNLIMITED, UNLIMITED)
+        return self[:3] == (0, UNLIMITED, UNLIMITED) and self.until is None
 
 
 def as_options(
@@ -65,10 +81,15 @@ def as_options(
     sample_weight: Any = None,
     positive: Any = False,
     l2: Any = 0.0,
+    lower: Any = -inf,
+    upper: Any = inf,
+    method: Any = "lasso",
+    names: Any = None,
 ) -> Options:
-    """Validate the options of an n × p problem, and copy its weights."""
+    """Validate the options of an n × p problem whose columns have these `names`."""
     if penalty_weights is not None:
-        weights = as_vector(penalty_weights, "penalty_weights", p, "column of X", False)
+        weights = by_name(penalty_weights, "penalty_weights", names, 1.0)
+        weights = as_vector(weights, "penalty_weights", p, "column of X", False)
         penalty_weights = _as_weights(weights, "penalty_weights")
         _check_range(penalty_weights < 1 / _WEIGHT_RANGE, penalty_weights)
     if sample_weight is not None:
@@ -79,13 +100,24 @@ def as_options(
     l2 = as_number(l2, "l2")
     if l2 > _WEIGHT_RANGE**2:
         raise ValueError(f"l2 would overflow: it must be below {_WEIGHT_RANGE**2:g}")
+    positive = as_flag(positive, "positive")
+    bounds = as_bounds(lower, upper, positive, p, names)
+    if method != "lasso":
+        check_choice(method, "method", ("lasso", "lar"))
+        if bounds[0] is not None:
+            raise ValueError(
+                'method="lar" takes neither positive nor bounds, since its '
+                'coefficients never stop moving; use method="lasso"'
+            )
     return Options(
         as_flag(fit_intercept, "fit_intercept"),
         as_flag(normalize, "normalize"),
         penalty_weights,
         sample_weight,
-        as_flag(positive, "positive"),
+        positive,
         l2,
+        *bounds,
+        method,
     )
 
 

@@ -10,18 +10,18 @@ from scipy import sparse
 from lassopath.inputs.arrays import check_matrix_shape, not_finite, place
 
 
-def well_formed(X: Any) -> Any:
+def well_formed(X: Any, name: str = "X") -> Any:
     """Return X, perhaps in another format, once its indices are shown to be sound.
 
     SciPy trusts them, so this comes before anything else reads a user's sparse array.
     """
-    check_matrix_shape(X.shape, "X")
+    check_matrix_shape(X.shape, name)
     try:
         return _rebuilt(X)
     except (ValueError, OverflowError) as error:
         raise ValueError(
-            f"X is not a valid {X.format.upper()} array of shape {X.shape}: {error}. "
-            "Are its indices counted from 1?"
+            f"{name} is not a valid {X.format.upper()} array of shape {X.shape}: "
+            f"{error}. Are its indices counted from 1?"
         ) from error
 
 
@@ -46,13 +46,13 @@ def _rebuilt(X: Any) -> Any:
     return X
 
 
-def as_csc(X: Any) -> Any:
+def as_csc(X: Any, name: str = "X") -> Any:
     """Return our own finite copy of X, with sorted rows and duplicates added up."""
     if X.dtype.kind not in "fiub":
-        raise TypeError(f"X must hold real numbers, not {X.dtype} values")
+        raise TypeError(f"{name} must hold real numbers, not {X.dtype} values")
     if max(X.shape) >= 2**31:
-        raise ValueError(f"X has shape {X.shape}; the limit is 2³¹ − 1 each way")
-    X = well_formed(X)
+        raise ValueError(f"{name} has shape {X.shape}; the limit is 2³¹ − 1 each way")
+    X = well_formed(X, name)
     if X.dtype == bool:  # SciPy joins duplicate booleans by "or"
         X = sparse.csc_array(X, copy=True)
         X.sum_duplicates()
@@ -60,5 +60,5 @@ def as_csc(X: Any) -> Any:
     csc.sum_duplicates()
     for at in np.flatnonzero(~np.isfinite(csc.data))[:1]:
         column = int(np.searchsorted(csc.indptr, at, side="right")) - 1
-        raise not_finite("X", csc.data[at], place((csc.indices[at], column)))
+        raise not_finite(name, csc.data[at], place((csc.indices[at], column)))
     return csc

@@ -38,6 +38,16 @@ class Knots(NamedTuple):
         pairs: Any = zip(self, sizes, strict=True)
         return Knots._make(read_only(array[:size]) for array, size in pairs)
 
+    def last(self) -> Knots:
+        """Return a copy of the last knot alone."""
+        start = self.starts[-2]
+        kept = -1, -2, start, start, -1, -1
+        last = Knots._make(
+            array[k:].copy() for array, k in zip(self, kept, strict=True)
+        )
+        last.starts[:] -= start
+        return last
+
     def at(self, k: int) -> tuple[NDArray[np.int32], Floats]:
         """Return the columns and values of knot k's nonzero coefficients."""
         entries = slice(self.starts[k], self.starts[k + 1])

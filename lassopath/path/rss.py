@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lassopath._kernel.tolerances import RSS_CANCELLED
 from lassopath.inputs.arrays import Floats
 
 if TYPE_CHECKING:
@@ -50,21 +48,6 @@ def lambda_of_residual(path: LassoPath, norm: float) -> float:
             f"residual_norm = {norm} is beyond the path, whose least is {least}"
         )
     return float(lambdas[path.rss.argmin()])
-
-
-def mend_small_rss(path: LassoPath, exact_rss: Callable[[Floats], float]) -> LassoPath:
-    """Measure the last knot's RSS on the data, and add upward from there."""
-    cancelled = RSS_CANCELLED * (path.total_ss or 0)
-    if path.rss.min() >= cancelled:
-        return path
-    # On a segment, the RSS plus l2·‖b‖² falls by 2λ times the rise in the penalty.
-    falls = (path.lambdas[:-1] + path.lambdas[1:]) * np.diff(path.l1_norms)
-    if l2 := path.options.l2:
-        falls += l2 * np.diff(_squared_norms(path))
-    last = exact_rss(path.coef(path.lambdas[-1]))
-    rss = np.cumsum(np.append(last, falls[::-1]))[::-1].clip(min=0)
-    rss = np.where(path.rss < cancelled, rss, path.rss)
-    return replace(path, knots=path.knots._replace(rss=rss).frozen())
 
 
 def rss_from_optimality(path: LassoPath, xty: Floats) -> LassoPath:

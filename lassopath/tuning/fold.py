@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lassopath._kernel.gram import GramDesign
-from lassopath._kernel.pulse import Pulse
+from lassopath._kernel.data.columns import Response
+from lassopath._kernel.data.design import Design
+from lassopath._kernel.data.gram import GramColumns
+from lassopath._kernel.support.pulse import Pulse
 from lassopath.engine.designs.plan import Plan
+from lassopath.engine.follow import follow
 from lassopath.engine.problem import Problem
+from lassopath.engine.solve import plan_problem
 from lassopath.errors import IncompletePathError
 from lassopath.inputs.arrays import Floats
 from lassopath.inputs.options import Limits, Options
-from lassopath.tuning.bare_path import follow_knots, plan_problem
 from lassopath.tuning.held_out import error_curve, training_means
 from lassopath.tuning.moments import Moments
 from lassopath.tuning.quadratic import Curve
@@ -51,7 +55,7 @@ def fold_curve(
 
     plan = _plan_moments(moments, options, from_rows, pulse) if moments else from_rows()
     try:
-        path = follow_knots(plan, own_limits, options)
+        path = follow(plan, own_limits, options=options, n_samples=None, total_ss=None)
     except IncompletePathError as error:
         raise _explained(error, ratio) from error
     means = moments.means if moments else training_means(problem, weight, path)
@@ -79,11 +83,19 @@ def _plan_moments(
 ) -> Plan:
     """Plan a fold from its sums. Only nearly dependent columns then need its rows."""
     rank = moments.rows - options.fit_intercept
-    rest = moments.yty**0.5, rank, options.penalty, pulse
-    return Plan(
-        lambda: from_rows().with_rows(),
-        lambda: GramDesign(moments.gram, moments.xty, *rest),
-    )
+    rows = cache(from_rows)
+
+    def with_gram() -> Design:
+        columns = GramColumns(
+            moments.gram,
+            lambda: (rows().matrix, rows().y),
+            rank,
+            options.penalty,
+            pulse,
+        )
+        return columns.design(Response(None, moments.yty**0.5, moments.xty), pulse)
+
+    return Plan("gram", with_gram, lambda: rows().with_rows(), lambda: rows().for_qr())
 
 
 def _rescaled(lambdas: Floats, ratio: float, lowest: float) -> Floats:

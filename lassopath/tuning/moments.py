@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.linalg import blas
 
-from lassopath._kernel.matrix import KINDS, Matrix
-from lassopath._kernel.pulse import Pulse
+from lassopath._kernel.data.dense_matrix import DenseMatrix
+from lassopath._kernel.support.pulse import Pulse
 from lassopath.engine.designs.response import prepare_response
 from lassopath.engine.problem import Problem
 from lassopath.inputs.arrays import Floats, Indices
@@ -39,11 +39,9 @@ class Moments(NamedTuple):
         X, y, options = problem.X[some], problem.y[some], problem.options
         if options.sample_weight is not None:
             options = options._replace(sample_weight=options.sample_weight[some])
-        if X.dtype not in KINDS or not X.flags.aligned:
-            X = X.astype(np.float64)
         response = prepare_response(y, options)
         root, row, means = response.root_weight, response.reference, None
-        matrix = Matrix(X, root, row, Pulse(check))
+        matrix = DenseMatrix(X, root, row, Pulse(check))
         if row is not None:
             centred = matrix.block(row, 1, np.arange(X.shape[1]))
             rest = -np.append(centred, response.y[row])
@@ -51,7 +49,7 @@ class Moments(NamedTuple):
             means = Means(np.append(X[row].astype(np.float64), y[row]), rest)
         weight = len(y) if root is None else float(np.square(root).sum())
         rows = response.rank + options.fit_intercept
-        gram, xty = matrix.cross_products(response.y)
+        gram, xty = matrix.cross_products(response.y, Pulse(check))
         return cls(rows, weight, gram, xty, response.norm**2, means)
 
     def plus(self, part: Moments, sign: int = 1) -> Moments:

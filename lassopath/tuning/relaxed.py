@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lassopath._kernel.pulse import Pulse
 from lassopath._kernel.tolerances import NEAR
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.engine.solve import solve
@@ -20,7 +19,6 @@ from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.model import Model
 from lassopath.theory.paths import problem_of
-from lassopath.tuning.bare_path import follow_knots, plan_problem
 
 
 @lists_options
@@ -99,9 +97,7 @@ def _path_to(problem: Problem, lam: float) -> LassoPath:
         return path
     # At a knot, such as a criterion's choice, the last bit decides whether a column is
     # in. A path that stops early may be planned, and so rounded, in another way.
-    plan = plan_problem(problem, Limits(), Pulse(None))
-    same = follow_knots(plan, Limits(lam * (1 - NEAR)), problem.options)
-    return replace(path, knots=same.knots)
+    return solve(problem, Limits(lam * (1 - NEAR)), planned_for=Limits())
 
 
 def _restricted(problem: Problem, support: Indices, relax: float) -> Problem:

@@ -8,22 +8,16 @@ from typing import Any
 import numpy as np
 from joblib import effective_n_jobs
 
-from lassopath._kernel.pulse import Pulse
 from lassopath.engine.designs.plan import FEW_COLUMNS
-from lassopath.engine.follow import follow
 from lassopath.engine.problem import Problem
 from lassopath.engine.solve import solve
 from lassopath.inputs.options import Limits
-from lassopath.inputs.replicates import find_replicates
 from lassopath.path.lasso_path import LassoPath
-from lassopath.tuning.bare_path import plan_problem
 from lassopath.tuning.fold import Fold, fold_curve
 from lassopath.tuning.moments import Moments
 from lassopath.tuning.quadratic import Curve
 from lassopath.tuning.splits import Split, is_partition
 from lassopath.tuning.workers import run_all
-
-_FACTS = "options", "n_samples", "y_mean", "total_ss", "names", "encoding"
 
 
 def fit_all(
@@ -39,9 +33,9 @@ def fit_all(
     if runs_to_the_end and p > max(FEW_COLUMNS, n / 4) and effective_n_jobs(n_jobs) > 1:
         # The folds need not wait for the longest path. Its first knot, which costs
         # little at this shape, checks the data before any of them starts.
-        start = solve(problem, limits._replace(max_knots=1), False)
+        solve(problem, limits._replace(max_knots=1), False)
         whole, folds = _share_sums(problem, splits, run)
-        path, *curves = run(_either, (problem, whole, limits), [start, *folds])
+        path, *curves = run(_either, (problem, whole, limits), [None, *folds])
         return path, curves
     path = solve(problem, limits, progress)
     lowest = max(float(path.lambdas[-1]), limits.lambda_min)
@@ -55,12 +49,10 @@ def fit_all(
 def _either(
     problem: Problem, whole: Moments | None, limits: Limits, item: Any, check: Any
 ) -> Any:
-    """Return a fold's curve or, given the start of the full path, all of it."""
+    """Return a fold's curve or, given None, the full path."""
     if isinstance(item, Fold):
         return fold_curve(problem, whole, limits, item, check)
-    facts = {name: getattr(item, name) for name in _FACTS}
-    facts["replicates"] = find_replicates(*problem[:3], limits)
-    return follow(plan_problem(problem, limits, Pulse(check)), limits, **facts)
+    return solve(problem, limits, check=check)
 
 
 def _share_sums(

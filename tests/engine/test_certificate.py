@@ -10,12 +10,11 @@ from scipy import sparse
 import lassopath as lp
 from benchmarks.problems import synthetic
 from lassopath._kernel import tolerances
-from lassopath._kernel.audit import audit
-from lassopath._kernel.pulse import Pulse
-from lassopath.engine.designs.dense import plan_dense
-from lassopath.engine.designs.response import prepare_response
-from lassopath.engine.designs.sparse import plan_sparse
-from lassopath.inputs.options import Limits, Options
+from lassopath._kernel.proof.audit import audit
+from lassopath._kernel.support.pulse import Pulse
+from lassopath.engine.problem import as_problem
+from lassopath.engine.solve import plan_problem
+from lassopath.inputs.options import Limits
 from lassopath.path.knots import Knots
 from tests import judge
 from tests.engine.checks import fault
@@ -24,13 +23,10 @@ from tests.families import FAMILIES
 SHAPES = {"gram": (80, 40), "dense": (40, 900), "sparse": (40, 900)}
 
 
-def certified(kind, X, y, lambdas, coefs, options=None):
+def certified(kind, X, y, lambdas, coefs, **options):
     """Return how many knots the kernel's certificate accepts."""
-    options = options or Options()
-    planner, X = (
-        (plan_sparse, sparse.csc_array(X)) if kind == "sparse" else (plan_dense, X)
-    )
-    plan = planner(X, prepare_response(y, options), options, Limits(), Pulse())
+    X = sparse.csc_array(X) if kind == "sparse" else X
+    plan = plan_problem(as_problem(X, y, **options), Limits(), Pulse())
     stored = sparse.csc_array(coefs)
     starts, features = stored.indptr.astype(np.int64), stored.indices.astype(np.int32)
     knots = Knots(lambdas, starts, features, stored.data, None, None)
@@ -68,7 +64,7 @@ def test_a_skipped_knot_fails_although_every_knot_left_is_optimal(case):
 
 def test_a_negative_coefficient_fails_under_positive(case):
     first = np.flatnonzero((case[4] < 0).any(axis=0))[0]
-    assert certified(*case, Options(positive=True)) <= first
+    assert certified(*case, positive=True) <= first
 
 
 @pytest.mark.parametrize("kind", ["dense", "sparse"])

@@ -216,7 +216,7 @@ def test_progress_bar(monkeypatch, terminal, setting, shown):
     stream = type("Stream", (io.StringIO,), {"isatty": lambda self: terminal})()
     monkeypatch.setattr(sys, "stderr", stream)
     monkeypatch.setattr(progress, "PATIENCE", 0)
-    monkeypatch.setattr("lassopath._kernel.pulse.INTERVAL", 0)
+    monkeypatch.setattr("lassopath._kernel.support.pulse.INTERVAL", 0)
     long_path(max_active=30, progress=setting)
     assert ("/30 active" in stream.getvalue()) == shown
     assert bool(stream.getvalue()) == shown

@@ -255,12 +255,12 @@ def test_nothing_to_fit():
 
 
 def test_a_fold_that_cannot_finish_says_where_to_stop(monkeypatch):
-    follow = fold.follow_knots
+    follow = fold.follow
 
-    def cramped(plan, limits, options):
-        return follow(plan, limits._replace(memory_limit=3000), options)
+    def cramped(plan, limits, **facts):
+        return follow(plan, limits._replace(memory_limit=3000), **facts)
 
-    monkeypatch.setattr(fold, "follow_knots", cramped)
+    monkeypatch.setattr(fold, "follow", cramped)
     with pytest.raises(lp.PathTooLargeError, match=r"a fold.*lambda_min=\d"):
         lp.cross_validate(*regression(60, 50))
 

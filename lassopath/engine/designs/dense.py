@@ -9,70 +9,63 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import blas, lapack
+from scipy.linalg import lapack
 
-from lassopath._kernel.dense import DenseDesign
-from lassopath._kernel.design import Design, RowDesign
-from lassopath._kernel.gram import GramDesign
-from lassopath._kernel.matrix import KINDS, Matrix
-from lassopath._kernel.pulse import Pulse
+from lassopath._kernel.data.columns import Columns, Response
+from lassopath._kernel.data.dense import DenseColumns
+from lassopath._kernel.data.dense_matrix import DenseMatrix
+from lassopath._kernel.data.design import Design
+from lassopath._kernel.data.gram import GramColumns
+from lassopath._kernel.support.pulse import Pulse
 from lassopath.engine.designs.plan import FEW_COLUMNS, Plan, check_columns
-from lassopath.engine.designs.response import Response
+from lassopath.engine.designs.response import CentredY
 from lassopath.inputs.arrays import Floats, Indices, check_finite, row_blocks
 from lassopath.inputs.centred import Centred
 from lassopath.inputs.options import Limits, Options
 
-Rows: TypeAlias = Matrix | Centred  # either gives dense blocks of rows
+Rows: TypeAlias = DenseMatrix | Centred  # either gives dense blocks of rows
 
 _SMALL = 2**14  # entries, below which reducing X to a triangle saves nothing
 _SAMPLE_ROWS = 64
 
 
 def plan_dense(
-    X: NDArray[Any], response: Response, options: Options, limits: Limits, pulse: Pulse
+    X: NDArray[Any], response: CentredY, options: Options, limits: Limits, pulse: Pulse
 ) -> Plan:
     """Plan the path of a NumPy array."""
-    if X.dtype not in KINDS or not X.flags.aligned:
-        X = X.astype(np.float64)
-    matrix = Matrix(X, response.root_weight, response.reference, pulse)
+    matrix = DenseMatrix(X, response.root_weight, response.reference, pulse)
     n, p = X.shape
-    rest = response.norm, response.rank, options.penalty, pulse
+    rest = response.rank, options.penalty, pulse
 
-    def check(design: Design) -> None:
-        if design.has_extreme_column:
-            if not np.isfinite(design.lengths).all():
+    def design(columns: Columns, xty: Floats | None = None) -> Design:
+        if columns.has_extreme_column:
+            if not np.isfinite(columns.lengths).all():
                 check_finite(X, "X")
-            check_columns(design, lambda columns: _with_entries(matrix, columns))
+            check_columns(columns, lambda some: _with_entries(matrix, some))
+        return columns.design(Response(response.y, response.norm, xty), pulse)
 
     def with_gram() -> Design:
-        gram, xty = matrix.cross_products(response.y)
-        design = GramDesign(gram, xty, *rest)
-        check(design)
-        return design
+        gram, xty = matrix.cross_products(response.y, pulse)
+        return design(GramColumns(gram, matrix, *rest), xty)
 
-    def with_rows() -> RowDesign:
-        design = DenseDesign(matrix, response.y, *rest)
-        check(design)
-        return design
+    def with_rows() -> Design:
+        return design(DenseColumns(matrix, *rest))
 
+    start, for_qr = "gram" if p <= max(n, FEW_COLUMNS) else "rows", with_rows
+    if FEW_COLUMNS < p <= n and _expects_few_active(
+        X, matrix, response, options, limits
+    ):
+        start = "rows while few"
+    if is_very_tall(n, p):
+        for_qr = partial(reduced_design, matrix, response, options, pulse)
     means = matrix.means() if options.fit_intercept else None
-    if p > max(n, FEW_COLUMNS):
-        return Plan(with_rows, None, means)
-    few = p > FEW_COLUMNS and _expects_few_active(X, matrix, response, options, limits)
-    with_factor = partial(reduced_design, matrix, response, options, pulse)
-    return Plan(
-        with_factor if is_very_tall(n, p) and not few else with_rows,
-        with_gram,
-        means,
-        lambda coef: _exact_rss(matrix, response.y, coef),
-        few,
-    )
+    return Plan(start, with_gram, with_rows, for_qr, means, matrix, response.y)
 
 
 def _expects_few_active(
     X: NDArray[Any],
-    matrix: Matrix,
-    response: Response,
+    matrix: DenseMatrix,
+    response: CentredY,
     options: Options,
     limits: Limits,
 ) -> bool:
@@ -101,18 +94,11 @@ def _blocks(matrix: Rows, columns: Indices) -> Iterator[tuple[slice, Floats]]:
         yield rows, matrix.block(rows.start, rows.stop - rows.start, columns)
 
 
-def _with_entries(matrix: Matrix, columns: Indices) -> Indices:
+def _with_entries(matrix: DenseMatrix, columns: Indices) -> Indices:
     found = np.zeros(len(columns), dtype=bool)
     for _, block in _blocks(matrix, columns):
         found |= block.any(axis=0)
     return columns[found]
-
-
-def _exact_rss(matrix: Matrix, y: Floats, coef: Floats) -> float:
-    support, residual = np.flatnonzero(coef), y.copy()
-    for rows, block in _blocks(matrix, support):
-        residual[rows] -= blas.dgemv(1.0, block, coef[support])
-    return float(blas.ddot(residual, residual))
 
 
 def is_very_tall(n: int, p: int) -> bool:
@@ -121,13 +107,13 @@ def is_very_tall(n: int, p: int) -> bool:
 
 
 def reduced_design(
-    matrix: Rows, response: Response, options: Options, pulse: Pulse
-) -> RowDesign:
+    matrix: Rows, response: CentredY, options: Options, pulse: Pulse
+) -> Design:
     """Return a design of p + 1 rows that has the same path."""
     factor = triangular_factor(matrix, response.y)
-    reduced = Matrix(factor[:, :-1], None, None, pulse)
-    rest = response.norm, response.rank, options.penalty, pulse
-    return DenseDesign(reduced, factor[:, -1].copy(), *rest)
+    reduced = DenseMatrix(factor[:, :-1], None, None, pulse)
+    columns = DenseColumns(reduced, response.rank, options.penalty, pulse)
+    return columns.design(Response(factor[:, -1].copy(), response.norm), pulse)
 
 
 def triangular_factor(matrix: Rows, y: Floats) -> Floats:

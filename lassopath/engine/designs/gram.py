@@ -8,11 +8,12 @@ import numpy as np
 from scipy.linalg import blas, eigvalsh, lapack, solve_triangular
 
 from lassopath._kernel import tolerances
-from lassopath._kernel.dense import DenseDesign
-from lassopath._kernel.design import Design, RowDesign
-from lassopath._kernel.gram import GramDesign
-from lassopath._kernel.matrix import Matrix
-from lassopath._kernel.pulse import Pulse
+from lassopath._kernel.data.columns import Response
+from lassopath._kernel.data.dense import DenseColumns
+from lassopath._kernel.data.dense_matrix import DenseMatrix
+from lassopath._kernel.data.design import Design
+from lassopath._kernel.data.gram import GramColumns
+from lassopath._kernel.support.pulse import Pulse
 from lassopath.engine.designs.plan import Plan, check_columns
 from lassopath.engine.designs.response import out_of_range
 from lassopath.inputs.arrays import Floats, as_matrix, as_vector, first_place
@@ -66,15 +67,13 @@ def plan_gram(
     y_norm = _fitted_norm(factor, unit_xty, yty)
     if y_norm and not tolerances.SMALLEST_NORM <= y_norm <= tolerances.LARGEST_NORM:
         raise out_of_range("Xty", "large" if y_norm > 1 else "small")
-    rest = y_norm, len(xty)
 
     def with_gram() -> Design:
-        design = GramDesign(gram, xty, *rest, options.penalty, pulse)
-        design.is_squared = True
-        check_columns(design, lambda some: some[lengths[some] > 0])
-        return design
+        columns = GramColumns(gram, None, len(xty), options.penalty, pulse)
+        check_columns(columns, lambda some: some[lengths[some] > 0])
+        return columns.design(Response(None, y_norm, xty), pulse)
 
-    def with_rows() -> RowDesign:
+    def with_rows() -> Design:
         # The factor holds the ridge, so its columns have not the lengths of X's.
         weights = options.penalty_weights
         weights = scales if weights is None else scales * weights
@@ -83,13 +82,13 @@ def plan_gram(
             factor, failed = _cholesky(unit_gram, shift)
             if not failed:
                 y = solve_triangular(factor, unit_xty, trans="T")
-                matrix = Matrix(factor * whole, None, None, pulse)
-                design = DenseDesign(matrix, y, *rest, plain.penalty, pulse)
-                design.is_squared = True
-                return design
+                matrix = DenseMatrix(factor * whole, None, None, pulse)
+                columns = DenseColumns(matrix, len(y), plain.penalty, pulse)
+                columns.is_squared = True
+                return columns.design(Response(y, y_norm), pulse)
         raise not_convex("it is too far from one for a certified path")
 
-    return Plan(with_rows, with_gram)
+    return Plan("gram", with_gram, with_rows, with_rows)
 
 
 def _shift(p: int) -> float:

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from lassopath._kernel.matrix import Matrix
-from lassopath._kernel.pulse import Pulse
+from lassopath._kernel.data.dense_matrix import DenseMatrix
+from lassopath._kernel.support.pulse import Pulse
 from lassopath.engine.designs.dense import plan_dense, triangular_factor
 from lassopath.engine.designs.plan import Plan
-from lassopath.engine.designs.response import Response
+from lassopath.engine.designs.response import CentredY
 from lassopath.errors import import_extra
 from lassopath.inputs.arrays import Floats
 from lassopath.inputs.centred import Centred
@@ -18,7 +18,7 @@ from lassopath.inputs.options import Limits, Options
 
 
 def plan_dask(
-    X: Any, response: Response, options: Options, limits: Limits, pulse: Pulse
+    X: Any, response: CentredY, options: Options, limits: Limits, pulse: Pulse
 ) -> Plan:
     """Plan the path of a Dask array. TSQR does not square the condition number."""
     da = import_extra("dask.array", "dask")
@@ -42,5 +42,5 @@ def plan_dask(
 
 
 def _triangle(block: Floats, y: Floats) -> Floats:
-    matrix = Matrix(np.asarray(block), None, None, Pulse())
+    matrix = DenseMatrix(np.asarray(block), None, None, Pulse())
     return triangular_factor(matrix, y[:, 0])

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lassopath._kernel.design import Design, RowDesign
+from lassopath._kernel.data.columns import Columns
+from lassopath._kernel.data.design import Design
+from lassopath._kernel.data.matrix import Matrix
 from lassopath._kernel.tolerances import LARGEST_NORM, SMALLEST_NORM
 from lassopath.engine.designs.response import out_of_range
 from lassopath.inputs.arrays import Floats, Indices
@@ -17,26 +19,28 @@ FEW_COLUMNS = 256
 
 
 class Plan(NamedTuple):
-    """The ways to present one problem to the kernel.
+    """The ways to present one problem to the kernel, each prepared when called.
 
-    `with_gram` carries every column in the tableau, and is None where that would
-    not pay. `with_rows` runs on a working set, and is what QR needs.
-    `exact_rss(coef)` measures a residual that a Gram matrix would lose to rounding.
+    `with_gram` carries every column in the tableau, and `with_rows` a working set.
+    `for_qr` stands in for the first once QR is needed. `start` is the way expected to
+    be quickest: "gram", "rows", or "rows while few" are active.
     """
 
-    with_rows: Callable[[], RowDesign]
-    with_gram: Callable[[], Design] | None = None
+    start: str
+    with_gram: Callable[[], Design]
+    with_rows: Callable[[], Design]
+    for_qr: Callable[[], Design]
     means: Floats | None = None
-    exact_rss: Callable[[Floats], float] | None = None
-    expects_few_active: bool = False
+    matrix: Matrix | None = None
+    y: Floats | None = None
 
 
-def check_columns(design: Design, has_entries: Callable[[Indices], Indices]) -> None:
+def check_columns(columns: Columns, has_entries: Callable[[Indices], Indices]) -> None:
     """Refuse a column whose norm is out of range, unless it is exactly zero.
 
     `has_entries` picks, from some columns, those with a nonzero entry.
     """
-    for column in np.flatnonzero(~(design.lengths <= LARGEST_NORM)):
+    for column in np.flatnonzero(~(columns.lengths <= LARGEST_NORM)):
         raise out_of_range(f"column {column} of X", "large")
-    for column in has_entries(np.flatnonzero(design.lengths < SMALLEST_NORM)):
+    for column in has_entries(np.flatnonzero(columns.lengths < SMALLEST_NORM)):
         raise out_of_range(f"column {column} of X", "small")

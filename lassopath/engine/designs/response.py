@@ -12,7 +12,7 @@ from lassopath.inputs.arrays import Floats, check_finite
 from lassopath.inputs.options import Options
 
 
-class Response(NamedTuple):
+class CentredY(NamedTuple):
     """y, centred and weighted.
 
     Centring starts from the `reference` row, which is None without an intercept.
@@ -27,7 +27,7 @@ class Response(NamedTuple):
     rank: int
 
 
-def prepare_response(y: Floats, options: Options) -> Response:
+def prepare_response(y: Floats, options: Options) -> CentredY:
     """Centre and weight y, and refuse values that are not finite or would overflow."""
     weight, mean, reference = options.sample_weight, 0.0, None
     norm = dnrm2(y)
@@ -49,7 +49,7 @@ def prepare_response(y: Floats, options: Options) -> Response:
     if norm and not SMALLEST_NORM <= norm <= LARGEST_NORM:
         raise out_of_range("y", "large" if norm > 1 else "small")
     rows = len(y) if weight is None else int(np.count_nonzero(weight))
-    return Response(y, norm, float(mean), root, reference, rows - options.fit_intercept)
+    return CentredY(y, norm, float(mean), root, reference, rows - options.fit_intercept)
 
 
 def out_of_range(what: str, size: str) -> ValueError:

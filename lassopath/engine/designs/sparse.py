@@ -3,36 +3,24 @@
 from __future__ import annotations
 
 from copy import copy
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lassopath._kernel.design import Design, RowDesign
-from lassopath._kernel.gram import GramDesign
-from lassopath._kernel.pulse import Pulse
-from lassopath._kernel.sparse import SparseDesign
+from lassopath._kernel.data.columns import Response
+from lassopath._kernel.data.design import Design
+from lassopath._kernel.data.gram import GramColumns
+from lassopath._kernel.data.sparse import SparseColumns, SparseMatrix
+from lassopath._kernel.support.pulse import Pulse
 from lassopath.engine.designs.dense import is_very_tall, reduced_design
 from lassopath.engine.designs.plan import Plan, check_columns
-from lassopath.engine.designs.response import Response
-from lassopath.inputs.arrays import Floats
+from lassopath.engine.designs.response import CentredY
 from lassopath.inputs.centred import Centred
 from lassopath.inputs.options import Limits, Options
 
 
-class Columns(NamedTuple):
-    """Compressed columns, each less its offset times the unit vector `direction`."""
-
-    starts: NDArray[np.int64]
-    rows: NDArray[np.int32]
-    values: Floats
-    offsets: Floats
-    direction: Floats
-    squares: Floats
-
-
 def plan_sparse(
-    X: Any, response: Response, options: Options, limits: Limits, pulse: Pulse
+    X: Any, response: CentredY, options: Options, limits: Limits, pulse: Pulse
 ) -> Plan:
     """Plan the path of a SciPy sparse array or matrix."""
     n, p = X.shape
@@ -41,24 +29,21 @@ def plan_sparse(
         X, means, squares = view.matrix, view.means, view.squares()
     starts = X.indptr.astype(np.int64, copy=False)
     rows = X.indices.astype(np.int32, copy=False)
-    columns = Columns(starts, rows, X.data, view.offsets, view.direction, squares)
-    rest = response.norm, response.rank, options.penalty, pulse
+    matrix = SparseMatrix(starts, rows, X.data, view.offsets, view.direction)
+    rest = response.rank, options.penalty
+    columns = SparseColumns(matrix, squares, *rest)
+    check_columns(columns, lambda some: some[np.diff(X.indptr)[some] > 0])
 
-    def with_rows() -> RowDesign:
-        design = SparseDesign(columns, response.y, *rest)
-        check_columns(design, lambda some: some[np.diff(X.indptr)[some] > 0])
-        return design
+    def with_rows() -> Design:
+        return columns.design(Response(response.y, response.norm), pulse)
 
     def with_gram() -> Design:
-        with_rows()
         gram = (X.T @ X).toarray(order="F")
-        gram -= np.multiply.outer(columns.offsets, columns.offsets).T
-        return GramDesign(gram, view.correlate(response.y), *rest)
+        gram -= np.multiply.outer(view.offsets, view.offsets).T
+        own = Response(response.y, response.norm, view.correlate(response.y))
+        return GramColumns(gram, matrix, *rest, pulse).design(own, pulse)
 
-    def exact_rss(coef: Floats) -> float:
-        return float(np.sum((response.y - view.times(coef)) ** 2))
-
-    def with_factor() -> RowDesign:
+    def with_factor() -> Design:
         by_rows = copy(view)
         by_rows.matrix = X.tocsr()
         return reduced_design(by_rows, response, options, pulse)
@@ -68,8 +53,7 @@ def plan_sparse(
     # quickly, or if QR on the rows would need a dense copy of a very tall X.
     pairs = np.square(np.bincount(X.indices), dtype=float).sum()
     small = p * p <= X.nnz + 8 * n or (limits.runs_to_the_end and p <= 4096)
-    if small and is_very_tall(n, p) and (pairs < 1e8 or limits.runs_to_the_end):
-        return Plan(with_factor, with_gram, means, exact_rss)
-    if small and p <= n and pairs < 1e8:
-        return Plan(with_rows, with_gram, means, exact_rss)
-    return Plan(with_rows, None, means)
+    tall = is_very_tall(n, p)
+    pays = small and p <= n and (pairs < 1e8 or (tall and limits.runs_to_the_end))
+    start, for_qr = "gram" if pays else "rows", with_factor if tall else with_rows
+    return Plan(start, with_gram, with_rows, for_qr, means, matrix, response.y)

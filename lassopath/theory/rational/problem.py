@@ -10,7 +10,7 @@ import numpy as np
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.frames import check_aligned, is_frame
 from lassopath.inputs.arrays import check_choice, check_matrix_shape, is_sparse
-from lassopath.inputs.names import names_of, weights_by_name
+from lassopath.inputs.names import by_name, names_of
 from lassopath.inputs.sparse import well_formed
 from lassopath.theory.rational.conditions import ExactProblem
 from lassopath.theory.rational.numbers import (
@@ -38,7 +38,9 @@ def read_exactly(
         names = getattr(X, "column_names", None) or X.columns
     X, y = _as_matrix(X), as_fractions(y, "y")
     if "penalty_weights" in options:
-        options["penalty_weights"] = weights_by_name(options["penalty_weights"], names)
+        options["penalty_weights"] = by_name(
+            options["penalty_weights"], "penalty_weights", names, 1
+        )
     for name in options.keys() & {"penalty_weights", "sample_weight", "l2"}:
         options[name] = as_fractions(options[name], name)
     rounded = as_problem(X, y, names, **options)
@@ -66,7 +68,7 @@ def read_exactly(
 def _as_bound(given: Any, name: str, side: int, problem: Problem) -> Exact:
     """Read a number, one for each column, or a dict by name."""
     names = names_of(range(problem.X.shape[1]), problem.names)
-    given = weights_by_name(given, names, name, side * np.inf)
+    given = by_name(given, name, names, side * np.inf)
     given = [given] * len(names) if np.ndim(given) == 0 else list(given)
     if len(given) != len(names):
         raise ValueError(f"{name} has {len(given)} values for {len(names)} columns")

@@ -1,4 +1,0 @@
-from lassopath._kernel.design import Design
-from lassopath.path.knots import Knots
-
-def audit(design: Design, knots: Knots, tolerance: float) -> tuple[int, float]: ...

@@ -1,0 +1,1 @@
+"""Least squares on the active set, and its refinement."""

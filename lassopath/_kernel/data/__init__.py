@@ -1,0 +1,1 @@
+"""The columns, a response, and one interface to their products."""

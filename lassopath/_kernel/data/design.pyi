@@ -1,0 +1,4 @@
+from lassopath._kernel.data.columns import Columns
+
+class Design:
+    columns: Columns

@@ -1,0 +1,3 @@
+class Matrix:
+    n: int
+    p: int

@@ -1,0 +1,1 @@
+"""The recorded knots, and the proof that they are optimal."""

@@ -1,0 +1,1 @@
+"""Allocation, BLAS, vector loops, threads and Ctrl-C."""

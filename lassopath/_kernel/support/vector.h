@@ -1,0 +1,267 @@
+/* The loops that run over a whole vector at every knot. Each is compiled for
+   several instruction sets, and the loader picks one. */
+#ifndef LASSOPATH_VECTOR_H
+#define LASSOPATH_VECTOR_H
+
+#include <float.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && \
+    !defined(__SANITIZE_ADDRESS__)
+#define LOOP static __attribute__((unused, target_clones( \
+    "default", "arch=x86-64-v3", "arch=x86-64-v4")))
+#else
+#define LOOP static inline
+#endif
+
+#define EACH(i, n) for (ptrdiff_t i = 0; i < (n); i++)
+#define LANES 8
+#define ROUGH_ONE 32000
+
+static inline double larger(double a, double b) { return a > b ? a : b; }
+static inline double smaller(double a, double b) { return a < b ? a : b; }
+
+/* The sign that a correlation counts with. `only` is 0 if either sign can enter. */
+static inline double side_of(double value, double only) {
+    return only != 0 ? only : value < 0 ? -1.0 : 1.0;
+}
+
+/* OpenMP starts a `min` reduction at the largest number, which GCC takes for infinity
+   and clang for DBL_MAX. So no result may rest on where a reduction starts. */
+static inline double unbounded(double value) {
+    return fabs(value) < DBL_MAX ? value : copysign(INFINITY, value);
+}
+
+/* A segment, by slot. Each state must stay between `low` and `high`, which are
+   multiplied by lambda for an inactive variable. They may be infinite. */
+typedef struct {
+    double *state, *target, *low, *high, *active;
+} Motion;
+
+/* The ratio test. A state less than `lenience` past its edge counts as on it. */
+LOOP double event_odds(ptrdiff_t m, Motion now, double lam, double floor,
+                       double lenience, double *odds) {
+    double least = INFINITY;
+#pragma omp simd reduction(min : least)
+    EACH(i, m) {
+        double target = now.target[i], low = now.low[i], high = now.high[i];
+        int active = now.active[i] != 0, up = target > (active ? high : floor);
+        int down = target < (active ? low : -floor);
+        double edge = up ? high : low, shrinking = lam * edge;
+        double gap = (active ? edge : shrinking) - now.state[i];
+        double ratio = gap / (target - (active ? edge : 0));
+        ratio = (ratio < 0) & (fabs(gap) < lenience) ? 0 : ratio;
+        odds[i] = ratio = up | down ? ratio : INFINITY;
+        least = smaller(ratio, least);
+    }
+    return unbounded(least);
+}
+
+/* At most zero for the variables within a relative `window` of an event. */
+LOOP void event_nearness(ptrdiff_t m, Motion now, double lam, double window,
+                         double *out) {
+#pragma omp simd
+    EACH(i, m) {
+        int active = now.active[i] != 0;
+        double times = active ? 1 : lam, state = now.state[i];
+        double top = times * now.high[i], bottom = times * now.low[i];
+        double above = top - state, below = state - bottom;
+        double edge = above < below ? top : bottom;
+        double heading = now.target[i] - (active ? edge : 0);
+        double speed = larger(above < below ? heading : -heading, 0);
+        /* With no edge on either side this is NaN, which is not "at most zero". */
+        out[i] = smaller(above, below) - window * (fabs(edge) + speed);
+    }
+}
+
+/* The indices of the few values that are at most `limit`. */
+LOOP ptrdiff_t indices_up_to(ptrdiff_t m, const double *values, double limit,
+                             ptrdiff_t *found) {
+    ptrdiff_t count = 0, start = 0;
+    for (; start + 32 <= m; start += 32) {
+        long long hits = 0;
+#pragma omp simd reduction(+ : hits)
+        EACH(i, 32) hits += values[start + i] <= limit;
+        for (ptrdiff_t i = start; hits; i++)
+            if (values[i] <= limit) found[count++] = i, hits--;
+    }
+    for (; start < m; start++)
+        if (values[start] <= limit) found[count++] = start;
+    return count;
+}
+
+LOOP void blend(ptrdiff_t m, double keep, double *x, double add, const double *y) {
+#pragma omp simd
+    EACH(i, m) x[i] = keep * x[i] + add * y[i];
+}
+
+LOOP void multiply(ptrdiff_t m, const double *x, const double *y, double *out) {
+#pragma omp simd
+    EACH(i, m) out[i] = x[i] * y[i];
+}
+
+/* out += the first `count` columns of a, or those `listed`, times their weights.
+   For a few short columns, gemv spends as long on its call and its lock. */
+LOOP void add_columns(ptrdiff_t m, ptrdiff_t count, const double *a, ptrdiff_t ld,
+                      const ptrdiff_t *listed, const double *weights, double *out) {
+    for (ptrdiff_t first = 0; first < count; first += 4) {
+        const double *x[4];
+        double w[4];
+        EACH(k, 4) {
+            ptrdiff_t at = first + k < count ? first + k : first;
+            x[k] = a + (listed ? listed[at] : at) * ld;
+            w[k] = first + k < count ? weights[at] : 0;
+        }
+#pragma omp simd
+        EACH(i, m)
+            out[i] += (w[0] * x[0][i] + w[1] * x[1][i]) + (w[2] * x[2][i] + w[3] * x[3][i]);
+    }
+}
+
+LOOP void add_sizes(ptrdiff_t m, const double *x, double *sums) {
+#pragma omp simd
+    EACH(i, m) sums[i] += fabs(x[i]);
+}
+
+LOOP double weighted_l1(ptrdiff_t m, const double *x, const double *weight) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    EACH(i, m) sum += fabs(x[i]) * weight[i];
+    return sum;
+}
+
+LOOP double sum_of_squares(ptrdiff_t m, const double *x) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    EACH(i, m) sum += x[i] * x[i];
+    return sum;
+}
+
+/* Round a vector whose entries, times `factor`, are at most ROUGH_ONE. */
+LOOP void to_rough(ptrdiff_t m, const double *x, double factor, int16_t *out) {
+#pragma omp simd
+    EACH(i, m) out[i] = (int16_t)((int32_t)(factor * x[i] + 32768.5) - 32768);
+}
+
+/* Products of `width` columns with four vectors, all of 32 * `blocks` entries. By
+   Cauchy-Schwarz, no partial sum for vectors of norm ROUGH_ONE can overflow. */
+LOOP void rough_products(ptrdiff_t blocks, ptrdiff_t width, const int16_t *columns,
+                         const int16_t *vectors, float *out) {
+    const ptrdiff_t n = 32 * blocks;
+    const float unit = 1.0 / ROUGH_ONE / ROUGH_ONE;
+    EACH(j, width) {
+        const int16_t *x = columns + j * n;
+        int32_t a = 0, b = 0, c = 0, d = 0;
+        EACH(i, n) {
+            a += x[i] * vectors[i];
+            b += x[i] * vectors[n + i];
+            c += x[i] * vectors[2 * n + i];
+            d += x[i] * vectors[3 * n + i];
+        }
+        out[j] = unit * a, out[width + j] = unit * b;
+        out[2 * width + j] = unit * c, out[3 * width + j] = unit * d;
+    }
+}
+
+/* reach = max(reach, factor * |correlation| + margin) */
+LOOP void raise_reach(ptrdiff_t m, const float *correlation, double factor,
+                      double margin, const double *only_side, double *reach) {
+#pragma omp simd
+    EACH(i, m) {
+        double c = correlation[i], sided = only_side[i] * c;
+        double value = factor * (only_side[i] != 0 ? sided : fabs(c)) + margin;
+        reach[i] = larger(value, reach[i]);
+    }
+}
+
+typedef struct {
+    const double *coef, *correlation;
+    double lam, scale;
+} Endpoint;
+
+/* What the optimality conditions ask of each column. */
+typedef struct {
+    double *weight, *lower, *upper, *inverse_norm;
+} Terms;
+
+/* The backward error at both ends of a segment, under that segment's signs.
+   `closest` is the least distance from an edge that a resting coefficient's
+   correlation keeps at both ends. */
+LOOP double segment_error(ptrdiff_t m, Endpoint start, Endpoint end, Terms terms,
+                          double *closest) {
+    const double per0 = 1 / start.scale, per1 = 1 / end.scale;
+    double worst = 0, nearest = -INFINITY;
+#pragma omp simd reduction(max : worst, nearest)
+    EACH(i, m) {
+        double least = smaller(start.coef[i], end.coef[i]), w = terms.weight[i];
+        double most = larger(start.coef[i], end.coef[i]);
+        double low = most > 0 ? w : -w, high = least < 0 ? -w : w;
+        double c0 = start.correlation[i], c1 = end.correlation[i];
+        double over0 = (c0 - start.lam * high) * per0, over1 = (c1 - end.lam * high) * per1;
+        double under0 = (start.lam * low - c0) * per0, under1 = (end.lam * low - c1) * per1;
+        /* A coefficient that rests on a bound frees one side of its correlation. */
+        double above = least < terms.upper[i] ? 0 : -INFINITY;
+        double below = most > terms.lower[i] ? 0 : -INFINITY;
+        double error = larger(larger(over0, over1) + above, larger(under0, under1) + below);
+        double inside = larger(smaller(over0, over1) + above, smaller(under0, under1) + below);
+        int forbidden = (low > high) | (most > terms.upper[i]) | (least < terms.lower[i]);
+        int rests = (larger(most, -least) == 0) | (above + below < 0);
+        error *= terms.inverse_norm[i], inside *= terms.inverse_norm[i];
+        worst = larger(forbidden ? INFINITY : error, worst);
+        nearest = larger(rests ? inside : -INFINITY, nearest);
+    }
+    *closest = unbounded(-nearest);
+    return worst;
+}
+
+/* high + low += a * b, to twice the working precision (Ogita, Rump and Oishi). */
+static inline void add_product(double a, double b, double *high, double *low) {
+    double product = a * b, sum = *high + product, part = sum - *high;
+    *low += fma(a, b, -product) + ((*high - (sum - part)) + (product - part));
+    *high = sum;
+}
+
+LOOP void exact_axpy(ptrdiff_t m, double a, const double *x, double *high,
+                     double *low) {
+#pragma omp simd
+    EACH(i, m) add_product(a, x[i], high + i, low + i);
+}
+
+/* start + x'(high + low), rounded once. */
+LOOP double exact_dot(ptrdiff_t m, double start, const double *x, const double *high,
+                      const double *low) {
+    double sums[LANES] = {0}, errors[LANES] = {0}, error = 0;
+    ptrdiff_t i = 0;
+    for (; i + LANES <= m; i += LANES) {
+#pragma omp simd
+        EACH(lane, LANES) {
+            add_product(x[i + lane], high[i + lane], sums + lane, errors + lane);
+            errors[lane] += x[i + lane] * low[i + lane];
+        }
+    }
+    for (; i < m; i++) {
+        add_product(x[i], high[i], &start, &error);
+        error += x[i] * low[i];
+    }
+    EACH(lane, LANES) {
+        add_product(1, sums[lane], &start, &error);
+        error += errors[lane];
+    }
+    return start + error;
+}
+
+/* One sparse column times LANES vectors that are stored row by row. */
+LOOP void sparse_dots(ptrdiff_t count, const int *rows, const double *values,
+                      const double *vectors, double *out) {
+    double sums[LANES] = {0};
+    EACH(i, count) {
+        const double *row = vectors + (ptrdiff_t)rows[i] * LANES;
+#pragma omp simd
+        EACH(lane, LANES) sums[lane] += values[i] * row[lane];
+    }
+    EACH(lane, LANES) out[lane] = sums[lane];
+}
+
+#endif

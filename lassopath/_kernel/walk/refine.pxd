@@ -1,0 +1,21 @@
+from lassopath._kernel.basis.basis cimport Basis
+from lassopath._kernel.basis.checkpoint cimport Checkpoint
+from lassopath._kernel.basis.polish cimport Polisher
+from lassopath._kernel.basis.segment cimport Segment
+from lassopath._kernel.walk.events cimport Events
+
+
+cdef class Refiner:
+    cdef Segment segment
+    cdef Basis basis
+    cdef Events events
+    cdef Polisher polisher
+    cdef Checkpoint checkpoint
+
+    cdef bint is_ambiguous(self, Py_ssize_t near, double scale) noexcept nogil
+    cdef bint is_feasible(self) noexcept nogil
+    cdef int refine(self, double lowest, double highest) except -1 nogil
+    cdef int refine_state(self) except -1 nogil
+    cdef int refine_knot(self, double lowest, double highest) except -1 nogil
+    cdef void settle_among(self, Py_ssize_t near, double lowest) noexcept nogil
+    cdef int merge_departures(self, Py_ssize_t near) except -1 nogil

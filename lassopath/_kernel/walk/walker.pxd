@@ -1,0 +1,31 @@
+from lassopath._kernel.basis.basis cimport Basis
+from lassopath._kernel.basis.segment cimport Segment
+from lassopath._kernel.data.design cimport Design
+from lassopath._kernel.proof.record cimport Record
+from lassopath._kernel.support.memory cimport Owner
+from lassopath._kernel.walk.events cimport Events
+from lassopath._kernel.walk.goal cimport Goal
+from lassopath._kernel.walk.refine cimport Refiner
+from lassopath._kernel.walk.ties cimport Ties
+
+
+cdef class Walker(Owner):
+    cdef Design design
+    cdef Segment segment
+    cdef Basis basis
+    cdef Events events
+    cdef Refiner refiner
+    cdef Ties ties
+    cdef bint always_refine, was_knot, departed
+    cdef double scale
+    cdef double* coef
+    cdef Py_ssize_t stalls
+
+    cdef int enter_free(self) except -1 nogil
+    cdef bint start(self) except -1 nogil
+    cdef bint resume(self, Record record, bint rebuild) except -1 nogil
+    cdef bint adopt_support(self, Record record, bint rebuild) except -1 nogil
+    cdef int stay(self, double lowest) except -1 nogil
+    cdef bint reaches(self, double lowest) noexcept nogil
+    cdef int step(self, Goal goal) except -1 nogil
+    cdef int arrive(self, Py_ssize_t near, double above) except -1 nogil

@@ -1,0 +1,174 @@
+"""The moves that the driver makes: start, step to the next knot, and go back to one.
+
+Each leaves the segment at a knot, with its tied variables gathered and at rest.
+"""
+
+from libc.math cimport INFINITY, copysign, fabs, nextafter
+
+from lassopath._kernel import tolerances
+
+cdef double CRAWL = tolerances.CRAWL
+cdef double NEAR = tolerances.NEAR
+cdef double NOISE = tolerances.NOISE
+cdef double TIE = tolerances.TIE
+cdef double SWELL = tolerances.SWELL
+
+
+cdef class Walker(Owner):
+    """After a step, `was_knot` says whether anything happened at the point that it
+    left. `stalls` counts the latest steps that barely lowered λ or left no knot."""
+
+    def __init__(self, Basis basis):
+        self.basis, self.segment, self.design = basis, basis.segment, basis.design
+        self.events = Events(basis)
+        self.refiner, self.ties = Refiner(self.events), Ties(self.events)
+
+    cdef int enter_free(self) except -1 nogil:
+        """Activate the variables with neither a penalty nor a bound."""
+        cdef Py_ssize_t slot
+        for slot in range(self.design.size if self.design.columns.given_weight else 0):
+            if self.design.terms.weight[slot] or self.segment.active[slot]:
+                continue
+            if -self.design.terms.lower[slot] == self.design.terms.upper[slot] == INFINITY:
+                if self.segment.active_count < self.design.columns.max_rank:
+                    if self.basis.distance(slot) > 0:
+                        self.basis.enter(slot, 0)
+        return 0
+
+    cdef bint start(self) except -1 nogil:
+        """Fit the unpenalised variables and go to λmax; return False on failure."""
+        self.segment.extend(0)
+        self.basis.reset()
+        self.segment.lam = self.events.resolution = self.stalls = 0
+        if self.design.columns.given_weight:
+            self.enter_free()
+            self.ties.tie_unpenalised()
+            if not self.ties.resolve():
+                return False
+        if self.segment.active_count:
+            self.events.polisher.polish_target()
+        self.events.find_first()
+        if self.segment.lam / self.design.response.factor == INFINITY:
+            with gil:
+                raise ValueError("λmax overflows: a penalty weight is too small")
+        self.scale = self.segment.scale(self.segment.state)
+        self.ties.count, self.departed = 0, False
+        self.ties.gather(self.segment.near_events(), TIE * self.scale, True)
+        self.ties.departures = 0
+        return True
+
+    cdef bint resume(self, Record record, bint rebuild) except -1 nogil:
+        """Go to the last recorded knot; return False if its support is dependent."""
+        cdef Py_ssize_t last = record.count - 1
+        self.ties.count = self.ties.departures = 0
+        self.departed, self.events.slot = record.has_departure[last], -1
+        if rebuild:
+            self.events.resolution = self.stalls = 0
+        if not self.adopt_support(record, rebuild):
+            return False
+        self.enter_free()
+        if self.basis.drifts:
+            self.events.polisher.recompute(self.segment.target, 0, False)
+            self.events.polisher.correct(self.segment.target)
+            self.basis.stale = True
+        self.basis.update()
+        self.events.polisher.recompute(
+            self.segment.state, self.segment.lam, not self.basis.drifts)
+        self.scale = self.segment.scale(self.segment.state)
+        if rebuild or not self.basis.drifts or self.refiner.is_ambiguous(
+            self.segment.near_events(), self.scale
+        ):
+            self.refiner.refine_state()
+        # The knot's own error is all that tells its tied variables from their edges.
+        # Its moving coefficients are on record, so none of them may be tied.
+        cdef double tolerance = (TIE + min(2 * record.errors[last], TIE)) * self.scale
+        self.ties.gather(self.segment.near_events(), tolerance, False)
+        return True
+
+    cdef bint adopt_support(self, Record record, bint rebuild) except -1 nogil:
+        """Set the coefficients of the last recorded knot, and its active set."""
+        cdef Py_ssize_t m = self.design.size, slot
+        self.coef = self.doubles(self.coef, 2 * m)
+        cdef double* coef = self.coef
+        cdef double* sign = coef + m  # 0 for a variable at rest
+        self.segment.lam = record.read(record.count - 1, self.design, coef)
+        for slot in range(m):
+            sign[slot] = copysign(coef[slot] != 0, coef[slot])
+            if not self.design.terms.lower[slot] < coef[slot] < self.design.terms.upper[slot]:
+                sign[slot] = 0
+            elif record.entries and self.design.terms.weight[slot]:
+                sign[slot] = record.entry_sign(self.design.member[slot])
+            # A basis cannot move a variable from one rest straight to another.
+            if not (rebuild or sign[slot] or self.segment.active[slot]):
+                rebuild = self.segment.rest[slot] != coef[slot]
+        if rebuild:
+            self.segment.extend(0)
+            for slot in range(m):
+                self.segment.rest_at(slot, 0 if sign[slot] else coef[slot])
+            self.basis.reset()
+        for slot in range(m):
+            if self.segment.active[slot] and not sign[slot]:
+                self.basis.leave(slot, coef[slot])
+        for slot in range(m):
+            if sign[slot]:
+                if not self.segment.active[slot]:
+                    if self.basis.drifts and self.basis.distance(slot) == 0:
+                        return False
+                    self.basis.enter(slot, sign[slot])
+                self.segment.orient(slot, sign[slot])
+                self.segment.state[slot] = coef[slot]
+        return True
+
+    cdef int stay(self, double lowest) except -1 nogil:
+        """End the path with the coefficients that it has."""
+        cdef double lam = self.segment.lam
+        self.segment.lam, self.events.slot = lowest, -1
+        return self.arrive(0, lam)
+
+    cdef bint reaches(self, double lowest) noexcept nogil:
+        """Tell whether the next event is below λ = `lowest`, or tied with it."""
+        if self.events.slot < 0:
+            return True
+        cdef double lam = self.segment.lam / (1 + self.events.odds)
+        if lam > lowest * (1 + NEAR):
+            return False
+        cdef double speed = fabs(self.segment.speed(self.events.slot))
+        return lam <= lowest * (1 + TIE * self.scale / speed)
+
+    cdef int step(self, Goal goal) except -1 nogil:
+        """Go to the next knot, or to the goal if that comes first."""
+        cdef double lam = self.segment.lam, previous_scale = self.scale
+        self.events.find_next(INFINITY)
+        goal.look_ahead(self.events.odds)
+        # Going on without a column that was passed over would only inflate the
+        # coefficients, unless any one more column completes the fit.
+        cdef Py_ssize_t spare = self.design.columns.max_rank - self.segment.active_count
+        cdef double lowest = min(
+            self.events.resolution, NOISE * self.scale / self.design.columns.greatest_weight)
+        if lowest > goal.lam and spare > 1 and self.reaches(lowest):
+            self.segment.step_to(min(lowest, lam))
+            return self.stay(goal.lam)
+        if self.reaches(goal.lam):
+            self.segment.step_to(goal.lam)
+            self.events.slot = -1
+        else:
+            self.segment.step(self.events.odds)
+        self.scale = self.segment.scale(self.segment.state)
+        cdef Py_ssize_t near = self.segment.near_events()
+        cdef bint doubtful = self.always_refine or previous_scale > SWELL * self.scale
+        if self.segment.lam and (doubtful or self.refiner.is_ambiguous(near, self.scale)):
+            self.refiner.refine(goal.lam, lam)
+            self.scale = self.segment.scale(self.segment.state)
+            near = self.segment.near_events()
+        # Distinct knots can round to one λ; an ulp is nothing to the backward error.
+        if self.segment.lam >= lam:
+            self.segment.lam = nextafter(lam, 0)
+        return self.arrive(near, lam)
+
+    cdef int arrive(self, Py_ssize_t near, double above) except -1 nogil:
+        self.ties.gather(near, TIE * self.scale, True)
+        self.was_knot = self.ties.arrivals or self.departed
+        self.departed, self.ties.departures = self.ties.departures > 0, 0
+        cdef bint gained = self.was_knot and self.segment.lam < above * (1 - CRAWL)
+        self.stalls = 0 if gained else self.stalls + 1
+        return 0

@@ -1,0 +1,147 @@
+"""`lasso`: the solution at one point of the path, for one response or many."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import inf
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lassopath._kernel.tolerances import EXACT_FIT
+from lassopath.engine.many import Fits, solve_many
+from lassopath.engine.problem import as_problem
+from lassopath.engine.solve import solve
+from lassopath.inputs.arrays import Floats, as_nonnegative, as_number
+from lassopath.inputs.keywords import given_options, lists_options
+from lassopath.inputs.options import MEMORY_LIMIT, as_limits
+from lassopath.path.model import Model
+
+
+@lists_options
+def lasso(
+    X: Any,
+    y: Any,
+    lam: ArrayLike | None = None,
+    *,
+    residual_norm: ArrayLike | None = None,
+    l1_norm: ArrayLike | None = None,
+    fit_intercept: bool = False,
+    normalize: bool = False,
+    penalty_weights: Any = None,
+    sample_weight: ArrayLike | None = None,
+    positive: bool = False,
+    lower: Any = -inf,
+    upper: Any = inf,
+    l2: float = 0.0,
+    feature_names: Sequence[str] | None = None,
+    missing: str = "error",
+    memory_limit: float | None = MEMORY_LIMIT,
+    progress: bool | None = None,
+) -> Model:
+    """Compute the certified Lasso solution at one λ, residual norm or ℓ1 norm.
+
+    Give exactly one of the three. With m responses, it may be one number or m.
+
+    Parameters
+    ----------
+    X : array, sparse array, data frame or Dask collection of shape (n, p)
+    y : array of shape (n,), or of shape (n, m) for m responses
+        Several may be dense, sparse, memory-mapped or a Dask array. They share the
+        preparation of X, and as many threads as the BLAS is allowed.
+    lam : float or array of shape (m,), optional
+        The λ of `lasso_path`.
+    residual_norm : float or array of shape (m,), optional
+        Take the largest λ at which ‖y − b₀ − Xb‖, with its weights, is at most this.
+    l1_norm : float or array of shape (m,), optional
+        Take the best fit whose penalty Σ wⱼ|bⱼ| is at most this.
+    fit_intercept, normalize, penalty_weights, sample_weight, positive, lower, upper
+        As for `lasso_path`.
+    l2, feature_names, missing, memory_limit, progress
+        As for `lasso_path`.
+
+    Returns
+    -------
+    Model
+
+    Raises
+    ------
+    ValueError
+        If no λ gives a residual as small as `residual_norm`.
+    CertificationError
+        If optimality cannot be proved in double precision. It names the response.
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> lp.lasso([[1, 0], [0, 1]], [3, 1], 0.5).coef
+    array([2.5, 0.5])
+    >>> lp.lasso([[1, 0], [0, 1]], [[3, 0], [1, -4]], l1_norm=1).lam
+    array([2., 3.])
+    """
+    goals = {"lam": lam, "residual_norm": residual_norm, "l1_norm": l1_norm}
+    given = [(name, value) for name, value in goals.items() if value is not None]
+    if len(given) != 1:
+        raise TypeError("give exactly one of lam, residual_norm and l1_norm")
+    (measure, value), several = given[0], _is_matrix(y)
+    problem = as_problem(X, y, several=several, **given_options(locals()))
+    values = _per_response(value, measure, problem.y.shape[1] if several else None)
+    limits = as_limits(memory_limit=memory_limit)
+    if measure == "lam":
+        limits = limits._replace(lambda_min=float(values.min()))
+    else:
+        limits = limits._replace(until=(measure, float(values[0])))
+    if several:
+        fits = solve_many(problem, limits, values, progress)
+    else:
+        path = solve(problem, limits, progress)
+        rest = path.backward_error, path.column_norms, path.column_means
+        fits = Fits(path.knots.last(), np.array([path.y_mean]), *rest)
+    if measure == "residual_norm":
+        _check_reached(fits, values, several)
+    lambdas = values if measure == "lam" else fits.knots.lambdas
+    weight = problem.options.sample_weight
+    return Model(
+        *fits.knots[1:4],
+        lambdas if several else float(lambdas[0]),
+        fits.backward_error,
+        fits.column_norms,
+        fits.column_means,
+        fits.y_means if several else float(fits.y_means[0]),
+        float(problem.X.shape[0] if weight is None else weight.sum()),
+        problem.names,
+        problem.encoding,
+    )
+
+
+def _is_matrix(y: Any) -> bool:
+    if hasattr(y, "shape"):
+        return len(y.shape) == 2
+    return isinstance(y, list | tuple) and bool(y) and np.iterable(y[0])
+
+
+def _per_response(value: Any, name: str, m: int | None) -> Floats:
+    if m is None or np.ndim(value) == 0:
+        return np.full(m or 1, as_number(value, name))
+    values = as_nonnegative(value, name)
+    if values.shape != (m,):
+        raise ValueError(
+            f"{name} must be one number, or one for each of the {m} responses, "
+            f"but has shape {values.shape}"
+        )
+    as_number(values.max(), name)
+    return values
+
+
+def _check_reached(fits: Fits, norms: Floats, several: bool) -> None:
+    """Refuse a residual norm that the path has ended without reaching."""
+    least = np.sqrt(fits.knots.rss)
+    size = fits.knots.sums(lambda j, b: fits.column_norms[j] * abs(b))
+    beyond = (fits.knots.lambdas == 0) & (least > norms + EXACT_FIT * (least + size))
+    for k in np.flatnonzero(beyond)[:1]:
+        whose = f"response {k}" if several else "y"
+        raise ValueError(
+            f"residual_norm = {norms[k]} is out of reach for {whose}, whose residual "
+            f"is {least[k]} even at λ = 0"
+        )

@@ -1,0 +1,173 @@
+"""Many responses on one design: blocks of them, for threads or for Dask."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lassopath._kernel.data.columns import Response
+from lassopath._kernel.data.dense_matrix import DenseMatrix
+from lassopath._kernel.support.pulse import Pulse
+from lassopath._many import Solver
+from lassopath.engine.designs.plan import Plan
+from lassopath.engine.designs.response import prepare_response
+from lassopath.engine.problem import Problem, as_responses
+from lassopath.engine.progress import Progress
+from lassopath.engine.solve import plan_problem
+from lassopath.engine.threads import with_borrowed_threads
+from lassopath.engine.workers import Stop, in_threads
+from lassopath.errors import CertificationError, PathTooLargeError, import_extra
+from lassopath.inputs.arrays import Floats, Indices, is_dask, is_sparse
+from lassopath.inputs.options import Limits
+from lassopath.inputs.sparse import as_csc
+from lassopath.path.knots import Knots
+
+_MOST_GRAM = 1024  # columns of a wide X: 8 MB, whatever the size of the job
+_BLOCK = 2**20  # entries of y in one task
+_TASKS = 16  # for each thread, so that they end together and the bar moves
+
+
+class Fits(NamedTuple):
+    """One solution for each response, stored as a path stores its knots."""
+
+    knots: Knots
+    y_means: Floats
+    backward_error: float
+    column_norms: Floats
+    column_means: Floats | None
+
+
+def solve_many(
+    problem: Problem,
+    limits: Limits,
+    values: Floats,
+    progress: bool | None = None,
+    own_columns: Indices | None = None,
+    first: int = 0,
+) -> Fits:
+    """Solve for each column of y, with its own value of the goal in `limits`.
+
+    With `own_columns`, the responses are those columns of X, and none may use itself.
+    Errors count the responses from `first`.
+    """
+    X = problem.X.compute() if is_dask(problem.X) else problem.X
+    problem, Y = problem._replace(X=X), problem.y
+    if own_columns is not None:
+        Y = as_csc(X) if is_sparse(X) else X
+    elif is_dask(Y):
+        return _solve_on_dask(problem, limits, values)
+    (n, p), m = X.shape, len(values)
+    problem = problem._replace(y=np.zeros(n))
+    rows = prepare_response(problem.y, problem.options)
+    local = threading.local()
+
+    def run(threads: int) -> Fits:
+        with Pulse(None, threads) as pulse:
+            plan = plan_problem(problem, limits, pulse, rows)
+            new_solver, columns = _solver_factory(plan, limits, n, p, m)
+
+        def solve_block(some: slice, stop: Stop) -> Fits:
+            if not hasattr(local, "solver"):
+                local.pulse = Pulse(stop)
+                local.solver = new_solver(local.pulse)
+            barred = None if own_columns is None else own_columns[some]
+            block = Y[:, some if barred is None else barred]
+            block = block.toarray() if is_sparse(block) else block
+            matrix = DenseMatrix(block, rows.root_weight, rows.reference, local.pulse)
+            arrays, error, fault = local.solver.solve(matrix, values[some], barred)
+            if fault:
+                k = len(arrays[0])
+                raise _failure(fault, first + some.start + k, block[:, k], problem)
+            return Fits(Knots(*arrays), matrix.means(), error, columns, plan.means)
+
+        def track(parts: Iterator[Fits]) -> Iterator[Fits]:
+            for some, part in zip(blocks, parts, strict=True):
+                bar.show(min(some.stop, m))
+                yield part
+
+        least = 2**18 // (n * p) + 1  # responses that are worth a task
+        width = min(max(m // (_TASKS * threads), least), max(_BLOCK // n, 1))
+        blocks = [slice(k, k + width) for k in range(0, m, width)]
+        return _joined(
+            in_threads(solve_block, blocks, min(threads, len(blocks)), track)
+        )
+
+    with Progress(progress, "Responses", m) as bar:
+        return with_borrowed_threads(run, n * p * m)
+
+
+def _solver_factory(
+    plan: Plan, limits: Limits, n: int, p: int, m: int
+) -> tuple[Callable[[Pulse], Solver], Floats]:
+    """Prepare the columns; return a maker of solvers on them, and their norms."""
+    # A run on a working set costs about as much as 32 columns of the Gram matrix.
+    pays = 32 * m >= p and p <= max(_MOST_GRAM, n if plan.start != "rows" else 0)
+    uses_gram = plan.start == "gram" or pays
+    columns = (plan.with_gram if uses_gram else plan.with_rows)().columns
+    lock, prepare_rows = threading.Lock(), cache(lambda: plan.with_rows().columns)
+
+    def new_solver(pulse: Pulse) -> Solver:
+        response = Response()
+
+        def with_rows() -> Any:
+            with lock:
+                return prepare_rows().design(response, pulse)
+
+        return Solver(columns.design(response, pulse), response, with_rows, limits)
+
+    return new_solver, columns.lengths
+
+
+def _solve_on_dask(problem: Problem, limits: Limits, values: Floats) -> Fits:
+    dask = import_extra("dask", "dask")
+    Y, tasks, first = problem.y.rechunk({0: -1}), [], 0
+    shared = dask.delayed(
+        [problem._replace(y=None), limits], traverse=False, pure=False
+    )
+    for block, width in zip(Y.to_delayed().ravel(), Y.chunks[1], strict=True):
+        if width:
+            some = values[first : first + width]
+            tasks.append(dask.delayed(_solve_chunk)(shared, block, some, first))
+        first += width
+    return _joined(list(dask.compute(*tasks)))
+
+
+def _solve_chunk(shared: Any, Y: Any, values: Floats, first: int) -> Fits:
+    problem, limits = shared
+    problem = problem._replace(y=as_responses(Y, problem.X.shape[0]))
+    return solve_many(problem, limits, values, False, first=first)
+
+
+def _joined(parts: list[Fits]) -> Fits:
+    if len(parts) == 1:
+        return parts[0]
+    ends = np.cumsum([0, *(part.knots.starts[-1] for part in parts)])
+    starts = [
+        part.knots.starts[1:] + end for part, end in zip(parts, ends, strict=False)
+    ]
+    lambdas, _, *rest = zip(*(part.knots for part in parts), strict=True)
+    return parts[0]._replace(
+        knots=Knots._make(map(np.concatenate, (lambdas, [ends[:1], *starts], *rest))),
+        y_means=np.concatenate([part.y_means for part in parts]),
+        backward_error=max(part.backward_error for part in parts),
+    )
+
+
+def _failure(fault: str, k: int, y: Any, problem: Problem) -> Exception:
+    if fault == "memory_limit":
+        return PathTooLargeError(
+            f"response {k} needs more than memory_limit on the way to its solution; "
+            "pass a larger memory_limit"
+        )
+    try:
+        prepare_response(np.asarray(y, dtype=np.float64), problem.options)
+    except ValueError as error:
+        return ValueError(f"response {k}: {error}")
+    return CertificationError(
+        f"could not certify response {k}: the columns are too nearly dependent, or the "
+        "scales too extreme. Centre or drop columns, or add l2"
+    )
