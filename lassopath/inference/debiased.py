@@ -78,7 +78,7 @@ class Debiased(Intervals):
         text = (
             f"{method}: each interval covers its coefficient with chance {hedge}"
             f"{self.level:g}, if y is linear in X with independent noise{sparse}. "
-            f"The adjusted p-values allow for {len(self.names):,} tests."
+            f"The adjusted p-values allow for testing all {len(self.names):,}."
         )
         if self.reference_levels:
             text += f" Levels are compared with {list_names(self.reference_levels)}."

@@ -129,7 +129,8 @@ def test_levels_are_compared_with_the_commonest():
     found = lp.debiased(frame, Y + 5 * (town == "c"))
     assert found.reference_levels == ("town=b",) and found.identifiable.all()
     assert found.names[-2:] == ["town=a", "town=c"]
-    assert found.lower[-1] < 5 < found.upper[-1]
+    coded = lp.debiased(np.c_[X, town == "a", town == "c"], Y + 5 * (town == "c"))
+    assert found.lower == pytest.approx(coded.lower)
     with pytest.raises(ValueError, match="compared with"):
         lp.debiased(frame, Y, columns=["town=b"])
 
