@@ -65,7 +65,7 @@ cdef class Solver(Owner):
                         self.design.matrix.correlate(
                             NULL, p, self.vectors, count, self.products, self.scratch,
                             self.design.pulse)
-                self.goal.value = value[k]
+                self.goal.value, self.goal.level = value[k], 0
                 self.response.excluded = barred[k] if barred else -1
                 outcome = self.solve_one(
                     self.vectors + at * n, self.products + at * p, solutions)

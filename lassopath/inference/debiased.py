@@ -35,7 +35,6 @@ from lassopath.inputs.names import names_of
 from lassopath.inputs.options import MEMORY_LIMIT
 from lassopath.path.result import list_names
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.tuning.workers import check_jobs
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,7 +105,6 @@ def debiased(
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
     rng: Any = 0,
-    n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> Debiased:
     """Give an interval and a p-value for every coefficient, even if p exceeds n.
@@ -130,8 +128,6 @@ def debiased(
         As for `lasso_path`.
     rng : int, Generator or None, default 0
         Seeds the simulation behind the adjusted p-values.
-    n_jobs : int, optional
-        Workers to share the columns among, as in joblib: -1 is one for each core.
 
     Returns
     -------
@@ -149,7 +145,6 @@ def debiased(
     options = given_options(locals())
     level, sigma = as_level(level), as_deviation(noise_variance)
     seed = int(as_generator(rng).integers(2**63))
-    check_jobs(n_jobs)
     problem = _without_references(as_problem(X, y, normalize=True, **options))
     scaled = scaled_view(problem)
     scaled = merge_replicates(scaled) if sigma is None else scaled
@@ -158,7 +153,7 @@ def debiased(
         fit, projections = least_squares(scaled, sigma, chosen)
     else:
         fit = scaled_lasso(scaled, sigma, progress)
-        projections = nodewise(scaled, chosen, n_jobs, progress)
+        projections = nodewise(scaled, chosen, progress)
     family = Family(projections.directions, seed)
     return correct(scaled, fit, chosen, projections, family, level)
 

@@ -11,22 +11,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import linalg, sparse
 
-from lassopath.engine.solve import solve
+from lassopath.engine.many import solve_many
 from lassopath.inference.noise import Fit, deviation
 from lassopath.inference.resampling import unit_residuals
 from lassopath.inputs.arrays import Floats, Indices, row_blocks
 from lassopath.inputs.options import Limits
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.tuning.workers import run_all
 
 _GROWTH = 1.25  # of the standard error, spent on less bias: Zhang and Zhang's choice
-# The most of another coefficient's error that an estimate may take on. Without this
-# limit, near-infrared spectra gave a false discovery in a quarter of the runs.
-_MOST_LEAK = 0.5
 _MOST_BIAS = 0.9  # so that a duplicate, whose bias factor stays at 1, never passes
 _SINGULAR = 1e-10  # a smaller singular value is a linear dependence
 _INVOLVED = 1e-6  # the least part of a column in a dependence
-_TASK = 64  # columns
+_SLACK = 1e-6  # for a path that stops just where its bias factor is small enough
+_BLOCK = 64  # columns
 
 
 class Projections(NamedTuple):
@@ -56,7 +53,7 @@ def least_squares(
     root[used] = inverse
     gains = np.where(known, np.linalg.norm(root, axis=1), np.inf)[columns]
     directions = np.empty((len(columns), scaled.n))
-    for some in row_blocks(len(columns), scaled.n, least=_TASK):
+    for some in row_blocks(len(columns), scaled.n, least=_BLOCK):
         directions[some] = scaled.fit(root @ root[columns[some]].T / gains[some]).T
     return _fit(scaled, root, sigma), Projections(directions, gains)
 
@@ -68,7 +65,7 @@ def _fit(scaled: ScaledProblem, root: Floats, sigma: float | None) -> Fit:
     if sigma is not None:
         return Fit(b / scaled.scales, sigma)
     leverage = np.full(scaled.n, intercept / scaled.n)
-    for some in row_blocks(rank, scaled.n, least=_TASK):
+    for some in row_blocks(rank, scaled.n, least=_BLOCK):
         leverage += (scaled.fit(root[:, some]) ** 2).sum(axis=1)
     residuals, df = scaled.residual(b), scaled.n - intercept - rank
     noise = unit_residuals(residuals, leverage)
@@ -76,58 +73,33 @@ def _fit(scaled: ScaledProblem, root: Floats, sigma: float | None) -> Fit:
 
 
 def nodewise(
-    scaled: ScaledProblem, columns: Indices, n_jobs: int | None, progress: bool | None
+    scaled: ScaledProblem, columns: Indices, progress: bool | None
 ) -> Projections:
-    """Return the projections that each column's Lasso on the others gives."""
+    """Return the projections that each column's Lasso on the others gives.
+
+    Each path goes down until the bias factor λ/‖z‖ is small enough, and then on until
+    the noise factor ‖z‖/zᵀx has grown and no other column leaks much into z.
+    """
     bias = min(np.sqrt(2 * np.log(_usable(scaled).sum()) / scaled.n), _MOST_BIAS)
-    tasks = np.array_split(columns, -(-len(columns) // _TASK))
-    parts = run_all(_project, (scaled, bias), tasks, n_jobs, progress, "Columns")
-    return Projections(*map(np.concatenate, zip(*parts, strict=True)))
+    limits, count = Limits(until=("noise_factor", bias, _GROWTH)), len(columns)
+    fits = solve_many(
+        scaled.source, limits, np.full(count, bias), progress, columns
+    ).knots
+    values = fits.values * scaled.scales[fits.features]
+    coefs = sparse.csr_array((values, fits.features, fits.starts), (count, scaled.p))
+    directions, gains = np.empty((count, scaled.n)), np.empty(count)
+    for some in row_blocks(count, scaled.n):
+        used, own = np.unique(coefs[some].indices), scaled.columns(columns[some]).T
+        others = np.ascontiguousarray(scaled.columns(used).T)
+        z = own * scaled.scales[columns[some], None] - coefs[some][:, used] @ others
+        sizes = np.linalg.norm(z, axis=1)
+        # The bias factor stays high only if a few other columns add up to this one.
+        known = fits.lambdas[some] < bias * sizes * (1 + _SLACK)
+        directions[some] = z / np.where(known, sizes, np.inf)[:, None]
+        seen = np.where(known, np.einsum("ij,ij->i", directions[some], own), 1.0)
+        gains[some] = np.where(known, 1 / seen, np.inf)
+    return Projections(directions, gains)
 
 
 def _usable(scaled: ScaledProblem) -> Any:
     return (scaled.norms > 0) & np.isfinite(scaled.weights)
-
-
-def _project(
-    scaled: ScaledProblem, bias: float, columns: Indices, stop: Any
-) -> Projections:
-    coefs, lambdas = _lasso_on_others(scaled, columns, bias, stop)
-    used, own = np.unique(coefs.indices), scaled.columns(columns).T
-    z = own - coefs[:, used] @ scaled.columns(used).T
-    sizes = np.linalg.norm(z, axis=1)
-    # The bias factor λ/‖z‖ stays high only if a few other columns add up to this one.
-    known = lambdas < bias * sizes * (1 + 1e-9)
-    directions = z / np.where(known, sizes, np.inf)[:, None]
-    seen = np.where(known, np.einsum("ij,ij->i", directions, own), 1.0)
-    return Projections(directions, np.where(known, 1 / seen, np.inf))
-
-
-def _lasso_on_others(
-    scaled: ScaledProblem, columns: Indices, bias: float, stop: Any
-) -> tuple[Any, Floats]:
-    """Return sparse coefficients, a row for each column, and the λ that they are at.
-
-    Go down the path until the bias factor λ/‖z‖ is small enough. Then go on until the
-    noise factor ‖z‖/zᵀx has grown, and the leak λ/zᵀx is small enough too.
-    """
-    rows, lambdas = [], []
-    for j in columns:
-        stop()
-        weights = scaled.weights.copy()
-        weights[j] = np.inf
-        options = scaled.options._replace(penalty_weights=weights)
-        problem = scaled.source._replace(y=scaled.columns([j])[:, 0], options=options)
-        path = solve(problem, Limits(), False)
-        count = max(len(path.lambdas) - 1, 1)
-        lam, rss = path.lambdas[:count], path.rss[:count]
-        seen = np.maximum(rss + lam * path.l1_norms[:count], 1e-300)
-        noise, low = np.sqrt(rss) / seen, lam <= bias * np.sqrt(rss)
-        done = np.logical_or.accumulate(low) & (lam <= _MOST_LEAK * seen)
-        done &= noise >= _GROWTH * noise[low.argmax()]
-        k = done.argmax() if done.any() else count - 1
-        if not done.any() and path.rss[-1] > 1e-13:
-            k = len(path.lambdas) - 1
-        rows.append(sparse.csr_array(path.coef(path.lambdas[k])[None] * scaled.scales))
-        lambdas.append(path.lambdas[k])
-    return sparse.vstack(rows, format="csr"), np.array(lambdas)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -24,10 +25,11 @@ from lassopath.inference.data import (
     merge_replicates,
     scaled_view,
 )
+from lassopath.inference.event import truncations
 from lassopath.inference.intervals import Intervals
 from lassopath.inference.noise import scaled_lasso
 from lassopath.inference.resampling import departs_from_gaussian, largest_resampled
-from lassopath.inputs.arrays import Floats, Indices, as_number, row_blocks
+from lassopath.inputs.arrays import Floats, as_number, row_blocks
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
 from lassopath.theory.scaled import ScaledProblem
@@ -35,9 +37,7 @@ from lassopath.tuning.splits import row_weights
 
 _DRAWS = 200  # which give the default λ to about 1%
 _FEW_DF = 50  # from here on, Student's quantile is within 3% of the normal one
-_INDEPENDENT = 1e-10  # the least distance of a unit column from those before it
 _RARE = 0.1  # Σx⁴ of a unit column that rests on ten rows; a Gaussian one has 3/n
-_LEAST_GAP = 1e-15  # in standard errors: what rounding leaves of none
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,6 +83,8 @@ def selective_inference(
     penalty_weights: Any = None,
     sample_weight: ArrayLike | None = None,
     positive: bool = False,
+    lower: Any = -inf,
+    upper: Any = inf,
     l2: float = 0.0,
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
@@ -108,6 +110,9 @@ def selective_inference(
     fit_intercept : bool, default True
     normalize, penalty_weights, sample_weight, positive, l2, feature_names, missing
         As for `lasso_path`. Pass ``normalize=True`` if the columns' units differ.
+    lower, upper
+        As for `lasso_path`. A coefficient that is held at a bound is taken as known,
+        and gets no interval.
     rng : int, Generator or None, default 0
         Seeds the simulation of the default λ.
     progress : bool, optional
@@ -136,9 +141,8 @@ def selective_inference(
         scaled = merge_replicates(scaled)
     sigma = sigma or _estimate_deviation(scaled, progress)
     lam = sigma * _largest_correlation(scaled, generator) if lam is None else lam
-    b = solve(scaled.source, Limits(lam), progress).coef(lam) * scaled.scales
-    active = np.flatnonzero(b)
-    estimates, errors, below, above = _truncations(scaled, b, active, lam, sigma)
+    coef = solve(scaled.source, Limits(lam), progress).coef(lam)
+    active, (estimates, errors, below, above) = truncations(scaled, coef, lam, sigma)
     cases = np.array([estimates / errors, below, above]).T.tolist()
     ends = np.reshape([truncated.limits(*case, level) for case in cases], (-1, 2))
     scales, rows = scaled.scales[active], row_weights(scaled.source).sum()
@@ -199,58 +203,3 @@ def _largest_correlation(scaled: ScaledProblem, rng: np.random.Generator) -> flo
             noise -= covariates @ (covariates.T @ noise)
         total += (abs(scaled.correlate(noise)) / weights).max(axis=0).sum()
     return float(total / _DRAWS)
-
-
-def _truncations(
-    scaled: ScaledProblem, b: Floats, active: Indices, lam: float, sigma: float
-) -> Floats:
-    """Return the estimates, their errors, and how far each can fall and rise.
-
-    y moves along the direction that changes one estimate by one standard error. The
-    selection lasts until one of the Lasso's conditions, each affine in y, fails.
-    """
-    if not len(active):
-        return np.zeros((4, 0))
-    units, factor = scaled.units[active], scaled.unit_factor(active)
-    if len(factor) < len(active) or abs(np.diag(factor)).min() < _INDEPENDENT:
-        raise ValueError(
-            f"the {len(active)} selected columns are linearly dependent, so they have "
-            "no least-squares coefficients: raise lam or lower l2"
-        )
-    factor = factor * units
-    inverse = linalg.cho_solve((factor, False), np.eye(len(active)))
-    estimates = b[active] + inverse @ scaled.correlate(scaled.residual(b))[active]
-    errors = sigma * np.sqrt(np.diag(inverse))
-    moves = inverse * (
-        sigma**2 / errors
-    )  # of least squares, a column for each estimate
-    slack, rates = _conditions(scaled, b, active, lam, factor, moves)
-    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        room = slack[:, None] / abs(rates)
-    gaps = [room.min(axis=0, where=s * rates > 0, initial=np.inf) for s in (1, -1)]
-    return np.array([estimates, errors, *np.maximum(gaps, _LEAST_GAP)])
-
-
-def _conditions(
-    scaled: ScaledProblem,
-    b: Floats,
-    active: Indices,
-    lam: float,
-    factor: Floats,
-    moves: Floats,
-) -> tuple[Floats, Floats]:
-    """Return what must stay positive for the selection to last, and its rates."""
-    l2, signed = scaled.options.l2, scaled.options.positive | (scaled.weights > 0)
-    signs = (np.sign(b) * signed)[active, None]
-    if not l2:  # the Lasso follows least squares, and the residual does not move
-        return abs(b[active]), signs * moves
-    gram, lag = factor.T @ factor, np.zeros((scaled.p, len(active)))
-    lag[active] = l2 * linalg.solve(
-        gram + l2 * np.eye(len(gram)), moves, assume_a="pos"
-    )
-    slack, rates = [abs(b[active])], [signs * (moves - lag[active])]
-    correlations, drift = scaled.correlations(b), scaled.correlate(scaled.fit(lag))
-    for side in (1,) if scaled.options.positive else (1, -1):
-        slack.append((scaled.bounds(lam) - side * correlations)[b == 0])
-        rates.append(-side * drift[b == 0])
-    return np.concatenate(slack), np.vstack(rates)

@@ -51,7 +51,7 @@ def debiaser(X):
         return ScaledProblem.of(X, y, fit_intercept=True, normalize=True)
 
     columns = np.arange(X.shape[1])
-    projections = nodewise(view(X[:, 0]), columns, None, False)
+    projections = nodewise(view(X[:, 0]), columns, False)
     family = Family(
         projections.directions, int(np.random.default_rng(0).integers(2**63))
     )

@@ -6,6 +6,8 @@ import pytest
 from scipy import sparse, stats
 
 import lassopath as lp
+from lassopath.inference.projections import nodewise
+from lassopath.theory.scaled import ScaledProblem
 from tests.inference.designs import (
     NOISES,
     autoregressive,
@@ -42,6 +44,26 @@ def test_it_finds_the_relevant_variables(found):
     assert (found.adjusted_pvalues <= np.minimum(70 * found.pvalues, 1)).all()
     assert ((found.pvalues < 0.05) == (found.lower * found.upper > 0)).all()
     assert debiaser(X)(Y).adjusted_pvalues == pytest.approx(found.adjusted_pvalues)
+
+
+@pytest.mark.parametrize("rho", [0.5, 0.99])
+def test_each_penalty_is_where_the_rule_stops_on_the_columns_path(rho):
+    design = autoregressive(50, 70, rho) * RNG.uniform(0.1, 10, 70)
+    scaled = ScaledProblem.of(design, Y, fit_intercept=True, normalize=True)
+    unit, gains = (
+        scaled.columns(np.arange(70)),
+        nodewise(scaled, np.arange(70), False).gains,
+    )
+    for j in range(0, 70, 5):
+        others = np.delete(unit, j, axis=1)
+        path = lp.lasso_path(others, unit[:, j])
+        lam = np.geomspace(path.lambdas[0], path.lambdas[-2], 2000)
+        z = unit[:, [j]] - path.predict(others, lam)
+        sizes, seen = np.linalg.norm(z, axis=0), unit[:, j] @ z
+        first = np.argmax(lam / sizes <= np.sqrt(2 * np.log(70) / 50))
+        done = (sizes / seen >= 1.25 * (sizes / seen)[first]) & (lam / seen <= 0.5)
+        k = first + done[first:].argmax() if done[first:].any() else -1
+        assert gains[j] == pytest.approx(sizes[k] / seen[k], rel=0.01)
 
 
 @pytest.mark.parametrize("rho", [0.5, 0.995])
@@ -87,14 +109,12 @@ def test_independent_estimates_are_adjusted_as_by_sidak():
     )
 
 
-def test_units_format_workers_and_copied_rows_change_nothing(found):
+def test_units_format_and_copied_rows_change_nothing(found):
     units, some = np.geomspace(1e-20, 1e20, 70), {"columns": [20, "x3"]}
     other = lp.debiased((X + 9) * units, 1e9 * Y, **some)
     assert other.names == ["x20", "x3"]
     assert other.upper * units[[20, 3]] / 1e9 == pytest.approx(found.upper[[20, 3]])
-    assert lp.debiased(sparse.csr_array(X), Y, n_jobs=2).upper == pytest.approx(
-        found.upper
-    )
+    assert lp.debiased(sparse.csr_array(X), Y).upper == pytest.approx(found.upper)
     copied = lp.debiased(np.r_[X, X], np.r_[Y, Y], columns=np.arange(70) < 4)
     assert copied.upper == pytest.approx(found.upper[:4])
 

@@ -32,6 +32,8 @@ def edge(still_selected):
         {"fit_intercept": False, "positive": True},
         {"normalize": True, "sample_weight": RNG.uniform(0.5, 2, 30)},
         {"penalty_weights": np.r_[0, np.inf, RNG.uniform(0.5, 2, 38)]},
+        {"lower": -0.3, "upper": 0.5},
+        {"lower": -0.3, "upper": 0.5, "l2": 20.0},
         {"l2": 20.0},
         {"l2": 20.0, "positive": True},
     ],
@@ -45,15 +47,21 @@ def test_limits_invert_the_law_on_the_event_that_a_search_finds(options):
 
     def signs(y):
         coef = lp.lasso_path(X, y, lambda_min=lam, **options).coef(lam)
-        return np.where(unsigned, 1, np.sign(coef))
+        held = (coef == options.get("lower")) | (coef == options.get("upper"))
+        return np.where(unsigned, 1, np.sign(coef) * (1 + held))
 
     chosen = signs(Y)
-    assert found.features.tolist() == np.flatnonzero(chosen).tolist()
+    assert found.features.tolist() == np.flatnonzero(abs(chosen) == 1).tolist()
+    known = np.select([chosen == -2, chosen == 2], [-0.3, 0.5])
+    assert known.any() == ("lower" in options)
     root = np.sqrt(options.get("sample_weight", np.ones(30)))
     design = np.c_[X[:, found.features], np.ones((30, int(options["fit_intercept"])))]
     rows = np.linalg.pinv(design * root[:, None])
     for i in 0, len(found.features) - 1:
-        estimate, error = rows[i] @ (root * Y), 2 * np.linalg.norm(rows[i])
+        estimate, error = (
+            rows[i] @ (root * (Y - X @ known)),
+            2 * np.linalg.norm(rows[i]),
+        )
         step = 4 * rows[i] / error / root
         below, above = (
             edge(lambda t, d=d: (signs(Y + t * d) == chosen).all())

@@ -10,6 +10,9 @@ from lassopath._kernel import tolerances
 
 cdef double RSS_CANCELLED = tolerances.RSS_CANCELLED
 cdef double NOISE = tolerances.NOISE
+# The most of another coefficient's error that a debiased estimate may take on. Without
+# this limit, near-infrared spectra gave a false discovery in a quarter of the runs.
+cdef double MOST_LEAK = 0.5
 
 MEASURES = ("lam", "l1_norm", "residual_norm", "noise_factor")
 
@@ -18,7 +21,8 @@ cdef class Goal(Owner):
     """`lam` is the end in scaled units, and 0 until a segment is seen to reach it.
 
     "noise_factor" is Zhang and Zhang's rule: go down until λ/‖r‖ is `value`, and on
-    until τ = ‖r‖/yᵀr has reached a `level` that is `growth` times what it was there.
+    until τ = ‖r‖/yᵀr has reached a `level` that is `growth` times what it was there,
+    and the leak λ‖y‖/yᵀr is down to `MOST_LEAK`.
     """
 
     def __init__(self, measure, double value, double growth=1):
@@ -97,12 +101,15 @@ cdef class Goal(Owner):
 
     cdef bint is_met(self, double lam) noexcept nogil:
         cdef double value = self.value * self.segment.design.response.factor
+        cdef double tau, squares, leak
         if self.measure == L1_NORM:
             return self.l1 - lam / self.top * self.l1_rise >= value
         if self.measure == RESIDUAL_NORM:
             return self.rss_at(lam) <= value * value
         if self.level:
-            return self.noise_factor(lam) >= self.level
+            tau, squares = self.noise_factor(lam), self.segment.design.response.squares
+            leak = lam * tau * sqrt(squares / self.rss_at(lam))
+            return tau >= self.level and leak <= MOST_LEAK
         return lam * lam <= self.value * self.value * self.rss_at(lam)
 
     cdef double first_met(self, double low, double high) noexcept nogil:

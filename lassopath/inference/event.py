@@ -1,0 +1,77 @@
+"""How far a least-squares estimate can move before the Lasso's selection changes."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import linalg
+
+from lassopath.inputs.arrays import Floats, Indices
+from lassopath.theory.scaled import ScaledProblem
+
+_INDEPENDENT = 1e-10  # the least distance of a unit column from those before it
+_LEAST_GAP = 1e-15  # in standard errors: what rounding leaves of none
+
+
+def truncations(
+    scaled: ScaledProblem, coef: Floats, lam: float, sigma: float
+) -> tuple[Indices, Floats]:
+    """Return the free columns; and their estimates, errors, and room to fall and rise.
+
+    y moves along the direction that changes one estimate by one standard error. The
+    selection lasts until one of the Lasso's conditions, each affine in y, fails.
+    """
+    lower, upper = _box(scaled)
+    active = np.flatnonzero((coef != 0) & (lower < coef) & (coef < upper))
+    if not len(active):
+        return active, np.zeros((4, 0))
+    factor, b = scaled.unit_factor(active), coef * scaled.scales
+    if len(factor) < len(active) or abs(np.diag(factor)).min() < _INDEPENDENT:
+        raise ValueError(
+            f"the {len(active)} selected columns are linearly dependent, so they have "
+            "no least-squares coefficients: raise lam or lower l2"
+        )
+    factor = factor * scaled.units[active]
+    inverse = linalg.cho_solve((factor, False), np.eye(len(active)))
+    estimates = b[active] + inverse @ scaled.correlate(scaled.residual(b))[active]
+    errors = sigma * np.sqrt(np.diag(inverse))
+    moves = inverse * (sigma**2 / errors)  # of least squares: a column to an estimate
+    # Without a ridge the Lasso follows least squares, so the residual does not move.
+    ranges = [_coefficient_ranges(scaled, coef, active)]
+    if l2 := scaled.options.l2:
+        lag, ridged = np.zeros((scaled.p, len(active))), factor.T @ factor
+        ridged += l2 * np.eye(len(active))
+        lag[active] = l2 * linalg.solve(ridged, moves, assume_a="pos")
+        drift = np.delete(scaled.correlate(scaled.fit(lag)), active, axis=0)
+        moves = np.vstack([moves - lag[active], drift])
+        ranges.append(np.delete(_correlation_ranges(scaled, coef, lam), active, axis=1))
+    down, up = np.hstack(ranges)[:, :, None]
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        steps = [np.where(s * moves > 0, up, down) / abs(moves) for s in (-1, 1)]
+    gaps = np.min(steps, axis=1, where=moves != 0, initial=np.inf)
+    return active, np.array([estimates, errors, *np.maximum(gaps, _LEAST_GAP)])
+
+
+def _box(scaled: ScaledProblem) -> tuple[Floats, Floats]:
+    lower, upper = scaled.options.lower, scaled.options.upper
+    if lower is None or upper is None:
+        return np.full(scaled.p, -np.inf), np.full(scaled.p, np.inf)
+    return lower, upper
+
+
+def _coefficient_ranges(scaled: ScaledProblem, coef: Floats, active: Indices) -> Floats:
+    """Return how far each can fall and rise: to a bound or, if penalised, to zero."""
+    (lower, upper), penalised = _box(scaled), scaled.weights > 0
+    lower = np.where(penalised & (coef > 0), 0, lower)
+    upper = np.where(penalised & (coef < 0), 0, upper)
+    return np.asarray(
+        (np.array([coef - lower, upper - coef]) * scaled.scales)[:, active]
+    )
+
+
+def _correlation_ranges(scaled: ScaledProblem, coef: Floats, lam: float) -> Floats:
+    """Return how far each can fall and rise before a coefficient at rest would move."""
+    (lower, upper), reach = _box(scaled), scaled.bounds(lam)
+    least = np.where(coef == lower, -np.inf, np.where(coef > 0, reach, -reach))
+    most = np.where(coef == upper, np.inf, np.where(coef < 0, -reach, reach))
+    correlations = scaled.correlations(coef * scaled.scales)
+    return np.array([correlations - least, most - correlations])
