@@ -88,7 +88,7 @@ def study(method, args):
         if args.design and name not in args.design:
             continue
         run = method(X, args)
-        for relevant, noise in product(args.relevant, ("Gaussian", "t5")):
+        for relevant, noise in product(args.relevant, args.noise):
             cases = responses(X, relevant, NOISES[noise], args.runs)
             runs = [run(y, coef) for y, coef in cases]
             if not headed:
@@ -106,6 +106,9 @@ def main():
     parser.add_argument("--method", nargs="+", choices=methods, default=methods)
     parser.add_argument("--design", nargs="+", help="only the designs of these names")
     parser.add_argument("--relevant", nargs="+", type=int, default=[0, 3, 10])
+    parser.add_argument(
+        "--noise", nargs="+", choices=NOISES, default=["Gaussian", "t5"]
+    )
     parser.add_argument("--pairs", type=int, help="fewer halves, for a shorter run")
     args = parser.parse_args()
     for name in args.method:

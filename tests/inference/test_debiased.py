@@ -61,7 +61,9 @@ def test_each_penalty_is_where_the_rule_stops_on_the_columns_path(rho):
         z = unit[:, [j]] - path.predict(others, lam)
         sizes, seen = np.linalg.norm(z, axis=0), unit[:, j] @ z
         first = np.argmax(lam / sizes <= np.sqrt(2 * np.log(70) / 50))
-        done = (sizes / seen >= 1.25 * (sizes / seen)[first]) & (lam / seen <= 0.5)
+        crowded = np.count_nonzero(path.coef(lam), axis=0) >= 25
+        done = sizes / seen >= 1.25 * (sizes / seen)[first]
+        done &= (lam / seen <= 0.5) | crowded
         k = first + done[first:].argmax() if done[first:].any() else -1
         assert gains[j] == pytest.approx(sizes[k] / seen[k], rel=0.01)
 

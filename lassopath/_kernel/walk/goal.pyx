@@ -22,7 +22,8 @@ cdef class Goal(Owner):
 
     "noise_factor" is Zhang and Zhang's rule: go down until λ/‖r‖ is `value`, and on
     until τ = ‖r‖/yᵀr has reached a `level` that is `growth` times what it was there,
-    and the leak λ‖y‖/yᵀr is down to `MOST_LEAK`.
+    and the leak λ‖y‖/yᵀr is down to `MOST_LEAK`. Once half as many columns as rows
+    are active, the leak falls little further, and is not waited for.
     """
 
     def __init__(self, measure, double value, double growth=1):
@@ -102,6 +103,7 @@ cdef class Goal(Owner):
     cdef bint is_met(self, double lam) noexcept nogil:
         cdef double value = self.value * self.segment.design.response.factor
         cdef double tau, squares, leak
+        cdef bint crowded
         if self.measure == L1_NORM:
             return self.l1 - lam / self.top * self.l1_rise >= value
         if self.measure == RESIDUAL_NORM:
@@ -109,7 +111,8 @@ cdef class Goal(Owner):
         if self.level:
             tau, squares = self.noise_factor(lam), self.segment.design.response.squares
             leak = lam * tau * sqrt(squares / self.rss_at(lam))
-            return tau >= self.level and leak <= MOST_LEAK
+            crowded = 2 * self.segment.active_count >= self.segment.design.matrix.n
+            return tau >= self.level and (leak <= MOST_LEAK or crowded)
         return lam * lam <= self.value * self.value * self.rss_at(lam)
 
     cdef double first_met(self, double low, double high) noexcept nogil:
