@@ -46,10 +46,6 @@ ROUNDED = 2 * EPS
 # as tied. It is above any error that is certified, so that no tie goes unnoted.
 RIDING = 1e-12
 
-# A knot whose scale is SWELL times below the last one inherits too much of that
-# one's rounding, and is refined.
-SWELL = 32.0
-
 # Refinement has converged once a correction is below SETTLED·scale: the next one
 # would be smaller by as much again.
 SETTLED = 1e-9

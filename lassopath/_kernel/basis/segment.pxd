@@ -5,8 +5,8 @@ from lassopath._kernel.support.vector cimport Motion
 
 cdef class Segment(Owner):
     cdef Design design
-    cdef double lam, resting_norm
-    cdef Py_ssize_t active_count, held_count
+    cdef double lam, state_scale, resting_norm
+    cdef Py_ssize_t active_count, held_count, near_count
 
     # By slot of the working set.
     cdef double* state
@@ -17,8 +17,8 @@ cdef class Segment(Owner):
     cdef double* sign
     cdef double* rest
     cdef double* work
-    cdef Py_ssize_t* found
 
+    cdef Py_ssize_t* near
     cdef Py_ssize_t* active_slots
 
     cdef int extend(self, Py_ssize_t first) except -1 nogil
@@ -37,7 +37,8 @@ cdef class Segment(Owner):
     cdef double home(self, Py_ssize_t slot) noexcept nogil
     cdef void step(self, double odds) noexcept nogil
     cdef void step_to(self, double lam) noexcept nogil
-    cdef Py_ssize_t near_events(self) noexcept nogil
+    cdef void survey(self) noexcept nogil
+    cdef void move_to(self, double lam, double keep, double add) noexcept nogil
 
     cdef inline Motion motion(self) noexcept nogil:
         return Motion(self.state, self.target, self.low, self.high, self.active)

@@ -12,8 +12,7 @@ differ only in the edges that `orient` and `rest_at` set.
 from libc.math cimport INFINITY, fabs
 
 from lassopath._kernel.support.memory cimport clear
-from lassopath._kernel.support.vector cimport (
-    blend, event_nearness, indices_up_to, weighted_l1)
+from lassopath._kernel.support.vector cimport advance, indices_up_to, weighted_l1
 
 from lassopath._kernel import tolerances
 
@@ -24,7 +23,8 @@ cdef class Segment(Owner):
     """An inactive coefficient is at its `rest`: zero, or a bound where it is *held*.
 
     `sign` is that of an active variable's correlation. `active_slots` lists those
-    variables in order of entry.
+    variables in order of entry. A step leaves the state's scale in `state_scale`, and
+    in `near` the slots within a relative NEAR of an event.
     """
 
     def __init__(self, Design design):
@@ -41,7 +41,7 @@ cdef class Segment(Owner):
         self.sign = self.doubles(self.sign, room)
         self.rest = self.doubles(self.rest, room)
         self.work = self.doubles(self.work, room)
-        self.found = self.indices(self.found, room)
+        self.near = self.indices(self.near, room)
         self.active_slots = self.indices(self.active_slots, room)
         clear(m - first, self.state + first)
         clear(m - first, self.target + first)
@@ -150,19 +150,24 @@ cdef class Segment(Owner):
     cdef void step(self, double odds) noexcept nogil:
         """Move by t towards the target, where odds = t/(1 − t)."""
         cdef double keep = 1 / (1 + odds)
-        blend(self.design.size, keep, self.state, odds / (1 + odds), self.target)
-        self.lam *= keep
+        self.move_to(self.lam * keep, keep, odds / (1 + odds))
 
     cdef void step_to(self, double lam) noexcept nogil:
-        cdef double t = (self.lam - lam) / self.lam
-        blend(self.design.size, lam / self.lam, self.state, t, self.target)
-        self.lam = lam
+        self.move_to(lam, lam / self.lam, (self.lam - lam) / self.lam)
 
-    cdef Py_ssize_t near_events(self) noexcept nogil:
-        """List in `found` the slots within a relative NEAR of an event."""
-        cdef Py_ssize_t m = self.design.size if self.lam else 0
-        event_nearness(m, self.motion(), self.lam, NEAR, self.work)
-        return indices_up_to(m, self.work, 0, self.found)
+    cdef void survey(self) noexcept nogil:
+        """Find `state_scale` and the near events again, after the state was edited."""
+        self.move_to(self.lam, 1, 0)
+
+    cdef void move_to(self, double lam, double keep, double add) noexcept nogil:
+        cdef Py_ssize_t m = self.design.size, slot
+        self.lam, self.near_count = lam, 0
+        self.state_scale = self.design.response.norm + self.resting_norm + advance(
+            m, self.motion(), keep, add, lam, NEAR, self.work)
+        for slot in self.near[:indices_up_to(m if lam else 0, self.work, 0, self.near)]:
+            self.near[self.near_count] = slot
+            self.near_count += self.gap(slot) <= NEAR * (
+                fabs(self.state[slot]) + max(self.speed(slot), 0))
 
 
 cdef inline double low_edge(double rest, double lower, double weight) noexcept nogil:

@@ -52,6 +52,7 @@ cdef class Design(Owner):
             lower = self.columns.lower[j] * self.response.factor / self.columns.factor[j]
             upper = self.columns.upper[j] * self.response.factor / self.columns.factor[j]
         self.terms.lower[slot], self.terms.upper[slot] = lower, upper
+        self.terms.bounded |= lower > -INFINITY or upper < INFINITY
         self.terms.weight[slot] = self.columns.weight[j]
         self.terms.inverse_norm[slot] = 1 / norm if norm else 1
         self.norm[slot], self.ridge[slot] = norm, self.columns.ridge[j]

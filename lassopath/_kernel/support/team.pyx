@@ -11,7 +11,7 @@ cdef extern from "pythread.h" nogil:
     void PyThread_free_lock(Lock lock)
     int PyThread_acquire_lock(Lock lock, int wait)
     void PyThread_release_lock(Lock lock)
-    long PyThread_start_new_thread(void (*run)(void*) noexcept nogil, void* argument)
+    unsigned long PyThread_start_new_thread(void (*run)(void*) noexcept nogil, void* argument)
 
 # Waking a sleeping thread costs as much as a product, so poll for a moment first.
 cdef int POLLS = 100_000
@@ -74,7 +74,7 @@ cdef class Team:
             worker[0] = Worker(<void*>self, held_lock(), held_lock(), True)
             if not (self.guard and self.all_done and worker.wake and worker.gone):
                 return
-            if PyThread_start_new_thread(serve, worker) == -1:
+            if PyThread_start_new_thread(serve, worker) == <unsigned long>-1:
                 return
             self.hired += 1
 

@@ -16,6 +16,12 @@
 #define LOOP static inline
 #endif
 
+#ifdef __GNUC__
+#define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE static __forceinline
+#endif
+
 #define EACH(i, n) for (ptrdiff_t i = 0; i < (n); i++)
 #define LANES 8
 #define ROUGH_ONE 32000
@@ -40,40 +46,41 @@ typedef struct {
     double *state, *target, *low, *high, *active;
 } Motion;
 
-/* The ratio test. A state less than `lenience` past its edge counts as on it. */
-LOOP double event_odds(ptrdiff_t m, Motion now, double lam, double floor,
-                       double lenience, double *odds) {
+/* The ratio test: the odds at which each state meets an edge, negative if it is past
+   it. These loops avoid related conditions, which compilers turn into branches. */
+LOOP double event_odds(ptrdiff_t m, Motion now, double lam, double floor, double *odds) {
     double least = INFINITY;
+    floor = smaller(floor, DBL_MAX);
 #pragma omp simd reduction(min : least)
     EACH(i, m) {
-        double target = now.target[i], low = now.low[i], high = now.high[i];
-        int active = now.active[i] != 0, up = target > (active ? high : floor);
-        int down = target < (active ? low : -floor);
-        double edge = up ? high : low, shrinking = lam * edge;
-        double gap = (active ? edge : shrinking) - now.state[i];
-        double ratio = gap / (target - (active ? edge : 0));
-        ratio = (ratio < 0) & (fabs(gap) < lenience) ? 0 : ratio;
-        odds[i] = ratio = up | down ? ratio : INFINITY;
+        double target = now.target[i], state = now.state[i], active = now.active[i];
+        double low = now.low[i], high = now.high[i], heading = target - active * state;
+        double edge = heading < 0 ? low : high, resting = 1 - active;
+        double gap = (active + resting * lam) * edge - state;
+        double speed = target - (active != 0 ? edge : 0), ratio = gap / speed;
+        ratio = speed * copysign(1, heading) > resting * floor ? ratio : INFINITY;
+        odds[i] = ratio;
         least = smaller(ratio, least);
     }
     return unbounded(least);
 }
 
-/* At most zero for the variables within a relative `window` of an event. */
-LOOP void event_nearness(ptrdiff_t m, Motion now, double lam, double window,
-                         double *out) {
-#pragma omp simd
+/* Blend the state with the target, and return the active coefficients' l1 norm.
+   `nearness` is at most zero within a relative `window` of an edge at the new lambda. */
+LOOP double advance(ptrdiff_t m, Motion now, double keep, double add, double lam,
+                    double window, double *nearness) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
     EACH(i, m) {
-        int active = now.active[i] != 0;
-        double times = active ? 1 : lam, state = now.state[i];
-        double top = times * now.high[i], bottom = times * now.low[i];
-        double above = top - state, below = state - bottom;
-        double edge = above < below ? top : bottom;
-        double heading = now.target[i] - (active ? edge : 0);
-        double speed = larger(above < below ? heading : -heading, 0);
-        /* With no edge on either side this is NaN, which is not "at most zero". */
-        out[i] = smaller(above, below) - window * (fabs(edge) + speed);
+        double target = now.target[i], active = now.active[i];
+        double state = keep * now.state[i] + add * target, size = fabs(state);
+        double times = active + (1 - active) * lam;
+        double gap = smaller(times * now.high[i] - state, state - times * now.low[i]);
+        nearness[i] = gap - window * (size + fabs(target));
+        now.state[i] = state;
+        sum += active * size;
     }
+    return sum;
 }
 
 /* The indices of the few values that are at most `limit`. */
@@ -184,36 +191,50 @@ typedef struct {
 /* What the optimality conditions ask of each column. */
 typedef struct {
     double *weight, *lower, *upper, *inverse_norm;
+    int bounded; /* some bound is finite */
 } Terms;
 
 /* The backward error at both ends of a segment, under that segment's signs.
    `closest` is the least distance from an edge that a resting coefficient's
    correlation keeps at both ends. */
-LOOP double segment_error(ptrdiff_t m, Endpoint start, Endpoint end, Terms terms,
-                          double *closest) {
+INLINE double error_within(ptrdiff_t m, Endpoint start, Endpoint end, Terms terms,
+                           int bounded, double *closest) {
     const double per0 = 1 / start.scale, per1 = 1 / end.scale;
-    double worst = 0, nearest = -INFINITY;
-#pragma omp simd reduction(max : worst, nearest)
+    const double lam0 = start.lam * per0, lam1 = end.lam * per1;
+    double worst = 0, outside = 0, nearest = -INFINITY;
+#pragma omp simd reduction(max : worst, outside, nearest)
     EACH(i, m) {
-        double least = smaller(start.coef[i], end.coef[i]), w = terms.weight[i];
-        double most = larger(start.coef[i], end.coef[i]);
-        double low = most > 0 ? w : -w, high = least < 0 ? -w : w;
-        double c0 = start.correlation[i], c1 = end.correlation[i];
-        double over0 = (c0 - start.lam * high) * per0, over1 = (c1 - end.lam * high) * per1;
-        double under0 = (start.lam * low - c0) * per0, under1 = (end.lam * low - c1) * per1;
-        /* A coefficient that rests on a bound frees one side of its correlation. */
-        double above = least < terms.upper[i] ? 0 : -INFINITY;
-        double below = most > terms.lower[i] ? 0 : -INFINITY;
-        double error = larger(larger(over0, over1) + above, larger(under0, under1) + below);
-        double inside = larger(smaller(over0, over1) + above, smaller(under0, under1) + below);
-        int forbidden = (low > high) | (most > terms.upper[i]) | (least < terms.lower[i]);
-        int rests = (larger(most, -least) == 0) | (above + below < 0);
-        error *= terms.inverse_norm[i], inside *= terms.inverse_norm[i];
-        worst = larger(forbidden ? INFINITY : error, worst);
-        nearest = larger(rests ? inside : -INFINITY, nearest);
+        double b0 = start.coef[i], b1 = end.coef[i], w = terms.weight[i];
+        double least = smaller(b0, b1), most = larger(b0, b1);
+        /* The edges of the correlation over lambda; they cross if the sign changes. */
+        double low = copysign(w, most - DBL_MIN), high = copysign(w, least + DBL_MIN);
+        double c0 = start.correlation[i] * per0, c1 = end.correlation[i] * per1;
+        double over0 = c0 - lam0 * high, under0 = lam0 * low - c0;
+        double over1 = c1 - lam1 * high, under1 = lam1 * low - c1;
+        double over = larger(over0, over1), rides_high = smaller(over0, over1);
+        double under = larger(under0, under1), rides_low = smaller(under0, under1);
+        double from_rest = fabs(b0) + fabs(b1), beyond = low - high;
+        if (bounded) { /* resting on a bound frees one side of the correlation */
+            double lower = terms.lower[i], upper = terms.upper[i];
+            double up = least < upper ? 0 : DBL_MAX, down = most > lower ? 0 : DBL_MAX;
+            over -= up, rides_high -= up, under -= down, rides_low -= down;
+            from_rest = smaller(from_rest, smaller(upper - least, most - lower));
+            beyond = larger(beyond, larger(most - upper, lower - least));
+        }
+        double rides = larger(rides_high, rides_low) * terms.inverse_norm[i];
+        worst = larger(larger(over, under) * terms.inverse_norm[i], worst);
+        outside = larger(beyond, outside);
+        nearest = larger(rides - (from_rest > 0 ? DBL_MAX : 0), nearest);
     }
     *closest = unbounded(-nearest);
-    return worst;
+    return outside > 0 ? INFINITY : worst;
+}
+
+/* Compiled twice, so that a path without bounds does not pay for them. */
+LOOP double segment_error(ptrdiff_t m, Endpoint start, Endpoint end, Terms terms,
+                          double *closest) {
+    return terms.bounded ? error_within(m, start, end, terms, 1, closest)
+                         : error_within(m, start, end, terms, 0, closest);
 }
 
 /* high + low += a * b, to twice the working precision (Ogita, Rump and Oishi). */

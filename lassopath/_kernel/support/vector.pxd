@@ -22,13 +22,13 @@ cdef extern from "vector.h" nogil:
         double* lower
         double* upper
         double* inverse_norm
+        bint bounded
 
     double side_of(double value, double only)
-    double event_odds(
-        Py_ssize_t m, Motion now, double lam, double floor, double lenience,
-        double* odds)
-    void event_nearness(
-        Py_ssize_t m, Motion now, double lam, double window, double* out)
+    double event_odds(Py_ssize_t m, Motion now, double lam, double floor, double* odds)
+    double advance(
+        Py_ssize_t m, Motion now, double keep, double add, double lam, double window,
+        double* nearness)
     Py_ssize_t indices_up_to(
         Py_ssize_t m, const double* values, double limit, Py_ssize_t* found)
     void blend(Py_ssize_t m, double keep, double* x, double add, const double* y)

@@ -19,11 +19,14 @@ cdef class Events(Owner):
     cdef Checkpoint checkpoint
     cdef Py_ssize_t slot
     cdef double odds, resolution
+    cdef bint full_rank
     cdef double* kept
+    cdef Py_ssize_t* found
 
     cdef double floor(self) noexcept nogil
     cdef int judge(self, Py_ssize_t slot) except -1 nogil
     cdef bint is_noise(self, Py_ssize_t slot) except -1 nogil
     cdef int find_first(self) except -1 nogil
+    cdef void run_ratio_test(self, double lenience) noexcept nogil
     cdef int find_next(self, double lenience) except -1 nogil
     cdef int send_home(self) except -1 nogil

@@ -16,6 +16,7 @@ cdef class Events(Owner):
     """`slot` has the next event, at `odds`; it is −1 if there is none before λ = 0.
 
     Below λ = `resolution`, the path would need a column too nearly dependent to follow.
+    There is no such column once the rows are known to have `full_rank`.
     """
 
     def __init__(self, Basis basis):
@@ -44,7 +45,7 @@ cdef class Events(Owner):
             size *= 2 * distance * distance  # doubled: what just entered must not leave
         if distance == 0 or size <= self.basis.noise(slot):
             return NOISE
-        if size <= NOISE_LEVEL * scale and not self.basis.resolves(slot):
+        if size <= NOISE_LEVEL * scale and not (self.full_rank or self.basis.resolves(slot)):
             if not active and self.design.terms.weight[slot]:
                 self.resolution = max(self.resolution, size / self.design.terms.weight[slot])
             return NOISE
@@ -81,22 +82,31 @@ cdef class Events(Owner):
         copy(self.design.size, target, self.segment.state)
         return 0
 
+    cdef void run_ratio_test(self, double lenience) noexcept nogil:
+        cdef Py_ssize_t m = self.design.size, slot
+        cdef double* odds = self.segment.work
+        cdef double least = event_odds(
+            m, self.segment.motion(), self.segment.lam, self.floor(), odds)
+        self.slot, self.odds = -1, INFINITY
+        if least == INFINITY:
+            return
+        for slot in self.found[:indices_up_to(m, odds, max(least, 0), self.found)]:
+            if odds[slot] < 0 and self.segment.gap(slot) > -lenience:
+                odds[slot] = 0
+            if odds[slot] < self.odds:
+                self.slot, self.odds = slot, odds[slot]
+
     cdef int find_next(self, double lenience) except -1 nogil:
-        """Run the ratio test. A variable more than `lenience` past its edge gets
-        negative odds."""
+        """Find the next event. A state more than `lenience` past its edge has negative
+        odds."""
         cdef Py_ssize_t m = self.design.size
         cdef bint sent_home = False
         cdef int verdict
+        self.found = self.indices(self.found, m | 255)
         self.basis.update()
         while True:
-            self.odds = event_odds(
-                m, self.segment.motion(), self.segment.lam, self.floor(), lenience,
-                self.segment.work)
-            self.slot, verdict = -1, NOISE
-            if self.odds < INFINITY:
-                indices_up_to(m, self.segment.work, self.odds, self.segment.found)
-                self.slot = self.segment.found[0]
-                verdict = self.judge(self.slot)
+            self.run_ratio_test(lenience)
+            verdict = NOISE if self.slot < 0 else self.judge(self.slot)
             if verdict == REAL:
                 return 0
             if verdict == REFINED:

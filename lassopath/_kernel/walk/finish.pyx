@@ -44,6 +44,9 @@ cdef class Finish(Owner):
         cdef double rss = self.orthogonalise(before, floor)
         if 0 <= rss < (1 - EXCESS) * before:
             for slot in self.segment.active_slots[:self.segment.active_count]:
+                if not self.segment.low[slot] <= self.coef[slot] <= self.segment.high[slot]:
+                    return False
+            for slot in self.segment.active_slots[:self.segment.active_count]:
                 self.segment.state[slot] = self.coef[slot]
         return rss >= 0 and (rss <= floor or self.none_would_gain(NOISE * sqrt(rss)))
 

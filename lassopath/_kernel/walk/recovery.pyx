@@ -94,7 +94,7 @@ cdef class Recovery:
     cdef bint may_hide_events(self, int outcome) noexcept nogil:
         """Tell whether a path that passed went where only QR, on every column, sees."""
         cdef Py_ssize_t last = self.record.count - 1
-        if self.stage >= CAREFUL and self.space.design.size == self.space.design.p:
+        if self.space.sees_all():
             return False
         if outcome == SHORT_OF_LEAST_SQUARES:
             return True

@@ -12,10 +12,10 @@ cdef class Refiner:
     cdef Polisher polisher
     cdef Checkpoint checkpoint
 
-    cdef bint is_ambiguous(self, Py_ssize_t near, double scale) noexcept nogil
+    cdef bint is_ambiguous(self) noexcept nogil
     cdef bint is_feasible(self) noexcept nogil
     cdef int refine(self, double lowest, double highest) except -1 nogil
     cdef int refine_state(self) except -1 nogil
     cdef int refine_knot(self, double lowest, double highest) except -1 nogil
-    cdef void settle_among(self, Py_ssize_t near, double lowest) noexcept nogil
-    cdef int merge_departures(self, Py_ssize_t near) except -1 nogil
+    cdef void settle_among(self, double lowest) noexcept nogil
+    cdef int merge_departures(self) except -1 nogil

@@ -15,11 +15,11 @@ cdef class Refiner:
         self.events, self.basis, self.segment = events, events.basis, events.segment
         self.polisher, self.checkpoint = events.polisher, Checkpoint(events.basis)
 
-    cdef bint is_ambiguous(self, Py_ssize_t near, double scale) noexcept nogil:
+    cdef bint is_ambiguous(self) noexcept nogil:
         """Tell whether a near event is too far to merge, yet within rounding."""
         cdef Py_ssize_t slot
-        cdef double gap
-        for slot in self.segment.found[:near]:
+        cdef double scale = self.segment.state_scale, gap
+        for slot in self.segment.near[:self.segment.near_count]:
             gap = 0 if slot == self.events.slot else self.segment.gap(slot)
             if gap > TIE * scale and (self.segment.active[slot] or gap < DOUBT * scale):
                 return True
@@ -39,8 +39,10 @@ cdef class Refiner:
             self.refine_state()
         else:
             self.refine_knot(lowest, highest)
-        self.settle_among(self.segment.near_events(), lowest)
-        return self.merge_departures(self.segment.near_events())
+        self.settle_among(lowest)
+        self.merge_departures()
+        self.segment.survey()
+        return 0
 
     cdef int refine_state(self) except -1 nogil:
         """Shed the error that the state has inherited."""
@@ -48,6 +50,7 @@ cdef class Refiner:
         self.polisher.polish(self.segment.state, self.segment.lam)
         if not self.is_feasible():
             self.checkpoint.restore()
+        self.segment.survey()
         return 0
 
     cdef int refine_knot(self, double lowest, double highest) except -1 nogil:
@@ -66,53 +69,54 @@ cdef class Refiner:
             self.segment.step(self.events.odds)
             if not lowest < self.segment.lam <= highest:
                 break
-            if scale < 2 * self.segment.scale(self.segment.state):  # nothing cancelled
+            if scale < 2 * self.segment.state_scale:  # nothing cancelled
                 if self.is_feasible():
                     return 0
                 break
         self.checkpoint.restore()
+        self.segment.survey()
         self.events.slot = slot
         return 0
 
-    cdef void settle_among(self, Py_ssize_t near, double lowest) noexcept nogil:
+    cdef void settle_among(self, double lowest) noexcept nogil:
         """Move on to the last near event that overshoots none by more than rounding.
 
         A slow variable fixes λ poorly, and would leave the fast ones that it is tied
         with short of their edges. This is Harris's ratio test.
         """
-        cdef double allowed = TIE * self.segment.scale(self.segment.state) / 4
+        cdef double allowed = TIE * self.segment.state_scale / 4
         cdef double limit = NEAR, furthest = 0, speed
         cdef Py_ssize_t slot
-        for slot in self.segment.found[:near]:
+        for slot in self.segment.near[:self.segment.near_count]:
             speed = self.segment.speed(slot)
             if speed > 0:
                 limit = min(limit, (self.segment.gap(slot) + allowed) / speed)
-        for slot in self.segment.found[:near]:
+        for slot in self.segment.near[:self.segment.near_count]:
             speed = self.segment.speed(slot)
             if speed > self.basis.floor and self.segment.gap(slot) <= limit * speed:
                 furthest = max(furthest, self.segment.gap(slot) / speed)
         if self.segment.lam / (1 + furthest) > lowest:
             self.segment.step(furthest)
 
-    cdef int merge_departures(self, Py_ssize_t near) except -1 nogil:
+    cdef int merge_departures(self) except -1 nogil:
         """Put on its edge each near coefficient that only the data's rounding keeps
         from it. The others are solved again without them."""
-        cdef double scale = self.segment.scale(self.segment.state), gap
+        cdef double scale = self.segment.state_scale, gap
         cdef Py_ssize_t count = 0, slot
         cdef bint needed = False
-        for slot in self.segment.found[:near]:
+        for slot in self.segment.near[:self.segment.near_count]:
             if self.segment.active[slot]:
                 gap = self.segment.gap(slot)
                 if gap > TIE * scale:
                     if gap * self.basis.distance(slot) ** 2 > ROUNDED * scale:
                         continue
                     needed = True
-                self.segment.found[count] = slot
+                self.segment.near[count] = slot
                 count += 1
         if not needed:
             return 0
         self.checkpoint.save()
-        for slot in self.segment.found[:count]:
+        for slot in self.segment.near[:count]:
             self.checkpoint.drop(slot, self.segment.edge(slot))
         cdef bint merged = self.polisher.polish(self.segment.state, self.segment.lam)
         merged = merged and self.is_feasible()

@@ -22,9 +22,7 @@ cdef class Ties(Owner):
     cdef int begin(self) except -1 nogil
     cdef int tie(self, Py_ssize_t slot) except -1 nogil
     cdef int tie_unpenalised(self) except -1 nogil
-    cdef int gather(
-        self, Py_ssize_t near, double tolerance, bint may_leave
-    ) except -1 nogil
+    cdef int gather(self, double tolerance, bint may_leave) except -1 nogil
     cdef bint resolve(self) except -1 nogil
     cdef double push(self, Tied* each) noexcept nogil
     cdef Tied* steepest(self) noexcept nogil

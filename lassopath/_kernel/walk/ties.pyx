@@ -49,9 +49,7 @@ cdef class Ties(Owner):
                 self.count += 1
         return 0
 
-    cdef int gather(
-        self, Py_ssize_t near, double tolerance, bint may_leave
-    ) except -1 nogil:
+    cdef int gather(self, double tolerance, bint may_leave) except -1 nogil:
         """Tie the event's variable, and each near one with no gap to speak of."""
         cdef Py_ssize_t entered = 0, slot
         cdef Tied* each
@@ -59,7 +57,8 @@ cdef class Ties(Owner):
             self.tied[entered] = each[0]
             entered += self.segment.active[each.slot] != 0
         self.begin()
-        for slot in self.segment.found[:near]:
+        tolerance *= self.segment.state_scale
+        for slot in self.segment.near[:self.segment.near_count]:
             if slot != self.events.slot and self.segment.gap(slot) <= tolerance:
                 if may_leave or not self.segment.active[slot]:
                     self.tie(slot)

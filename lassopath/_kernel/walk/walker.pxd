@@ -17,7 +17,6 @@ cdef class Walker(Owner):
     cdef Refiner refiner
     cdef Ties ties
     cdef bint always_refine, was_knot, departed
-    cdef double scale
     cdef double* coef
     cdef Py_ssize_t stalls
 
@@ -27,5 +26,7 @@ cdef class Walker(Owner):
     cdef bint adopt_support(self, Record record, bint rebuild) except -1 nogil
     cdef int stay(self, double lowest) except -1 nogil
     cdef bint reaches(self, double lowest) noexcept nogil
+    cdef bint completes_the_rank(self) noexcept nogil
+    cdef double resolution(self) noexcept nogil
     cdef int step(self, Goal goal) except -1 nogil
-    cdef int arrive(self, Py_ssize_t near, double above) except -1 nogil
+    cdef int arrive(self, double above) except -1 nogil

@@ -11,7 +11,6 @@ cdef double CRAWL = tolerances.CRAWL
 cdef double NEAR = tolerances.NEAR
 cdef double NOISE = tolerances.NOISE
 cdef double TIE = tolerances.TIE
-cdef double SWELL = tolerances.SWELL
 
 
 cdef class Walker(Owner):
@@ -39,6 +38,7 @@ cdef class Walker(Owner):
         """Fit the unpenalised variables and go to λmax; return False on failure."""
         self.segment.extend(0)
         self.basis.reset()
+        self.events.full_rank = False
         self.segment.lam = self.events.resolution = self.stalls = 0
         if self.design.columns.given_weight:
             self.enter_free()
@@ -51,9 +51,9 @@ cdef class Walker(Owner):
         if self.segment.lam / self.design.response.factor == INFINITY:
             with gil:
                 raise ValueError("λmax overflows: a penalty weight is too small")
-        self.scale = self.segment.scale(self.segment.state)
+        self.segment.survey()
         self.ties.count, self.departed = 0, False
-        self.ties.gather(self.segment.near_events(), TIE * self.scale, True)
+        self.ties.gather(TIE, True)
         self.ties.departures = 0
         return True
 
@@ -74,15 +74,12 @@ cdef class Walker(Owner):
         self.basis.update()
         self.events.polisher.recompute(
             self.segment.state, self.segment.lam, not self.basis.drifts)
-        self.scale = self.segment.scale(self.segment.state)
-        if rebuild or not self.basis.drifts or self.refiner.is_ambiguous(
-            self.segment.near_events(), self.scale
-        ):
+        self.segment.survey()
+        if rebuild or not self.basis.drifts or self.refiner.is_ambiguous():
             self.refiner.refine_state()
         # The knot's own error is all that tells its tied variables from their edges.
         # Its moving coefficients are on record, so none of them may be tied.
-        cdef double tolerance = (TIE + min(2 * record.errors[last], TIE)) * self.scale
-        self.ties.gather(self.segment.near_events(), tolerance, False)
+        self.ties.gather(TIE + min(2 * record.errors[last], TIE), False)
         return True
 
     cdef bint adopt_support(self, Record record, bint rebuild) except -1 nogil:
@@ -122,8 +119,8 @@ cdef class Walker(Owner):
     cdef int stay(self, double lowest) except -1 nogil:
         """End the path with the coefficients that it has."""
         cdef double lam = self.segment.lam
-        self.segment.lam, self.events.slot = lowest, -1
-        return self.arrive(0, lam)
+        self.segment.lam, self.segment.near_count, self.events.slot = lowest, 0, -1
+        return self.arrive(lam)
 
     cdef bint reaches(self, double lowest) noexcept nogil:
         """Tell whether the next event is below λ = `lowest`, or tied with it."""
@@ -133,40 +130,51 @@ cdef class Walker(Owner):
         if lam > lowest * (1 + NEAR):
             return False
         cdef double speed = fabs(self.segment.speed(self.events.slot))
-        return lam <= lowest * (1 + TIE * self.scale / speed)
+        return lam <= lowest * (1 + TIE * self.segment.state_scale / speed)
+
+    cdef bint completes_the_rank(self) noexcept nogil:
+        """Tell whether the next event shows the rows to be clearly independent."""
+        cdef bint enters = self.events.slot >= 0 and not self.segment.active[self.events.slot]
+        return enters and self.segment.active_count + 1 == self.design.columns.max_rank
+
+    cdef double resolution(self) noexcept nogil:
+        """Return the λ at which the coefficients must stay, or 0.
+
+        Going on without a column that was passed over would only inflate them, unless
+        nothing else is left to happen.
+        """
+        cdef double lam = self.events.resolution
+        if lam == 0 or (self.events.slot < 0 and lam < NEAR * self.segment.lam):
+            return 0
+        return min(lam, NOISE * self.segment.state_scale / self.design.columns.greatest_weight)
 
     cdef int step(self, Goal goal) except -1 nogil:
         """Go to the next knot, or to the goal if that comes first."""
-        cdef double lam = self.segment.lam, previous_scale = self.scale
+        cdef double lam = self.segment.lam
         self.events.find_next(INFINITY)
+        if self.events.resolution and self.completes_the_rank():
+            self.events.full_rank = self.basis.stale = True
+            self.events.resolution = 0
+            self.events.find_next(INFINITY)
         goal.look_ahead(self.events.odds)
-        # Going on without a column that was passed over would only inflate the
-        # coefficients, unless any one more column completes the fit.
-        cdef Py_ssize_t spare = self.design.columns.max_rank - self.segment.active_count
-        cdef double lowest = min(
-            self.events.resolution, NOISE * self.scale / self.design.columns.greatest_weight)
-        if lowest > goal.lam and spare > 1 and self.reaches(lowest):
-            self.segment.step_to(min(lowest, lam))
+        cdef double resolution = self.resolution()
+        if resolution > goal.lam and self.reaches(resolution):
+            self.segment.step_to(min(resolution, lam))
             return self.stay(goal.lam)
         if self.reaches(goal.lam):
             self.segment.step_to(goal.lam)
             self.events.slot = -1
         else:
             self.segment.step(self.events.odds)
-        self.scale = self.segment.scale(self.segment.state)
-        cdef Py_ssize_t near = self.segment.near_events()
-        cdef bint doubtful = self.always_refine or previous_scale > SWELL * self.scale
-        if self.segment.lam and (doubtful or self.refiner.is_ambiguous(near, self.scale)):
+        if self.segment.lam and (self.always_refine or self.refiner.is_ambiguous()):
             self.refiner.refine(goal.lam, lam)
-            self.scale = self.segment.scale(self.segment.state)
-            near = self.segment.near_events()
         # Distinct knots can round to one λ; an ulp is nothing to the backward error.
         if self.segment.lam >= lam:
             self.segment.lam = nextafter(lam, 0)
-        return self.arrive(near, lam)
+        return self.arrive(lam)
 
-    cdef int arrive(self, Py_ssize_t near, double above) except -1 nogil:
-        self.ties.gather(near, TIE * self.scale, True)
+    cdef int arrive(self, double above) except -1 nogil:
+        self.ties.gather(TIE, True)
         self.was_knot = self.ties.arrivals or self.departed
         self.departed, self.ties.departures = self.ties.departures > 0, 0
         cdef bint gained = self.was_knot and self.segment.lam < above * (1 - CRAWL)

@@ -74,10 +74,10 @@ cdef class WorkingSet(Owner):
                 and basis.segment.gap(slot) <= near * self.design.terms.weight[slot]
             ):
                 score[j] = 0
-        for slot in range(basis.segment.near_events()):
-            j = basis.segment.found[slot]
-            if fabs(basis.segment.target[j]) > DOUBT * basis.target_scale:
-                score[self.design.member[j]] = INFINITY
+        basis.segment.survey()
+        for slot in basis.segment.near[:basis.segment.near_count]:
+            if fabs(basis.segment.target[slot]) > DOUBT * basis.target_scale:
+                score[self.design.member[slot]] = INFINITY
         count = self.rank(score, <Py_ssize_t>(KEPT_PER_CANDIDATE * self.quota()))
         basis.settle()
         for slot in range(count):

@@ -25,4 +25,5 @@ cdef class Workspace:
     cdef int choose_basis(self, bint qr, bint always_refine) except -1 nogil
     cdef Py_ssize_t batch(self) noexcept nogil
     cdef int certify(self, double tolerance) except -1 nogil
+    cdef bint sees_all(self) noexcept nogil
     cdef bint ends_at_least_squares(self) except -1 nogil

@@ -59,7 +59,13 @@ cdef class Workspace:
         self.record.truncate(passed)
         return FAILED if self.failed else PASSED
 
+    cdef bint sees_all(self) noexcept nogil:
+        """Tell whether the run is by QR on every column, which nothing can improve."""
+        return self.walker is self.by_qr and self.design.size == self.design.p
+
     cdef bint ends_at_least_squares(self) except -1 nogil:
+        if self.sees_all():
+            return True
         if self.finish is None:
             with gil:
                 self.finish = Finish(self.walker.basis)
