@@ -219,7 +219,8 @@ def lasso_path_gram(
         return follow(plan, limits, options=options, **facts)
 
     path = _with_pulse(work, p * p, min(p, limits.max_active), progress)
-    return rss_from_optimality(path, xty) if path.stage in ("qr", "refined") else path
+    factored = path.stage in ("qr", "refined")
+    return rss_from_optimality(path, gram, xty) if factored else path
 
 
 def solve(
@@ -253,8 +254,7 @@ def solve(
 
     if check is not None:
         return work(Pulse(check))
-    bounded = options.lower is not None and not options.positive
-    most_active = min(p if options.l2 or bounded else n, p, limits.max_active)
+    most_active = min(p if options.l2 or options.can_hold else n, p, limits.max_active)
     return _with_pulse(work, n * p, most_active, progress)
 
 

@@ -26,12 +26,14 @@ MEMORY_LIMIT = 2**32
 UNLIMITED = sys.maxsize
 # Weights multiply squared norms, and must leave those far inside the range of floats.
 _WEIGHT_RANGE = 1e100
+_ROUNDING = 4 * sys.float_info.epsilon  # of a blend of two equal numbers
 
 
 class Options(NamedTuple):
     """The arguments of `lasso_path` that define the problem, validated.
 
     `lower` and `upper` are both None, or both have one bound for each column.
+    `positive` says that every lower bound is 0, however that was asked for.
     """
 
     fit_intercept: bool = False
@@ -50,6 +52,48 @@ class Options(NamedTuple):
         least_angle = self.method == "lar"
         weights, bounds = self.penalty_weights, (self.lower, self.upper)
         return weights, self.normalize, self.l2, *bounds, least_angle
+
+    @property
+    def can_hold(self) -> bool:
+        """Whether some bound is neither 0 nor infinite."""
+        if self.lower is None or self.upper is None:
+            return False
+        sizes = np.append(-self.lower, self.upper)
+        return bool(((sizes > 0) & (sizes < inf)).any())
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether this is the Lasso with no bounds, or only with b ≥ 0 throughout."""
+        if self.upper is None:
+            return self.method == "lasso"
+        return self.positive and bool(np.isinf(self.upper).all())
+
+    def bounds(self, p: int) -> tuple[Floats, Floats]:
+        """Return `lower` and `upper` for p columns, infinite if none were given."""
+        if self.lower is None or self.upper is None:
+            return np.broadcast_to(-inf, p), np.broadcast_to(inf, p)
+        return self.lower, self.upper
+
+    def holds(self, columns: Any, values: Floats) -> Any:
+        """Mark those of some nonzero coefficients that are at a bound."""
+        if self.lower is None or self.upper is None:
+            return np.zeros(len(values), dtype=bool)
+        return (values == self.lower[columns]) | (values == self.upper[columns])
+
+    def snapped(self, columns: Any, values: Floats) -> Floats:
+        """Return coefficients, with any that is within rounding of a bound put on it."""
+        if self.lower is None or self.upper is None:
+            return values
+        bound = np.where(values > 0, self.upper[columns], self.lower[columns])
+        return np.where(abs(values - bound) <= _ROUNDING * abs(values), bound, values)
+
+    def for_columns(self, columns: Any) -> Options:
+        """Return the options of the problem that has only some of the columns."""
+        names = "penalty_weights", "lower", "upper"
+        given = {name: getattr(self, name) for name in names}
+        return self._replace(
+            **{name: each[columns] for name, each in given.items() if each is not None}
+        )
 
 
 class Limits(NamedTuple):
@@ -100,8 +144,7 @@ def as_options(
     l2 = as_number(l2, "l2")
     if l2 > _WEIGHT_RANGE**2:
         raise ValueError(f"l2 would overflow: it must be below {_WEIGHT_RANGE**2:g}")
-    positive = as_flag(positive, "positive")
-    bounds = as_bounds(lower, upper, positive, p, names)
+    bounds = as_bounds(lower, upper, as_flag(positive, "positive"), p, names)
     if method != "lasso":
         check_choice(method, "method", ("lasso", "lar"))
         if bounds[0] is not None:
@@ -114,7 +157,7 @@ def as_options(
         as_flag(normalize, "normalize"),
         penalty_weights,
         sample_weight,
-        positive,
+        bounds[0] is not None and not bounds[0].any(),
         l2,
         *bounds,
         method,

@@ -23,9 +23,10 @@ from lassopath.inputs.arrays import (
 from lassopath.inputs.names import names_of
 from lassopath.inputs.options import Options
 from lassopath.path import lookup
-from lassopath.path.events import Event, find_events
+from lassopath.path.events import Event, count_moving, find_events
 from lassopath.path.knots import Knots, sparse_columns
 from lassopath.path.model import Model
+from lassopath.path.norm import NormCurve
 from lassopath.path.result import Result
 from lassopath.path.rss import lambda_of_residual
 from lassopath.path.table import PathTable
@@ -91,10 +92,13 @@ class LassoPath(Result):
     replicates: tuple[int, float] = 0, 0.0
 
     def __repr__(self) -> str:
+        method = "least angle regression, " * (self.options.method == "lar")
+        held = self.options.holds(*self.knots.at(len(self.lambdas) - 1)).sum()
+        bounded = f" and {held:,} held at a bound" if held else ""
         return (
-            f"<LassoPath: {len(self.lambdas):,} knots from λ = {self.lambdas[0]:.6g} "
-            f"to {self.lambdas[-1]:.6g}, {self.df[-1]:,} of {self.n_features:,} "
-            f"variables active ({self.stop_reason})>"
+            f"<LassoPath: {method}{len(self.lambdas):,} knots from "
+            f"λ = {self.lambdas[0]:.6g} to {self.lambdas[-1]:.6g}, {self.df[-1]:,} of "
+            f"{self.n_features:,} variables active{bounded} ({self.stop_reason})>"
         )
 
     @property
@@ -165,15 +169,27 @@ class LassoPath(Result):
 
     @cached_property
     def df(self) -> Indices:
-        """The number of nonzero coefficients at each knot; without l2, their rank."""
-        return read_only(np.diff(self.knots.starts))
+        """At each knot, how many nonzero coefficients are not held at a bound.
+
+        Without l2 this is their rank, and the degrees of freedom. In least angle
+        regression it counts all that have entered, even one that is crossing zero.
+        """
+        return read_only(count_moving(self))
+
+    @cached_property
+    def prices(self) -> Floats:
+        """What each |bⱼ|, in the units of X, is multiplied by in the penalty."""
+        given = self.options.penalty_weights
+        return self.scales if given is None else read_only(self.scales * given)
 
     @cached_property
     def l1_norms(self) -> Floats:
         """The penalty Σ wⱼ|bⱼ| at each knot, on the scale that is penalised."""
-        given = self.options.penalty_weights
-        weights = self.scales if given is None else self.scales * given
-        return read_only(self.knots.sums(lambda j, b: weights[j] * abs(b)))
+        return read_only(self.knots.sums(lambda j, b: self.prices[j] * abs(b)))
+
+    @cached_property
+    def _norm_curve(self) -> NormCurve:
+        return NormCurve.of(self)
 
     @cached_property
     def may_not_be_unique(self) -> NDArray[np.bool_]:
@@ -182,7 +198,7 @@ class LassoPath(Result):
 
     @cached_property
     def events(self) -> tuple[Event, ...]:
-        """Each entry and departure, from λmax down."""
+        """Each entry, departure, hold and release, from λmax down."""
         return tuple(find_events(self))
 
     def name_of(self, feature: int) -> str:
@@ -213,6 +229,7 @@ class LassoPath(Result):
             for coef, k, weight in zip(coefs, ends.flat, weights.flat, strict=True):
                 columns, values = self.knots.at(int(k))
                 coef[columns] += weight * values
+        coefs = self.options.snapped(slice(None), coefs)
         return coefs.T if np.ndim(above) else coefs[0]
 
     def intercept(self, lam: ArrayLike) -> Any:
@@ -221,7 +238,7 @@ class LassoPath(Result):
 
     def l1_norm(self, lam: ArrayLike) -> Any:
         """Return the penalty Σ wⱼ|bⱼ| at a λ, or at each of several."""
-        return lookup.interpolate(self.lambdas, self.l1_norms, lam)
+        return lookup.interpolate(*self._norm_curve, lam)
 
     def support(self, lam: ArrayLike) -> Any:
         """Return the indices of the nonzero coefficients; for several λ, a list."""
@@ -260,7 +277,8 @@ class LassoPath(Result):
         lams = as_nonnegative(lam, "lam")
         if lams.ndim:
             coefs = self.sparse_coefs @ lookup.interpolation_matrix(self.lambdas, lams)
-            columns = coefs.indptr, coefs.indices, coefs.data
+            values = self.options.snapped(coefs.indices, coefs.data)
+            columns = coefs.indptr, coefs.indices, values
         else:
             coef = self.coef(lams)
             support = np.flatnonzero(coef)
@@ -275,6 +293,7 @@ class LassoPath(Result):
             self.n_samples and self.total_weight,
             self.names,
             self.encoding,
+            method=self.options.method,
         )
 
     def predict(self, X: Any, lam: ArrayLike, *, unseen: str = "error") -> Any:
@@ -346,11 +365,11 @@ class LassoPath(Result):
         if fraction is not None:
             if as_number(fraction, "fraction") > 1:
                 raise ValueError(f"fraction must be at most 1, got {fraction}")
-            l1_norm = fraction * self.l1_norms.max()
-        return lookup.lambda_of_norm(self.lambdas, self.l1_norms, l1_norm)
+            l1_norm = fraction * self.l1_norms[-1]
+        return self._norm_curve.lambda_of(l1_norm)
 
     def table(self) -> PathTable:
-        """Return who enters and leaves when, with df, R² and the ℓ1 norm.
+        """Return the events in order, with df, R² and the ℓ1 norm.
 
         Returns
         -------

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lassopath.inputs.arrays import Floats, Indices, as_nonnegative, as_number
+from lassopath.inputs.arrays import Floats, Indices, as_nonnegative
 from lassopath.path.knots import Knots
 
 
@@ -44,21 +44,6 @@ def interpolation_matrix(lambdas: Floats, lam: Any) -> Any:
     weights = np.column_stack([upper, lower]).ravel()
     starts = np.arange(0, len(rows) + 1, 2, dtype=np.int32)
     return sparse.csc_array((weights, rows, starts), shape=(len(lambdas), len(above)))
-
-
-def lambda_of_norm(lambdas: Floats, norms: Floats, value: Any) -> float:
-    """Return the largest λ whose penalty is `value`."""
-    value = as_number(value, "l1_norm")
-    norms = np.maximum.accumulate(norms)  # it never falls, but for rounding
-    if value > norms[-1]:
-        raise ValueError(
-            f"l1_norm = {value} is beyond the path, which ends at {norms[-1]}"
-        )
-    k = int(norms.searchsorted(value))
-    if k == 0:
-        return float(lambdas[0])
-    share = (norms[k] - value) / (norms[k] - norms[k - 1])
-    return float(lambdas[k] + share * (lambdas[k - 1] - lambdas[k]))
 
 
 def lambda_of_size(knots: Knots, p: int, count: int) -> float:

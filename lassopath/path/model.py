@@ -42,6 +42,7 @@ class Model(Result):
         The number of rows, or the sum of their weights.
     relax : float
         The share of the penalty that `refit` kept; 1 for the Lasso itself.
+    method : {"lasso", "lar"}
 
     Examples
     --------
@@ -72,6 +73,7 @@ class Model(Result):
     column_names: tuple[str, ...] | None = None
     encoding: Encoding | None = None
     relax: float = 1.0
+    method: str = "lasso"
 
     def __str__(self) -> str:
         return self.to_text()
@@ -216,8 +218,9 @@ class Model(Result):
         return list(zip(*cells, strict=True)), sides, note
 
     def _title(self) -> str:
-        kinds = {1.0: "Lasso", 0.0: "Least squares on the Lasso's choice"}
-        kind = kinds.get(self.relax, f"Relaxed Lasso ({self.relax:g})")
+        name, whose = ("LAR", "LAR") if self.method == "lar" else ("Lasso", "the Lasso")
+        kinds = {1.0: name, 0.0: f"Least squares on {whose}'s choice"}
+        kind = kinds.get(self.relax, f"Relaxed {name} ({self.relax:g})")
         size = f"{len(self.support):,} of {self.n_features:,} variables"
         if np.ndim(self.lam):
             ending = "each with an intercept" if self.fit_intercept else "no intercept"

@@ -50,16 +50,26 @@ def lambda_of_residual(path: LassoPath, norm: float) -> float:
     return float(lambdas[path.rss.argmin()])
 
 
-def rss_from_optimality(path: LassoPath, xty: Floats) -> LassoPath:
-    """Give the RSS to a path found on a factor of XᵀX, whose residual is not y's."""
+def rss_from_optimality(path: LassoPath, gram: Floats, xty: Floats) -> LassoPath:
+    """Give the RSS to a path found on a factor of XᵀX, whose residual is not y's.
+
+    It is ‖y‖² − bᵀ(Xᵀy + Xᵀr). A moving variable's correlation is known to be ±λw,
+    which avoids the cancellation in bᵀXᵀXb.
+    """
     if path.total_ss is None:
         return path
-    # At an optimum, bᵀXᵀ(y − Xb) = λ·penalty + l2·‖b‖².
-    explained = path.knots.sums(lambda j, b: xty[j] * b) + path.lambdas * path.l1_norms
-    explained += path.options.l2 * _squared_norms(path)
+    options, signs = path.options, np.zeros(path.n_features)
+    explained = np.zeros(len(path.lambdas))
+    for k, lam in enumerate(path.lambdas):
+        j, b = path.knots.at(k)
+        if options.method != "lar":
+            signs[j] = np.sign(b)
+        elif k:  # each keeps the sign that its correlation entered with
+            new, (above, coefs) = j[signs[j] == 0], path.knots.at(k - 1)
+            signs[new] = np.sign(xty[new] - gram[np.ix_(new, above)] @ coefs)
+        c = lam * path.prices[j] * signs[j] + options.l2 * path.scales[j] ** 2 * b
+        held = options.holds(j, b)
+        c[held] = xty[j[held]] - gram[np.ix_(j[held], j)] @ b
+        explained[k] = b @ (xty[j] + c)
     rss = (path.total_ss - explained).clip(min=0)
     return replace(path, knots=path.knots._replace(rss=rss).frozen())
-
-
-def _squared_norms(path: LassoPath) -> Floats:
-    return path.knots.sums(lambda j, b: (b * path.scales[j]) ** 2)

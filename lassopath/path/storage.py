@@ -9,7 +9,7 @@ import operator
 import os
 import zipfile
 import zlib
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from tokenize import TokenError
 from types import UnionType
@@ -29,8 +29,8 @@ from lassopath.path.lasso_path import LassoPath
 FORMAT_VERSION = 2
 
 _SCALARS = "stop_reason", "backward_error", "stage", "n_samples", "total_ss", "y_mean"
-_FLAGS = "fit_intercept", "normalize", "positive", "l2"
-_WEIGHTS = "penalty_weights", "sample_weight"
+_FLAGS = "fit_intercept", "normalize", "positive", "l2", "method"
+_VECTORS = "penalty_weights", "sample_weight", "lower", "upper"
 _KNOT_TYPES = "f8", "i8", "i4", "f8", "f8", "?"
 _DAMAGE = (
     ArithmeticError,
@@ -62,7 +62,7 @@ def save(path: LassoPath, file: str | os.PathLike[str]) -> None:
         **path.knots._asdict(),
         "column_norms": path.column_norms,
         "column_means": path.column_means,
-        **{name: getattr(path.options, name) for name in _WEIGHTS},
+        **{name: getattr(path.options, name) for name in _VECTORS},
     }
     with replacing(file) as scratch, scratch.open("wb") as stream:
         np.savez(stream, **{k: v for k, v in arrays.items() if v is not None})
@@ -98,7 +98,7 @@ def load(file: str | os.PathLike[str]) -> LassoPath:
             ours = str(arrays.get("format")) == "lassopath"
             version = operator.index(arrays["format_version"]) if ours else 0
             if 1 <= version <= FORMAT_VERSION:
-                return _restore(arrays)
+                return _restore(arrays, version)
         except _DAMAGE as error:
             raise ValueError(
                 f"{file} is truncated, damaged or not a lassopath file ({error})"
@@ -125,8 +125,12 @@ def _read_arrays(archive: zipfile.ZipFile, size: int) -> dict[str, Any]:
     return arrays
 
 
-def _restore(arrays: dict[str, Any]) -> LassoPath:
+def _restore(arrays: dict[str, Any], version: int) -> LassoPath:
     header = json.loads(arrays["header"].tobytes())
+    if version == 1:
+        header["method"] = "lasso"
+    elif ("lower" in arrays) != ("upper" in arrays):
+        raise ValueError("it has only one of lower and upper")
     types = _annotations(LassoPath) | _annotations(Options)
     for name in *_SCALARS, *_FLAGS, "names":
         if not _conforms(header[name], types[name]):
@@ -139,7 +143,7 @@ def _restore(arrays: dict[str, Any]) -> LassoPath:
         n,
         p,
         **{name: header[name] for name in _FLAGS},
-        **{name: arrays.get(name) for name in _WEIGHTS},
+        **{name: arrays.get(name) for name in _VECTORS},
     )
     means = (
         _vector(arrays, "column_means").reshape(p) if options.fit_intercept else None
@@ -156,7 +160,14 @@ def _restore(arrays: dict[str, Any]) -> LassoPath:
     )
     if not _is_sound(path):
         raise ValueError("its arrays do not describe a path")
+    if options.lower is not None and knots.sums(partial(_outside, options, p)).any():
+        raise ValueError("its coefficients are outside their bounds")
     return path
+
+
+def _outside(options: Options, p: int, columns: Any, values: Any) -> Any:
+    lower, upper = options.bounds(p)
+    return 1.0 * ((values < lower[columns]) | (values > upper[columns]))
 
 
 def _vector(arrays: dict[str, Any], name: str, dtype: str = "f8") -> NDArray[Any]:

@@ -17,10 +17,8 @@ _HEADINGS = ("step", "λ", "event", "variable", "df", "R²", "ℓ1 norm")
 _LATEX_HEADINGS = ("step", r"$\lambda$", "event", "variable", "df", "$R^2$")
 _SIDES = "rrllrrrl"
 _MARK = "may not be unique"
-_NOTE = (
-    "On the segment below a marked knot, a tied column was left out. "
-    "lassopath.uniqueness(X, y) decides whether the solution is unique there."
-)
+_NOTE = "On the segment below a marked knot, a tied column was left out."
+_ADVICE = " lassopath.uniqueness(X, y) decides whether the solution is unique there."
 _PREVIEW_ROWS = 60
 
 
@@ -40,7 +38,12 @@ class Row(NamedTuple):
 
     def cells(self) -> tuple[str, ...]:
         """Format the row; R² is blank where it is unknown."""
-        event = {"enter": f"enters ({'+−'[self.sign < 0]})", "leave": "leaves"}
+        event = {
+            "enter": f"enters ({'+−'[self.sign < 0]})",
+            "leave": "leaves",
+            "hold": f"held at {'lower' if self.sign < 0 else 'upper'}",
+            "release": "released",
+        }
         return (
             str(self.step),
             f"{self.lam:.6g}",
@@ -55,9 +58,10 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class PathTable(Result):
-    """Who enters and leaves when. `print` shows every row; `repr`, a preview."""
+    """The events of a path. `print` shows every row; `repr`, a preview."""
 
     rows: tuple[Row, ...]
+    _note: str = _NOTE
 
     @classmethod
     def of(cls, path: LassoPath) -> PathTable:
@@ -81,7 +85,8 @@ class PathTable(Result):
                     zip(lambdas, figures, strict=True)
                 )
                 for event in events[lam]
-            )
+            ),
+            _NOTE + _ADVICE * path.options.is_plain,
         )
 
     def __len__(self) -> int:
@@ -145,5 +150,5 @@ class PathTable(Result):
             )
             lines.extend(row.cells() for row in self.rows[-tail:])
         if any(row.may_not_be_unique for row in self.rows):
-            return [(*headings, ""), *lines], _SIDES, _NOTE
+            return [(*headings, ""), *lines], _SIDES, self._note
         return [headings, *(line[:-1] for line in lines)], _SIDES[:-1], ""

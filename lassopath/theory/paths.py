@@ -34,7 +34,11 @@ def read_with_path(
     X: Any, y: ArrayLike, path: LassoPath, options: dict[str, Any]
 ) -> Problem:
     """Read data as a path did, with its options. Any given again must agree."""
-    options = {**as_path(path).options._asdict(), **options, "missing": "error"}
+    own = as_path(path).options._asdict()
+    # Say b ≥ 0 in one way only, so that the other does not override what is given.
+    if own.pop("positive") and "positive" in options:
+        del own["lower"]
+    options = {**own, **options, "missing": "error"}
     options.setdefault("feature_names", path.names)
     if path.names and (is_frame(X) or is_dask(X)):
         check_aligned(X=X, y=y)

@@ -43,6 +43,8 @@ class ScaledProblem:
     y : array of shape (n,)
     scales, means, norms, weights : arrays of shape (p,)
         What turns the user's coefficients into b; the means taken from X; ‖zⱼ‖; wⱼ.
+    lower, upper : arrays of shape (p,)
+        The bounds on b.
     """
 
     def __init__(self, source: Problem) -> None:
@@ -62,6 +64,10 @@ class ScaledProblem:
         given = self.options.penalty_weights
         self.weights: Floats = np.ones(self.p) if given is None else given
         self.kept = np.flatnonzero(np.isfinite(self.weights))  # not excluded
+        with np.errstate(over="ignore"):  # so large a bound is as good as none
+            self.lower, self.upper = (
+                b * self.scales for b in self.options.bounds(self.p)
+            )
 
     @classmethod
     def of(cls, X: Any, y: ArrayLike, **options: Any) -> ScaledProblem:
@@ -94,7 +100,8 @@ class ScaledProblem:
             elif labelled.keys() & set(names):
                 odd = sorted(labelled.keys() ^ set(names))[:8]
                 raise ValueError(f"coef and X do not name the same columns: {odd}")
-        return as_vector(coef, "coef", self.p, "column of X") * self.scales
+        coef = as_vector(coef, "coef", self.p, "column of X")
+        return self.options.snapped(slice(None), coef) * self.scales
 
     def columns(self, which: Any, rows: slice = slice(None)) -> Floats:
         """Return some columns of Z, dense."""
@@ -174,17 +181,17 @@ class ScaledProblem:
         return np.where(excluded, np.inf, lam * np.where(excluded, 0, self.weights))
 
     def reach(self, correlations: Floats) -> Floats:
-        """Return what must stay under the bounds: |c|, or c under `positive`."""
-        return correlations if self.options.positive else abs(correlations)
+        """Return what λw must cover: c's pull, in the ways that b may leave zero."""
+        return pull(correlations, self.upper > 0, self.lower < 0)
 
     def penalty(self, b: Floats) -> float:
         """Return Σ wⱼ|bⱼ|."""
         return float(self.weights[b != 0] @ abs(b[b != 0]))
 
     def forbidden(self, b: Floats) -> NDArray[np.bool_]:
-        """Mark the coefficients that are excluded, or negative under `positive`."""
+        """Mark the coefficients that are excluded, or outside their bounds."""
         excluded = np.isinf(self.weights) & (b != 0)
-        return np.asarray(excluded | (self.options.positive & (b < 0)))
+        return np.asarray(excluded | (b < self.lower) | (b > self.upper))
 
     def objective(self, b: Floats, lam: float) -> float:
         """Return what is minimised, which is infinite where b is forbidden."""
@@ -218,6 +225,12 @@ class ScaledProblem:
             sums = np.asarray(abs(self._view.matrix[:, small]).sum(axis=0))
             for j in small[sums > 0]:
                 raise out_of_range(f"column {j} of X", "small")
+
+
+def pull(correlations: Floats, rises: Any, falls: Any) -> Floats:
+    """Return the greater of c where a coefficient `rises`, and −c where it `falls`."""
+    up = np.where(rises, correlations, -np.inf)
+    return np.maximum(up, np.where(falls, -correlations, -np.inf))
 
 
 def _count_rows(X: Any) -> int:

@@ -151,7 +151,10 @@ def cross_validate(
     penalty_weights: Any = None,
     sample_weight: ArrayLike | None = None,
     positive: bool = False,
+    lower: Any = -np.inf,
+    upper: Any = np.inf,
     l2: float | ArrayLike = 0.0,
+    method: str = "lasso",
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
     lambda_min: float = 0.0,
@@ -184,12 +187,12 @@ def cross_validate(
         Seeds the shuffle when `cv` is a number.
     n_jobs : int, optional
         Folds to run at once, as in joblib: -1 is one for each core.
-    fit_intercept, normalize, penalty_weights, sample_weight, positive
+    fit_intercept, normalize, penalty_weights, sample_weight, positive, lower, upper
         As for `lasso_path`.
     l2 : float or list of float, default 0
         The ridge term. Several are tried on the same folds, and the result is that
         of the best, with `l2_best` and `by_l2`.
-    feature_names, missing
+    method, feature_names, missing
         As for `lasso_path`.
     lambda_min, max_active, max_knots
         Where the path on all the rows stops. Every fold is followed to the same λ.

@@ -34,6 +34,8 @@ def refit(
     penalty_weights: Any = None,
     sample_weight: ArrayLike | None = None,
     positive: bool | None = None,
+    lower: Any = None,
+    upper: Any = None,
     l2: float | None = None,
     feature_names: Sequence[str] | None = None,
     missing: str | None = None,
@@ -50,8 +52,9 @@ def refit(
         the Lasso itself, and anything between is Meinshausen's relaxed Lasso.
     path : LassoPath, optional
         The path of this X and y, if it is at hand. It supplies the columns and the
-        options, and saves the first fit.
-    fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
+        options, and saves the first fit. One of least angle regression takes only
+        `relax` 0 or 1.
+    fit_intercept, normalize, penalty_weights, sample_weight, positive, lower, upper, l2
         As for `lasso_path`, and by default those of `path`. Both fits use them, and
         `relax` scales `l2` too.
     feature_names, missing
@@ -82,6 +85,11 @@ def refit(
         path = _path_to(problem, lam)
     else:
         problem = problem_of(X, y, path, options).source
+    if path.options.method == "lar" and 0 < relax < 1:
+        raise ValueError(
+            'the relaxed Lasso needs a path with method="lasso"; '
+            "for least angle regression, relax must be 0 or 1"
+        )
     model = replace(path.model(lam), relax=relax)
     if not len(model.support) or relax == 1:
         return model
@@ -101,9 +109,6 @@ def _path_to(problem: Problem, lam: float) -> LassoPath:
 
 
 def _restricted(problem: Problem, support: Indices, relax: float) -> Problem:
-    X, weights = problem.X, problem.options.penalty_weights
-    options = problem.options._replace(
-        penalty_weights=None if weights is None else weights[support],
-        l2=relax * problem.options.l2,
-    )
+    X, options = problem.X, problem.options.for_columns(support)
+    options = options._replace(l2=relax * options.l2)
     return Problem((as_csc(X) if is_sparse(X) else X)[:, support], problem.y, options)

@@ -40,7 +40,8 @@ def fit_all(
     path = solve(problem, limits, progress)
     lowest = max(float(path.lambdas[-1]), limits.lambda_min)
     whole, folds = None, list(map(Fold, splits))
-    if runs_to_the_end or p <= FEW_COLUMNS or path.df.max() > p // 8:
+    most_used = np.diff(path.knots.starts).max()
+    if runs_to_the_end or p <= FEW_COLUMNS or most_used > p // 8:
         whole, folds = _share_sums(problem, splits, run)
     limits = Limits(lowest, memory_limit=limits.memory_limit)
     return path, run(fold_curve, (problem, whole, limits), folds)

@@ -68,6 +68,7 @@ class Optimality(Result):
     lam: float
     tol: float
     _few_names: tuple[str, ...]  # of every column, if they are few enough to print
+    _held: int
 
     def __bool__(self) -> bool:
         return self.optimal
@@ -87,6 +88,8 @@ class Optimality(Result):
             preview(("condition", "verdict"), conditions, "ll"),
             f"Objective {self.objective:.6g}, duality gap {self.duality_gap:.3g}.",
         ]
+        if self._held:
+            lines.append(f"Held at a bound, where |c| may exceed λ: {self._held:,}.")
         if self.better is not None:
             lines.append(
                 "The conditions hold only because the columns are nearly dependent: "
@@ -121,6 +124,8 @@ def check_optimality(
     penalty_weights: Any = None,
     sample_weight: ArrayLike | None = None,
     positive: bool = False,
+    lower: Any = -np.inf,
+    upper: Any = np.inf,
     l2: float = 0.0,
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
@@ -128,7 +133,8 @@ def check_optimality(
     """Judge whether `coef` solves the Lasso at `lam`, whichever solver gave it.
 
     With c = Xᵀ(y − Xb), a solution has |c| ≤ λ, and c = λ·sign(b) on its support;
-    equivalently, |c| ≤ λ and bᵀc = λ‖b‖₁. Both forms are checked.
+    equivalently, |c| ≤ λ and bᵀc = λ‖b‖₁. Both forms are checked. A coefficient at
+    one of its bounds may have a c that is beyond λ on that side.
 
     Parameters
     ----------
@@ -142,7 +148,7 @@ def check_optimality(
         The violation allowed in cⱼ, relative to ‖xⱼ‖(‖y‖ + ‖Xb‖ + 10⁻³Σ‖xᵢ‖|bᵢ|).
     fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
         As for `lasso_path`.
-    feature_names, missing
+    lower, upper, feature_names, missing
         As for `lasso_path`.
 
     Returns
@@ -199,4 +205,5 @@ def report_on(
         lam,
         tol,
         problem.names_of(range(problem.p) if problem.p <= _FEW else ()),
+        int(np.count_nonzero(b[(b == problem.lower) | (b == problem.upper)])),
     )

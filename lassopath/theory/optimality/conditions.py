@@ -18,17 +18,27 @@ def violations(
     bounds = problem.bounds(lam)
     norms = np.hypot(problem.norms, np.sqrt(problem.options.l2))
     outside = _ratio(np.maximum(problem.reach(c) - bounds, 0), norms * scale)
-    off_sign = _ratio(abs(c - np.copysign(bounds, b)), norms * scale)
+    signs = c if problem.options.method == "lar" else b
+    off_sign = _ratio(abs(c - np.copysign(bounds, signs)), norms * scale)
     # A coefficient can also be put right by making it zero, if that is the less.
     size = np.where(norms > 0, _ratio(norms * abs(b), scale), np.where(b, np.inf, 0))
-    return outside, np.where(problem.forbidden(b), np.inf, np.minimum(off_sign, size))
+    # Or, if c pulls it harder than the penalty, by moving it on to its bound.
+    room = np.where(outside > 0, abs(_limits(problem, c) - b), np.inf)
+    with np.errstate(over="ignore"):
+        to_bound = _ratio(np.where(norms > 0, norms, 1) * room, scale)
+    off_sign = np.minimum(off_sign, np.minimum(size, to_bound))
+    off_sign[problem.forbidden(b)] = np.inf
+    return np.minimum(outside, to_bound), off_sign
 
 
 def misalignment(
     problem: ScaledProblem, b: Floats, c: Floats, lam: float, size: float
 ) -> tuple[Floats, float]:
     """Return each column's share of λ‖b‖₁ − bᵀc, and the size of that violation."""
-    prices = np.where(b != 0, problem.bounds(lam), 0) * abs(b)
+    bounds, limits = problem.bounds(lam), _limits(problem, c)
+    prices = np.where(b != 0, bounds, 0) * abs(b)
+    # A bound bears whatever part of c is beyond λw; `violations` sees to that part.
+    c = np.where(np.isfinite(limits) & (limits != 0), c.clip(-bounds, bounds), c)
     terms, scale = prices - b * c, problem.scale(b)
     total, penalty = terms.sum(), prices.sum()
     # Large coefficients magnify the rounding in c, and are excused for that. They are
@@ -36,6 +46,11 @@ def misalignment(
     excused = _ratio(abs(total), scale * (size + CANCELLED * scale))
     wasted = min(total - UNRESOLVED * penalty, penalty) if penalty < np.inf else np.inf
     return _ratio(terms, total), float(max(excused, _ratio(wasted, size * scale)))
+
+
+def _limits(problem: ScaledProblem, c: Floats) -> Floats:
+    """Return the bound that each correlation pulls its coefficient towards."""
+    return np.where(c > 0, problem.upper, problem.lower)
 
 
 def _ratio(top: Any, bottom: Any) -> Floats:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import linalg
 
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.theory.linear import nonnegative_fit
-from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.scaled import ScaledProblem, pull
 from lassopath.theory.tolerances import DISTANCE, REACHED, ROUNDING, SHORT
 
+Mask = NDArray[np.bool_]
 MOST_PROJECTED = 2**24  # entries of the unpenalised columns
 
 
@@ -19,21 +21,31 @@ def duality_gap(problem: ScaledProblem, b: Floats, lam: float) -> float:
     penalty = lam * problem.penalty(b) + float(l2 * b @ b) / 2
     rounding = ROUNDING * problem.norms * problem.scale(b)
 
-    def gap(dual: Floats) -> float:
+    def gap(dual: Floats, rise: Any, fall: Any, ridge: float) -> float:
+        """Where c exceeds λw, it costs the most that a b in −fall..rise could gain."""
+        c = problem.correlate(dual)
+        excess = np.maximum(abs(c) - bounds, 0)
+        best = np.where(c > 0, rise, fall)
+        with np.errstate(over="ignore", invalid="ignore"):
+            best = np.minimum(best, excess / ridge) if ridge else best
+            price = float(best @ (excess - ridge * best / 2))
         distance = float(np.sum((residual - dual) ** 2)) / 2
-        return distance + penalty - float(problem.fit(b) @ dual)
+        return distance + penalty + price - float(problem.fit(b) @ dual)
 
-    gaps = [gap(_make_feasible(problem, residual, bounds, rounding))]
-    if l2:  # a ridge term turns the dual's constraint into a price
-        excess = np.maximum(problem.reach(problem.correlate(residual)) - bounds, 0)
-        with np.errstate(over="ignore"):  # an infinite price just loses to the other
-            gaps.append(gap(residual) + float(excess @ excess) / (2 * l2))
-    return max(min(gaps), 0.0)
+    # A bound that b is near is paid for. Any other side has to have |c| ≤ λw.
+    rises, falls = b < problem.upper / 2, b > problem.lower / 2
+    dual = _make_feasible(problem, residual, bounds, rounding, rises, falls)
+    rise, fall = np.where(rises, 0, problem.upper), np.where(falls, 0, -problem.lower)
+    gaps = [gap(dual, rise, fall, 0.0)]
+    if l2:  # a ridge term turns every constraint into a price, which may overflow
+        gaps.append(gap(residual, problem.upper, -problem.lower, l2))
+    return max(float(np.nanmin(gaps)), 0.0)
 
 
 def better_fit(problem: ScaledProblem, b: Floats, lam: float) -> Floats | None:
     """Return least-squares coefficients, if their objective is clearly below b's."""
     kept = problem.kept
+    kept = kept[(b == 0)[kept] | ((problem.lower < b) & (b < problem.upper))[kept]]
     if problem.n * len(kept) > MOST_PROJECTED:
         return None
     columns, residual = problem.unit_columns(kept), problem.residual(b)
@@ -50,27 +62,39 @@ def better_fit(problem: ScaledProblem, b: Floats, lam: float) -> Floats | None:
 
 
 def _make_feasible(
-    problem: ScaledProblem, dual: Floats, bounds: Floats, rounding: Floats
+    problem: ScaledProblem,
+    dual: Floats,
+    bounds: Floats,
+    rounding: Floats,
+    rises: Mask,
+    falls: Mask,
 ) -> Floats:
-    """Move a residual into the null polytope."""
-    reach = problem.reach(problem.correlate(dual))
+    """Move a residual to where c ≤ λw for what `rises`, and −c for what `falls`."""
+    reach = pull(problem.correlate(dual), rises, falls)
     free, most = np.flatnonzero(bounds <= rounding), problem.norms * linalg.norm(dual)
     # On nearly dependent columns, a correlation under `rounding` can hide a better fit.
     matters = (reach > ROUNDING * most) & (most > rounding)
     # Shrinking meets a bound of zero only at the origin, which is a poor dual point.
     if matters[free].any() and problem.n * len(free) <= MOST_PROJECTED:
-        dual = project_off(problem, free, dual)
-        reach = problem.reach(problem.correlate(dual))
+        dual = project_off(problem, free[rises[free]], free[falls[free]], dual)
+        reach = pull(problem.correlate(dual), rises, falls)
     over = reach - rounding > bounds
     return dual * float(np.min(bounds[over] / (reach - rounding)[over], initial=1))
 
 
-def project_off(problem: ScaledProblem, free: Indices, dual: Floats) -> Floats:
-    """Return what is left of a vector after least squares on the `free` columns."""
-    if not problem.options.positive and (factor := problem.cholesky(free)) is not None:
+def project_off(
+    problem: ScaledProblem, rising: Indices, falling: Indices, dual: Floats
+) -> Floats:
+    """Return what least squares leaves, if only some may rise and only some fall."""
+    free = np.intersect1d(rising, falling)
+    up, down = np.setdiff1d(rising, free), np.setdiff1d(falling, free)
+    signed = len(up) + len(down)
+    if not signed and (factor := problem.cholesky(free)) is not None:
         return problem.with_correlations(dual, free, np.zeros(len(free)), factor)
-    columns = problem.unit_columns(free)
-    if problem.options.positive:
-        return np.asarray(dual - columns @ nonnegative_fit(columns, dual))
-    basis = linalg.orth(columns, rcond=DISTANCE)
-    return np.asarray(dual - basis @ (basis.T @ dual))
+    basis = problem.unit_columns(free)
+    basis = linalg.orth(basis, rcond=DISTANCE) if len(free) else basis
+    if not signed:
+        return np.asarray(dual - basis @ (basis.T @ dual))
+    rays = [problem.unit_columns(up), -problem.unit_columns(down), basis, -basis]
+    columns = np.hstack(rays)
+    return np.asarray(dual - columns @ nonnegative_fit(columns, dual))

@@ -140,7 +140,8 @@ def _check_range(problem: ScaledProblem, b: Floats) -> float:
     allowed = SOLVED * size + COMBINED * (problem.scale(b) + uncentred)
     kept = problem.kept
     if allowed < misfit <= UNSEEN * size and problem.n * len(kept) <= MOST_PROJECTED:
-        distance = linalg.norm(project_off(problem, kept, problem.y))
+        sides = kept[problem.upper[kept] > 0], kept[problem.lower[kept] < 0]
+        distance = linalg.norm(project_off(problem, *sides, problem.y))
     if distance > allowed:
         what = "cone of X's columns" if problem.options.positive else "range of X"
         raise ValueError(
