@@ -62,11 +62,9 @@ class Options(NamedTuple):
         return bool(((sizes > 0) & (sizes < inf)).any())
 
     @property
-    def is_plain(self) -> bool:
-        """Whether this is the Lasso with no bounds, or only with b ≥ 0 throughout."""
-        if self.upper is None:
-            return self.method == "lasso"
-        return self.positive and bool(np.isinf(self.upper).all())
+    def rests_at_zero(self) -> bool:
+        """Whether this is the Lasso, with no bounds except on signs."""
+        return self.method == "lasso" and not self.can_hold
 
     def bounds(self, p: int) -> tuple[Floats, Floats]:
         """Return `lower` and `upper` for p columns, infinite if none were given."""
@@ -75,13 +73,13 @@ class Options(NamedTuple):
         return self.lower, self.upper
 
     def holds(self, columns: Any, values: Floats) -> Any:
-        """Mark those of some nonzero coefficients that are at a bound."""
+        """Mark those of some coefficients that are at a bound."""
         if self.lower is None or self.upper is None:
             return np.zeros(len(values), dtype=bool)
         return (values == self.lower[columns]) | (values == self.upper[columns])
 
     def snapped(self, columns: Any, values: Floats) -> Floats:
-        """Return coefficients, with any that is within rounding of a bound put on it."""
+        """Put on its bound each coefficient that is within rounding of it."""
         if self.lower is None or self.upper is None:
             return values
         bound = np.where(values > 0, self.upper[columns], self.lower[columns])

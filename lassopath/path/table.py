@@ -86,7 +86,7 @@ class PathTable(Result):
                 )
                 for event in events[lam]
             ),
-            _NOTE + _ADVICE * path.options.is_plain,
+            _NOTE + _ADVICE * path.options.rests_at_zero,
         )
 
     def __len__(self) -> int:

@@ -62,14 +62,16 @@ def project_null_polytope(
     penalty_weights: Any = None,
     sample_weight: ArrayLike | None = None,
     positive: bool | None = None,
+    lower: Any = None,
+    upper: Any = None,
     l2: float | None = None,
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
 ) -> Floats:
     """Project y on the null polytope {r: ‖Xᵀr‖∞ ≤ λ}, which gives the residual.
 
-    The options shape the polytope: its bounds are λwⱼ, one-sided under `positive`; an
-    intercept adds Σrᵢ = 0; and `sample_weight` weights every inner product.
+    The options shape the polytope: its bounds are λwⱼ, one-sided where a sign is fixed;
+    an intercept adds Σrᵢ = 0; and `sample_weight` weights every inner product.
 
     Parameters
     ----------
@@ -81,6 +83,8 @@ def project_null_polytope(
     fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
         As for `lasso_path`, but `l2` must be 0. None means its default, or what `path`
         had.
+    lower, upper
+        As for `lasso_path`, but only 0 or ±inf, which fix signs.
     feature_names, missing
         As for `lasso_path`.
 
@@ -96,6 +100,7 @@ def project_null_polytope(
     """
     lam = as_number(lam, "lam")
     problem = problem_of(X, y, path, given_options(locals())).without_ridge()
+    problem.resting_at_zero("project_null_polytope")
     b = path_to(problem, lam, path).coef(lam) * problem.scales
     if problem.options.sample_weight is None:
         return problem.residual(b)

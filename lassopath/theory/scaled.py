@@ -28,6 +28,7 @@ from lassopath.inputs.arrays import (
 )
 from lassopath.inputs.centred import Centred
 from lassopath.inputs.names import names_of
+from lassopath.inputs.options import Options
 
 # The least eigenvalue at which Cholesky still keeps half the digits.
 _WELL_CONDITIONED = 1e-7
@@ -45,6 +46,8 @@ class ScaledProblem:
         What turns the user's coefficients into b; the means taken from X; ‖zⱼ‖; wⱼ.
     lower, upper : arrays of shape (p,)
         The bounds on b.
+    only_side : array of shape (p,)
+        The one sign that a coefficient may take, or 0.
     """
 
     def __init__(self, source: Problem) -> None:
@@ -61,13 +64,13 @@ class ScaledProblem:
         self.scales = np.where(self.options.normalize & (lengths > 0), lengths, 1.0)
         self.norms: Floats = lengths / self.scales
         self.units = np.where(lengths > 0, self.norms, 1.0)  # safe to divide by
-        given = self.options.penalty_weights
-        self.weights: Floats = np.ones(self.p) if given is None else given
-        self.kept = np.flatnonzero(np.isfinite(self.weights))  # not excluded
+        lower, upper = self.options.bounds(self.p)
         with np.errstate(over="ignore"):  # so large a bound is as good as none
-            self.lower, self.upper = (
-                b * self.scales for b in self.options.bounds(self.p)
-            )
+            self.lower, self.upper = lower * self.scales, upper * self.scales
+        self.only_side: Floats = 1.0 * (upper > 0) - (lower < 0)
+        given = self.options.penalty_weights
+        self.weights = np.where(lower == upper, np.inf, 1.0 if given is None else given)
+        self.kept = np.flatnonzero(np.isfinite(self.weights))  # not excluded
 
     @classmethod
     def of(cls, X: Any, y: ArrayLike, **options: Any) -> ScaledProblem:
@@ -84,6 +87,11 @@ class ScaledProblem:
         """Return the problem, for a question that a ridge term would make void."""
         if self.options.l2:
             raise ValueError("l2 must be 0: this is defined for the Lasso alone")
+        return self
+
+    def resting_at_zero(self, asker: str) -> ScaledProblem:
+        """Return the problem, for a question that knows of no other rest than zero."""
+        check_rests_at_zero(self.options, asker)
         return self
 
     def names_of(self, columns: Any) -> tuple[str, ...]:
@@ -182,7 +190,14 @@ class ScaledProblem:
 
     def reach(self, correlations: Floats) -> Floats:
         """Return what λw must cover: c's pull, in the ways that b may leave zero."""
-        return pull(correlations, self.upper > 0, self.lower < 0)
+        return np.where(
+            self.only_side, self.only_side * correlations, abs(correlations)
+        )
+
+    def signs(self, wanted: Floats, columns: Any = slice(None)) -> Floats:
+        """Return ±1 for some columns: the only sign allowed, or that of `wanted`."""
+        only = self.only_side[columns]
+        return np.where(only, only, np.where(wanted < 0, -1.0, 1.0))
 
     def penalty(self, b: Floats) -> float:
         """Return Σ wⱼ|bⱼ|."""
@@ -227,10 +242,14 @@ class ScaledProblem:
                 raise out_of_range(f"column {j} of X", "small")
 
 
-def pull(correlations: Floats, rises: Any, falls: Any) -> Floats:
-    """Return the greater of c where a coefficient `rises`, and −c where it `falls`."""
-    up = np.where(rises, correlations, -np.inf)
-    return np.maximum(up, np.where(falls, -correlations, -np.inf))
+def check_rests_at_zero(options: Options, asker: str) -> None:
+    """Refuse least angle regression, and bounds that are not just signs."""
+    if options.method == "lar":
+        raise ValueError(f'{asker} is about the Lasso, but path has method="lar"')
+    if options.can_hold:
+        raise ValueError(
+            f"{asker} cannot take bounds other than 0 and ±inf, which fix a sign"
+        )
 
 
 def _count_rows(X: Any) -> int:

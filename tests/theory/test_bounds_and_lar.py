@@ -134,11 +134,11 @@ def test_the_judge_looks_twice_between_two_walls():
 @pytest.mark.parametrize(
     "options, message",
     [
-        ({"lower": [0, 1]}, "lower for 'x1' is 1, which excludes 0"),
+        ({"lower": [0, 1]}, "x1. excludes 0"),
         ({"upper": {"x0": np.nan}}, "upper for 'x0' has 'nan'"),
         ({"upper": {"z": 1}}, "upper names no column"),
         ({"upper": [1, 2, 3]}, "3 values for 2 columns"),
-        ({"method": "lar", "positive": True}, "takes no bounds"),
+        ({"method": "lar", "positive": True}, "neither positive nor bounds"),
         ({"method": "lars"}, "method must be"),
     ],
 )

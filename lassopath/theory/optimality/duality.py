@@ -8,7 +8,7 @@ from scipy import linalg
 
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.theory.linear import nonnegative_fit
-from lassopath.theory.scaled import ScaledProblem, pull
+from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import DISTANCE, REACHED, ROUNDING, SHORT
 
 Mask = NDArray[np.bool_]
@@ -21,7 +21,7 @@ def duality_gap(problem: ScaledProblem, b: Floats, lam: float) -> float:
     penalty = lam * problem.penalty(b) + float(l2 * b @ b) / 2
     rounding = ROUNDING * problem.norms * problem.scale(b)
 
-    def gap(dual: Floats, rise: Any, fall: Any, ridge: float) -> float:
+    def gap(dual: Floats, rise: Floats, fall: Floats, ridge: float) -> float:
         """Where c exceeds λw, it costs the most that a b in −fall..rise could gain."""
         c = problem.correlate(dual)
         excess = np.maximum(abs(c) - bounds, 0)
@@ -33,7 +33,7 @@ def duality_gap(problem: ScaledProblem, b: Floats, lam: float) -> float:
         return distance + penalty + price - float(problem.fit(b) @ dual)
 
     # A bound that b is near is paid for. Any other side has to have |c| ≤ λw.
-    rises, falls = b < problem.upper / 2, b > problem.lower / 2
+    rises, falls = b.clip(min=0) < problem.upper / 2, b.clip(max=0) > problem.lower / 2
     dual = _make_feasible(problem, residual, bounds, rounding, rises, falls)
     rise, fall = np.where(rises, 0, problem.upper), np.where(falls, 0, -problem.lower)
     gaps = [gap(dual, rise, fall, 0.0)]
@@ -70,16 +70,22 @@ def _make_feasible(
     falls: Mask,
 ) -> Floats:
     """Move a residual to where c ≤ λw for what `rises`, and −c for what `falls`."""
-    reach = pull(problem.correlate(dual), rises, falls)
+    reach = _pull(problem.correlate(dual), rises, falls)
     free, most = np.flatnonzero(bounds <= rounding), problem.norms * linalg.norm(dual)
     # On nearly dependent columns, a correlation under `rounding` can hide a better fit.
     matters = (reach > ROUNDING * most) & (most > rounding)
     # Shrinking meets a bound of zero only at the origin, which is a poor dual point.
     if matters[free].any() and problem.n * len(free) <= MOST_PROJECTED:
         dual = project_off(problem, free[rises[free]], free[falls[free]], dual)
-        reach = pull(problem.correlate(dual), rises, falls)
+        reach = _pull(problem.correlate(dual), rises, falls)
     over = reach - rounding > bounds
     return dual * float(np.min(bounds[over] / (reach - rounding)[over], initial=1))
+
+
+def _pull(correlations: Floats, rises: Mask, falls: Mask) -> Floats:
+    """Return the greater of c where a coefficient `rises`, and −c where it `falls`."""
+    up = np.where(rises, correlations, -np.inf)
+    return np.maximum(up, np.where(falls, -correlations, -np.inf))
 
 
 def project_off(

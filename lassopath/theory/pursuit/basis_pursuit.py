@@ -77,6 +77,8 @@ def basis_pursuit(
     penalty_weights: Any = None,
     sample_weight: ArrayLike | None = None,
     positive: bool | None = None,
+    lower: Any = None,
+    upper: Any = None,
     l2: float | None = None,
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
@@ -92,6 +94,8 @@ def basis_pursuit(
     fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
         As for `lasso_path`, but `l2` must be 0. None means its default, or what `path`
         had.
+    lower, upper
+        As for `lasso_path`, but only 0 or ±inf, which fix signs.
     feature_names, missing
         As for `lasso_path`.
 
@@ -112,7 +116,7 @@ def basis_pursuit(
     (array([ 0.9, -0.3,  0. ]), True)
     """
     problem = problem_of(X, y, path, given_options(locals())).without_ridge()
-    path = path_to(problem, 0.0, path)
+    path = path_to(problem.resting_at_zero("basis_pursuit"), 0.0, path)
     misfit = _check_range(problem, at_knot(problem, path, len(path.lambdas) - 1))
     limit = Limit.of(problem, path, problem.y)
     columns = np.sort(limit.moves(problem).columns)
@@ -143,7 +147,7 @@ def _check_range(problem: ScaledProblem, b: Floats) -> float:
         sides = kept[problem.upper[kept] > 0], kept[problem.lower[kept] < 0]
         distance = linalg.norm(project_off(problem, *sides, problem.y))
     if distance > allowed:
-        what = "cone of X's columns" if problem.options.positive else "range of X"
+        what = "cone of X's columns" if problem.only_side.any() else "range of X"
         raise ValueError(
             f"y is outside the {what}, at a distance of {distance:.6g} "
             f"({distance / size:.2g} of its norm), so no b fits it exactly. The path's "

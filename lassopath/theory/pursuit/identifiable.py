@@ -27,6 +27,8 @@ def is_identifiable(
     penalty_weights: Any = None,
     sample_weight: ArrayLike | None = None,
     positive: bool = False,
+    lower: Any = -np.inf,
+    upper: Any = np.inf,
     l2: float = 0.0,
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
@@ -43,6 +45,8 @@ def is_identifiable(
     coef : array of shape (p,)
     fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
         As for `lasso_path`, but `l2` must be 0.
+    lower, upper
+        As for `lasso_path`, but only 0 or ±inf, which fix signs.
     feature_names, missing
         As for `lasso_path`.
 
@@ -57,11 +61,10 @@ def is_identifiable(
     (True, False)
     """
     problem = ScaledProblem.of_design(X, **given_options(locals())).without_ridge()
-    signs = np.sign(problem.scaled(coef))
-    if problem.options.positive and (signs < 0).any():
-        raise ValueError(
-            f"coef is negative at position {signs.argmin()}, despite positive=True"
-        )
+    signs = np.sign(problem.resting_at_zero("is_identifiable").scaled(coef))
+    for j in np.flatnonzero(signs * problem.only_side < 0)[:1]:
+        sign = "negative" if signs[j] < 0 else "positive"
+        raise ValueError(f"coef is {sign} at position {j}, which its bounds forbid")
     if problem.forbidden(signs).any():
         return False
     if not problem.norms[signs != 0].any():  # the fit is zero
@@ -90,5 +93,6 @@ def _in_own_basis(problem: ScaledProblem) -> ScaledProblem:
     return ScaledProblem.of_design(
         X * problem.units[kept],
         penalty_weights=problem.weights[kept],
-        positive=problem.options.positive,
+        lower=problem.lower[kept],
+        upper=problem.upper[kept],
     )

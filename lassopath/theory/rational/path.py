@@ -139,15 +139,15 @@ def rational_path(
     >>> path.coef(1)
     (Fraction(0, 1), Fraction(0, 1), Fraction(15, 8))
     """
-    options = given_options(locals())
-    rounded, exact, means, long = read_exactly(X, y, options, lower, upper, method)
+    rounded, exact, means, long = read_exactly(X, y, given_options(locals()))
     guide = solve(rounded, Limits(max_knots=MOST_KNOTS), False)
 
     def preferred(lam: float) -> NDArray[np.bool_]:
-        return np.asarray(guide.coef(max(lam * (1 - NEAR), guide.lambdas[-1])) != 0)
+        b = guide.coef(max(lam * (1 - NEAR), guide.lambdas[-1]))
+        return np.asarray((b != 0) & ~guide.options.holds(slice(None), b))
 
     # The guide shows at once that a path is too long, where fractions take minutes.
-    most = 1 if guide.lambdas[-1] and not exact.is_lar else MOST_KNOTS
+    most = 1 if guide.lambdas[-1] else MOST_KNOTS
     segments = tuple(islice(walk(exact, preferred), most))
     if segments[-1].lower:
         raise ValueError(f"rational_path takes paths of at most {MOST_KNOTS:,} knots")

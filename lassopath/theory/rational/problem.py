@@ -9,8 +9,8 @@ import numpy as np
 
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.frames import check_aligned, is_frame
-from lassopath.inputs.arrays import check_choice, check_matrix_shape, is_sparse
-from lassopath.inputs.names import by_name, names_of
+from lassopath.inputs.arrays import check_matrix_shape, is_sparse
+from lassopath.inputs.names import as_names, by_name, names_of
 from lassopath.inputs.sparse import well_formed
 from lassopath.theory.rational.conditions import ExactProblem
 from lassopath.theory.rational.numbers import (
@@ -25,13 +25,12 @@ MOST_COLUMNS, MOST_ENTRIES = 40, 20_000
 
 
 def read_exactly(
-    X: Any, y: Any, options: dict[str, Any], lower: Any, upper: Any, method: str
+    X: Any, y: Any, options: dict[str, Any]
 ) -> tuple[Problem, ExactProblem, Vector, bool]:
     """Return the rounded problem, the exact one, and the means of X and y.
 
     The flag tells whether a number in X or y looks like a rounded float.
     """
-    check_choice(method, "method", ("lasso", "lar"))
     check_aligned(X=X, y=y, sample_weight=options.get("sample_weight"))
     names = options.pop("feature_names", None)
     if names is None and is_frame(X):
@@ -43,8 +42,12 @@ def read_exactly(
         )
     for name in options.keys() & {"penalty_weights", "sample_weight", "l2"}:
         options[name] = as_fractions(options[name], name)
-    rounded = as_problem(X, y, names, **options)
     n, p = X.shape
+    labels = names_of(range(p)) if names is None else as_names(names, p)
+    lower = _as_bound(options.pop("lower", -np.inf), "lower", -1, labels)
+    upper = _as_bound(options.pop("upper", np.inf), "upper", 1, labels)
+    bounds = {"lower": lower.astype(float), "upper": upper.astype(float)}
+    rounded = as_problem(X, y, names, **(options | bounds))
     data, weight = np.column_stack([X, y]), _or_ones(options.get("sample_weight"), n)
     means = weight @ data / weight.sum() * int(rounded.options.fit_intercept)
     data -= means
@@ -55,19 +58,14 @@ def read_exactly(
     products = (data[:, :p].T * weight) @ data
     gram = products[:, :p] + options.get("l2", 0) * np.eye(p, dtype=object)
     weights = _or_ones(options.get("penalty_weights"), p)
-    lower = _as_bound(lower, "lower", -1, rounded)
-    upper = _as_bound(upper, "upper", 1, rounded)
-    if rounded.options.positive:
-        lower[:] = Fraction(0)
-    if method == "lar" and (abs(np.append(lower, upper)) != np.inf).any():
-        raise ValueError('method="lar" takes no bounds: no variable can stop moving')
-    exact = ExactProblem(gram, products[:, p], weights, lower, upper, method == "lar")
+    lower[rounded.options.bounds(p)[0] == 0] = Fraction(0)  # as `positive` asks
+    is_lar = rounded.options.method == "lar"
+    exact = ExactProblem(gram, products[:, p], weights, lower, upper, is_lar)
     return rounded, exact, tuple(means), any(map(looks_rounded, [*X.flat, *y.flat]))
 
 
-def _as_bound(given: Any, name: str, side: int, problem: Problem) -> Exact:
+def _as_bound(given: Any, name: str, side: int, names: tuple[str, ...]) -> Exact:
     """Read a number, one for each column, or a dict by name."""
-    names = names_of(range(problem.X.shape[1]), problem.names)
     given = by_name(given, name, names, side * np.inf)
     given = [given] * len(names) if np.ndim(given) == 0 else list(given)
     if len(given) != len(names):
@@ -76,8 +74,6 @@ def _as_bound(given: Any, name: str, side: int, problem: Problem) -> Exact:
     for j, column in enumerate(names):
         if given[j] != side * np.inf:
             bounds[j] = as_fraction(given[j], f"{name} for {column!r}")
-        if side * bounds[j] < 0:
-            raise ValueError(f"{name} for {column!r} is {given[j]}, which excludes 0")
     return bounds
 
 

@@ -60,10 +60,10 @@ def find_moves(
     columns = np.concatenate([basis, others])
     prices = problem.weights[columns] / problem.units[columns] * penalised
     signs = np.ones(len(columns))
-    if not problem.options.positive:
-        signs[: len(basis)] = np.where(sides[basis] < 0, -1, 1)
-        # A combination's correlation follows from the basis, however small λ is.
-        signs[len(basis) :][(signs * prices)[: len(basis)] @ coordinates < 0] = -1
+    signs[: len(basis)] = problem.signs(sides[basis], basis)
+    # A combination's correlation follows from the basis, however small λ is.
+    pulls = (signs * prices)[: len(basis)] @ coordinates
+    signs[len(basis) :] = problem.signs(pulls, others)
     directions = np.vstack([-coordinates, np.eye(len(others))])
     directions *= np.outer(signs, signs[len(basis) :])
     costs = abs(prices @ directions)
@@ -76,7 +76,7 @@ def find_moves(
         reach = problem.reach(problem.correlate(dual)) - problem.weights
         blur = COMBINED * np.linalg.norm(dual) * abs(directions).sum(axis=0)
         free &= reach[others] >= -blur * problem.units[others]
-    signed = (prices > 0) | problem.options.positive
+    signed = (prices > 0) | (problem.only_side[columns] != 0)
     return Moves(columns, signs, signed, directions[:, free])
 
 

@@ -103,6 +103,8 @@ def solution_set(
     penalty_weights: Any = None,
     sample_weight: ArrayLike | None = None,
     positive: bool | None = None,
+    lower: Any = None,
+    upper: Any = None,
     l2: float | None = None,
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
@@ -119,6 +121,8 @@ def solution_set(
         The path of X and y, to save computing it. It supplies the options.
     fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
         As for `lasso_path`. None means its default, or what `path` had.
+    lower, upper
+        As for `lasso_path`, but only 0 or ±inf, which fix signs.
     feature_names, missing
         As for `lasso_path`.
 
@@ -142,7 +146,7 @@ def solution_set(
     """
     lam = as_number(lam, "lam")
     problem = problem_of(X, y, path, given_options(locals()))
-    path = path_to(problem, lam, path)
+    path = path_to(problem.resting_at_zero("solution_set"), lam, path)
     coef, at = _solution_at(problem, path, lam)
     b = coef * problem.scales
     tied, equicorrelated, sides = _ties_at(problem, path, b, at)

@@ -23,28 +23,28 @@ _TRIES, _TRIAL_KNOTS = 4, 256
 def candidates(problem: ScaledProblem, deadline: float) -> Iterator[Floats]:
     """Yield signs; if the solution can fail to be unique, some of them show it."""
     if (problem.weights == 0).any():
-        yield 1.0 * (problem.weights == 0)
+        yield problem.signs(problem.norms) * (problem.weights == 0)
     kept = problem.kept[problem.norms[problem.kept] > 0]
     yield from _repeated_columns(problem, kept)
     if min(problem.n, len(kept)) * len(kept) > MOST_ENTRIES:
         yield from _trials(problem, deadline)
         raise _too_large(f"min(n, p)·p is above {MOST_ENTRIES:,}")
-    positive, prices = problem.options.positive, problem.weights / problem.units
+    only, prices = problem.only_side, problem.weights / problem.units
     groups = list(_dependent_groups(problem, kept))
-    works = [faces.enumeration_work(block, positive) for _, block in groups]
+    works = [faces.enumeration_work(block, only[some]) for some, block in groups]
     if max(works, default=0) > _QUICK_WORK:
         yield from _trials(problem, deadline)
     for at in sorted(range(len(groups)), key=works.__getitem__):
         columns, block = groups[at]
         if works[at] <= MOST_WORK:
-            found = faces.by_vertices(block, prices[columns], positive, deadline)
-        elif len(columns) <= MOST_COLUMNS and not positive:
+            found = faces.by_vertices(block, prices[columns], only[columns], deadline)
+        elif len(columns) <= MOST_COLUMNS and not only[columns].any():
             found = faces.by_integer_program(block, prices[columns], deadline)
         else:
             raise _too_large(
                 f"{len(columns):,} columns of rank {len(block):,} are interdependent. "
                 "That is too many to enumerate, and the integer program takes at most "
-                f"{MOST_COLUMNS}, without positive=True"
+                f"{MOST_COLUMNS}, with no constraint on their signs"
             )
         yield from (_spread(problem, columns, signs) for signs in found)
 
@@ -54,14 +54,17 @@ def _repeated_columns(problem: ScaledProblem, kept: Indices) -> Iterator[Floats]
     kept = kept[problem.weights[kept] > 0]
     seen = problem.fingerprints()[kept] / problem.weights[kept]
     lengths = problem.norms[kept] / problem.weights[kept]
-    order = np.argsort(problem.reach(seen))
-    gaps = np.diff(problem.reach(seen)[order]) + abs(np.diff(lengths[order]))
+    only = problem.only_side[kept]
+    marks = only * seen if only.all() else abs(seen)
+    order = np.argsort(marks)
+    gaps = np.diff(marks[order]) + abs(np.diff(lengths[order]))
     pairs = np.flatnonzero(gaps <= SOLVED * lengths[order[1:]])
     # A pair matters only if it can enter the path, as long columns do most easily.
     for at in pairs[np.argsort(-lengths[order[pairs]])][:_TRIES]:
         pair = order[at : at + 2]
-        signs = np.where(problem.options.positive | (seen[pair] > 0), 1.0, -1.0)
-        yield _spread(problem, kept[pair], signs)
+        signs = np.sign(seen[pair])
+        signs *= -1 if (signs * only[pair] < 0).any() else 1
+        yield _spread(problem, kept[pair], problem.signs(signs, kept[pair]))
 
 
 def _trials(problem: ScaledProblem, deadline: float) -> Iterator[Floats]:

@@ -75,6 +75,8 @@ def always_unique(
     penalty_weights: Any = None,
     sample_weight: ArrayLike | None = None,
     positive: bool = False,
+    lower: Any = -np.inf,
+    upper: Any = np.inf,
     l2: float = 0.0,
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
@@ -93,6 +95,8 @@ def always_unique(
         The seconds allowed for the combinatorial search.
     fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
         As for `lasso_path`.
+    lower, upper
+        As for `lasso_path`, but only 0 or ±inf, which fix signs.
     feature_names, missing
         As for `lasso_path`.
 
@@ -105,7 +109,7 @@ def always_unique(
     ValueError
         If no quick search finds a witness, and X is too large for the full one. That
         needs min(n, p)·p ≤ 2²⁵, and each group of columns that depend on one another
-        to be small enough to enumerate or, without `positive`, to have at most 64.
+        to be small enough to enumerate or, with free signs, to have at most 64.
     TimeoutError
         If the search outlasts `time_limit`.
 
@@ -121,6 +125,7 @@ def always_unique(
     """
     deadline = time.monotonic() + as_number(time_limit, "time_limit", finite=False)
     problem = ScaledProblem.of_design(X, **given_options(locals()))
+    problem.resting_at_zero("always_unique")
     in_doubt = False
     try:
         for signs in () if problem.options.l2 else candidates(problem, deadline):

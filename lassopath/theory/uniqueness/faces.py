@@ -22,20 +22,27 @@ _BATCH = 2**20  # correlations at a time
 _INFEASIBLE = 2
 
 
-def enumeration_work(coordinates: Floats, positive: bool) -> float:
+def enumeration_work(coordinates: Floats, only: Floats) -> float:
     """Count the correlations that `by_vertices` computes."""
     rank, size = coordinates.shape
-    each = size * (rank**2 if positive else 1 << (rank - 1))
+    each = size * (rank**2 if only.all() else 1 << int(rank - 1 + only.any()))
     return math.comb(size, rank) * each if each <= 16 * _BATCH else math.inf
 
 
 def by_vertices(
-    coordinates: Floats, prices: Floats, positive: bool, deadline: float
+    coordinates: Floats, prices: Floats, only: Floats, deadline: float
 ) -> Iterator[Floats]:
-    """Tie every r independent columns in every way, and see what else ties."""
+    """Tie every r independent columns in every way, and see what else ties.
+
+    `only` has the one sign that each column may take, or 0.
+    """
     rank, size = coordinates.shape
-    # The polytope is symmetric unless `positive`, so the first sign can stay +1.
-    sides = np.array(list(product([1], *[[1] if positive else [1, -1]] * (rank - 1))))
+    turns = np.where(only < 0, -1.0, 1.0)  # which make every constraint b ≥ 0
+    coordinates, either = coordinates * turns, [1] if only.all() else [1, -1]
+    # With no constraint the polytope is symmetric, so the first sign can stay +1.
+    sides = np.array(
+        list(product(either if only.any() else [1], *[either] * (rank - 1)))
+    )
     subsets = combinations(range(size), rank)
     height = max(_BATCH // (size * max(len(sides), rank)), 1)
     seen = set()
@@ -48,10 +55,11 @@ def by_vertices(
         c = sides @ (prices[chosen, None] * solved)
         terms = prices[chosen].sum(axis=1, keepdims=True) * abs(solved).sum(axis=1)
         doubt = (COMBINED * terms / np.minimum(least, 1)[:, None])[:, None]
-        reach = c if positive else abs(c)
+        reach = np.where(only, c, abs(c))
         inside = np.nonzero((reach <= prices + doubt).all(axis=2))
         tied = reach[inside] >= prices - doubt[inside[0], 0]
-        signs = np.where(positive | (c[inside] >= 0) | (prices == 0), 1.0, -1.0) * tied
+        rises = (only != 0) | (c[inside] >= 0) | (prices == 0)
+        signs = np.where(rises, turns, -1.0) * tied
         for row in signs[tied.sum(axis=1) > rank]:
             if (key := row.tobytes()) not in seen:
                 seen.add(key)

@@ -18,7 +18,7 @@ from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.result import Result, list_names, preview
 from lassopath.theory.paths import problem_of
-from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.scaled import ScaledProblem, check_rests_at_zero
 from lassopath.theory.tolerances import SAME_KNOT
 from lassopath.theory.uniqueness.segments import Piece, doubtful_segments, judge_pieces
 
@@ -113,6 +113,8 @@ def uniqueness(
     penalty_weights: Any = None,
     sample_weight: ArrayLike | None = None,
     positive: bool | None = None,
+    lower: Any = None,
+    upper: Any = None,
     l2: float | None = None,
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
@@ -133,6 +135,8 @@ def uniqueness(
         verdicts end where it does.
     fit_intercept, normalize, penalty_weights, sample_weight, positive, l2
         As for `lasso_path`. None means its default, or what `path` had.
+    lower, upper
+        As for `lasso_path`, but only 0 or ±inf, which fix signs.
     feature_names, missing
         As for `lasso_path`.
 
@@ -152,9 +156,10 @@ def uniqueness(
     lambda_min, problem = as_number(lambda_min, "lambda_min"), None
     if path is None:
         source = as_problem(X, y, **options)
+        check_rests_at_zero(source.options, "uniqueness")
         path = solve(source, Limits(lambda_min))
     else:
-        problem = problem_of(X, y, path, options)
+        problem = problem_of(X, y, path, options).resting_at_zero("uniqueness")
     end = max(lambda_min, float(path.lambdas[-1]))
     doubtful = doubtful_segments(path, end)
     if not doubtful.any():
