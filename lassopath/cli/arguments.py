@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import codecs
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
@@ -28,6 +29,11 @@ _LAMBDA: dict[str, Any] = {"dest": "lam", "type": float, "metavar": "LAMBDA"}
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, *args: Any, **settings: Any) -> None:
+        super().__init__(*args, **settings)
+        # By default -1e3 and -inf are taken for options.
+        self._negative_number_matcher = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"lassopath: error: {message} (see {self.prog} --help)\n")
 
@@ -107,6 +113,21 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         help="penalise the columns in their own units",
     )
     add("--positive", action="store_true", help="allow no negative coefficient")
+    for side, word in ("lower", "least"), ("upper", "most"):
+        add(
+            f"--{side}",
+            **_LIST,
+            metavar="[NAME=]VALUE",
+            type=_bound,
+            help=f"the {word} that every coefficient, or a named one, may be",
+        )
+    add(
+        "--method",
+        choices=["lasso", "lar"],
+        type=str.lower,
+        default="lasso",
+        help="lar is least angle regression (default: lasso)",
+    )
     add(
         "--l2",
         type=float,
@@ -285,6 +306,15 @@ def _weight(text: str) -> tuple[str, float]:
         return name, float(weight if name else "")
     except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is not NAME=WEIGHT") from None
+
+
+def _bound(text: str) -> tuple[str | None, float]:
+    name, equals, value = text.rpartition("=")
+    try:
+        return name if equals else None, float(value)
+    except ValueError:
+        message = f"{text!r} is neither a number nor NAME=VALUE"
+        raise argparse.ArgumentTypeError(message) from None
 
 
 def _separator(text: str) -> str:

@@ -87,7 +87,7 @@ def _by_cross_validation(
     splitting = {"groups": data.groups, "ordered": args.ordered, "rng": args.seed}
     cv = lp.cross_validate(data.X, data.y, folds, l2=args.l2, **splitting, **options)
     lam = cv.lambda_1se if args.one_se else cv.lambda_best
-    method = f"{folds}-fold cross-validation" + " in row order" * args.ordered
+    method = f"{cv.n_folds}-fold cross-validation" + " in row order" * args.ordered
     method += f", grouped by {args.groups}" * bool(args.groups)
     method += ", one standard error up" * args.one_se
     figures: dict[str, Any] = {
@@ -105,12 +105,15 @@ def _by_cross_validation(
 
 
 def _path_options(data: Regression, args: Namespace) -> dict[str, Any]:
-    passed_on = "fit_intercept normalize positive lambda_min max_active max_knots"
+    passed_on = (
+        "fit_intercept normalize positive method lambda_min max_active max_knots"
+    )
     options = {name: getattr(args, name) for name in passed_on.split()}
     if args.memory_limit is not None:
         options["memory_limit"] = args.memory_limit
-    if args.penalty_weights:
-        options["penalty_weights"] = _by_predictor(args.penalty_weights, data.encoding)
+    for name in "penalty_weights", "lower", "upper":
+        if given := getattr(args, name):
+            options[name] = _by_predictor(given, data.encoding, name.replace("_", "-"))
     return options | {
         "sample_weight": data.weights,
         "feature_names": data.encoding.names,
@@ -118,17 +121,25 @@ def _path_options(data: Regression, args: Namespace) -> dict[str, Any]:
 
 
 def _by_predictor(
-    given: list[tuple[str, float]], encoding: Encoding
+    given: list[tuple[str | None, float]], encoding: Encoding, flag: str
 ) -> dict[str, float]:
-    """Resolve names in any letter case; a factor's name stands for all its levels."""
+    """Resolve names in any letter case; a factor's name stands for all its levels.
+
+    A value without a name is for all the predictors that are not named.
+    """
     meanings = {name: [name] for name in encoding.names}
     meanings |= {column.name: column.names for column in encoding.columns}
-    weights: dict[str, float] = {}
-    for name, weight in given:
+    unnamed = [value for name, value in given if name is None]
+    if len(unnamed) > 1:
+        raise ValueError(
+            f"--{flag} takes one number for all; give others as NAME=VALUE"
+        )
+    values = dict.fromkeys(encoding.names, unnamed[0]) if unnamed else {}
+    for name, value in given:
+        if name is None:
+            continue
         alike = [other for other in meanings if name_key(other) == name_key(name)]
         if name not in meanings and len(alike) != 1:
-            raise ValueError(
-                f"--penalty-weights: {no_such_column(name, list(meanings))}"
-            )
-        weights |= dict.fromkeys(meanings.get(name) or meanings[alike[0]], weight)
-    return weights
+            raise ValueError(f"--{flag}: {no_such_column(name, list(meanings))}")
+        values |= dict.fromkeys(meanings.get(name) or meanings[alike[0]], value)
+    return values

@@ -65,6 +65,7 @@ def run(args: Namespace) -> None:
 def _in_flags(message: str) -> str:
     """Reword a message of the library for someone who typed options."""
     message = message.removesuffix(". The part computed is this error's .path")
+    message = re.sub(r'\bmethod="(\w+)"', r"--method \1", message)
     return _ARGUMENT.sub(lambda name: f"--{name[0].replace('_', '-')}", message)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lassopath.cli.choice import Choice
-from lassopath.cli.report import counted, paragraph, section
+from lassopath.cli.report import counted, held_at, paragraph, section
 from lassopath.frames.encoding import Column
 from lassopath.frames.source import some
 from lassopath.tables.regression import Regression
@@ -52,6 +52,8 @@ def reading(file: Path, data: Regression) -> str:
 def model(choice: Choice, target: str) -> str:
     """Show the chosen model in the original units, and the figures that chose it."""
     figures, facts = choice.figures, []
+    if held := held_at(choice.path, choice.lam):
+        facts.append(f"Held at a bound: {some(held, _NAMES)}.")
     if "cv_error" in figures:
         facts.append(_ERROR.format_map(figures))
     if "by_l2" in figures:
@@ -73,13 +75,19 @@ def model(choice: Choice, target: str) -> str:
 def uniqueness(verdict: dict[str, Any]) -> str:
     """Say whether the chosen model is the only solution, and where others exist."""
     here = "The chosen model is the only solution at its λ."
-    if not verdict["unique"]:
+    if verdict["unique"] is None:
+        here = (
+            "The chosen model may not be unique: its tied columns are dependent, so "
+            "other coefficients may give the same fitted values."
+        )
+    elif not verdict["unique"]:
         varying = some(verdict["varying"], _LEVELS) or "their coefficients"
         here = (
             "The chosen model is not unique: other solutions have the same fitted "
             f"values, and differ in {varying}."
         )
-    intervals = verdict["not_unique_on"]
+    if (intervals := verdict["not_unique_on"]) is None:
+        return section("Uniqueness", paragraph(here))
     lines = [
         f"Not unique for λ in {i['label']}: {some(i['varying'], _LEVELS)}"
         for i in intervals[:_INTERVALS]

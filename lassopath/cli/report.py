@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterable
+from math import inf
 from pathlib import Path
 
+import numpy as np
+
+from lassopath.frames.source import some
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.table import PathTable
 from lassopath.text import printable
 
 _WIDTH = 88
 _TABLE_ROWS = 16
+_BOUNDS = 20
 
 
 def section(title: str, *parts: str) -> str:
@@ -49,7 +55,12 @@ def convention(path: LassoPath) -> str:
     penalty = "λ‖b‖₁" if options.penalty_weights is None else "λ Σ wⱼ|bⱼ|"
     problem = f"Minimise ½‖{residual}‖² + {penalty}"
     problem += f" + ½·{options.l2:g}·‖b‖²" * bool(options.l2)
-    problem += " over b ≥ 0" * options.positive
+    if options.method == "lar":
+        problem = "Least angle regression: each active column's correlation with "
+        problem += f"{residual} is ±λ"
+        problem += "wⱼ" * (options.penalty_weights is not None)
+        problem += f", after a ridge term of {options.l2:g}" * bool(options.l2)
+    problem += _over_bounds(path)
     problem += ", with weighted rows" * (options.sample_weight is not None)
     state = {True: "on", False: "off"}
     facts = f"Intercept {state[options.fit_intercept]}; normalize "
@@ -60,9 +71,49 @@ def convention(path: LassoPath) -> str:
     return section("Problem", *map(paragraph, lines))
 
 
+def _over_bounds(path: LassoPath) -> str:
+    """List the bounds, with b for all the columns that have the commonest."""
+    if path.options.lower is None:
+        return ""
+    ends = list(
+        zip(*(b.tolist() for b in path.options.bounds(path.n_features)), strict=True)
+    )
+    usual = Counter(ends).most_common(1)[0][0]
+    pairs = zip(path.feature_names, ends, strict=True)
+    parts = [_interval(name, *each) for name, each in pairs if each != usual]
+    text = some(parts, _BOUNDS)
+    if usual != (-inf, inf):
+        text += ", and otherwise " * bool(parts) + _interval("b", *usual)
+    return f" over {text}"
+
+
+def _interval(name: str, lower: float, upper: float) -> str:
+    if upper == inf:
+        return f"any {name}" if lower == -inf else f"{name} ≥ {lower:g}"
+    return f"{lower:g} ≤ " * (lower > -inf) + f"{name} ≤ {upper:g}"
+
+
+def bounds_by_name(path: LassoPath) -> dict[str, dict[str, float]]:
+    """Return the finite bounds, under "lower" and "upper"."""
+    sides = zip(("lower", "upper"), path.options.bounds(path.n_features), strict=True)
+    return {
+        side: {path.name_of(j): float(b[j]) for j in np.flatnonzero(np.isfinite(b))}
+        for side, b in sides
+    }
+
+
+def held_at(path: LassoPath, lam: float) -> list[str]:
+    """Name the coefficients that are held at a bound other than zero."""
+    used = path.support(lam)
+    return [
+        path.name_of(j) for j in used[path.options.holds(used, path.coef(lam)[used])]
+    ]
+
+
 def _in_other_programs(path: LassoPath) -> str:
     options, n = path.options, f"{path.total_weight:.12g}"
-    if options.penalty_weights is not None:
+    is_lar = options.method == "lar"
+    if options.penalty_weights is not None or (is_lar and options.l2):
         return ""
     columns = "columns of unit norm" if options.normalize else "the same columns"
     if options.l2:
@@ -72,12 +123,14 @@ def _in_other_programs(path: LassoPath) -> str:
             f"λ/{total}, on {columns}."
         )
     if options.fit_intercept and options.normalize and options.sample_weight is None:
-        return f"λ is that of R's lars, and glmnet's is λ/√{n}."
+        return (
+            "λ is that of R's lars" + f", and glmnet's is λ/√{n}" * (not is_lar) + "."
+        )
     return f"scikit-learn's alpha is λ/{n} on {columns}."
 
 
 def events(path: LassoPath) -> str:
-    """Say who enters and leaves when."""
+    """List the events."""
     title = f"Path: {counted(len(path.lambdas), 'knot')}, λmax = {path.lambdas[0]:.6g}"
     if path.stop_reason != "complete":
         title += f", stopped by --{path.stop_reason.replace('_', '-')}"
@@ -88,10 +141,11 @@ def events(path: LassoPath) -> str:
 
 def certificate(path: LassoPath) -> str:
     """Say what has been proved."""
+    claim = "Least angle regression" if path.options.method == "lar" else "Optimal"
     return section(
         "Certificate",
         paragraph(
-            f"Optimal for every λ ≥ {path.lambdas[-1]:.6g}, with a backward error of "
+            f"{claim} for every λ ≥ {path.lambdas[-1]:.6g}, with a backward error of "
             f"{path.backward_error:.1e}."
         ),
     )

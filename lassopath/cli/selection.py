@@ -11,6 +11,7 @@ import lassopath as lp
 from lassopath.inference.data import reference_levels
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tables.regression import Regression
+from lassopath.tuning.noise import can_enter
 
 
 def select(data: Regression, path: LassoPath, args: Namespace) -> dict[str, Any]:
@@ -22,7 +23,7 @@ def select(data: Regression, path: LassoPath, args: Namespace) -> dict[str, Any]
             data.X[:, tested],
             args.noise_variance,
             alpha=args.select,
-            alternative="greater" if args.positive else "two-sided",
+            alternative="greater" if path.options.positive else "two-sided",
             rng=args.seed,
             fit_intercept=args.fit_intercept,
             feature_names=names[tested].tolist(),
@@ -50,8 +51,6 @@ def tested_columns(
 ) -> tuple[Any, list[str]]:
     """Return a mask of the columns to test, and the levels left out for comparison."""
     references = reference_levels(data.X, data.encoding) if fit_intercept else []
-    tested = path.column_norms > 0
-    if path.options.penalty_weights is not None:
-        tested &= np.isfinite(path.options.penalty_weights)
+    tested = can_enter(path)
     tested[references] = False
     return tested, [path.feature_names[j] for j in references]

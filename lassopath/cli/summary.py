@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 
 import lassopath as lp
+from lassopath.cli import report
 from lassopath.cli.choice import Choice
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tables.regression import Regression
+from lassopath.theory.paths import problem_of
+from lassopath.theory.solutions.moves import ties_are_independent
 from lassopath.theory.uniqueness.intervals import Interval
 from lassopath.theory.uniqueness.segments import doubtful_segments
 
@@ -32,6 +35,8 @@ def summarise(data: Regression, choice: Choice) -> dict[str, Any]:
         },
         "fit_intercept": path.options.fit_intercept,
         "normalize": path.options.normalize,
+        "method": path.options.method,
+        **report.bounds_by_name(path),
         "events": [event._asdict() for event in path.events],
         "stop_reason": path.stop_reason,
         "backward_error": path.backward_error,
@@ -50,6 +55,7 @@ def _model(choice: Choice) -> dict[str, Any]:
         **choice.figures,
         "intercept": float(path.intercept(lam)),
         "coefficients": {path.name_of(j): float(coef[j]) for j in path.support(lam)},
+        "held": report.held_at(path, lam),
     }
 
 
@@ -59,6 +65,11 @@ def _uniqueness(data: Regression, path: LassoPath, lam: float) -> dict[str, Any]
     in_doubt = doubtful_segments(path, path.lambdas[-1]).any()
     if not in_doubt and (lam or path.options.l2 or path.df[-1] == path.n_features):
         return {"unique": True, "varying": [], "not_unique_on": []}
+    if not path.options.rests_at_zero:  # there is only a sufficient condition
+        problem = problem_of(data.X, data.y, path, {})
+        sure = ties_are_independent(problem, path.coef(lam) * problem.scales, lam)
+        elsewhere: Any = None if in_doubt else []
+        return {"unique": sure or None, "varying": [], "not_unique_on": elsewhere}
     verdicts = lp.uniqueness(data.X, data.y, path=path)
     here = verdicts.at(lam) if lam else _least_squares_verdict(data, path)
     doubtful = [interval for interval in verdicts.intervals if not interval.unique]
@@ -78,8 +89,8 @@ def _uniqueness(data: Regression, path: LassoPath, lam: float) -> dict[str, Any]
 
 
 def _least_squares_verdict(data: Regression, path: LassoPath) -> Any:
-    weights = path.options.penalty_weights
-    free = path.n_features if weights is None else np.isfinite(weights).sum()
-    if free > len(data.y) and not path.options.positive:  # too many to go through
+    lower, upper = path.options.bounds(path.n_features)
+    free = (path.prices < np.inf) & (lower < 0) & (upper > 0)
+    if free.sum() > len(data.y):  # too many to go through
         return Interval(0.0, 0.0, True, True, unique=False)
     return lp.solution_set(data.X, data.y, 0.0, path=path)

@@ -13,7 +13,7 @@ from lassopath.inputs.keywords import lists_options
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.result import Result
 from lassopath.theory.paths import as_path
-from lassopath.tuning.noise import Noise, count_rows, estimate_noise
+from lassopath.tuning.noise import Noise, can_enter, count_rows, estimate_noise
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -74,12 +74,13 @@ def information_criterion(
 ) -> InformationCriterion:
     """Choose λ by Cp, AIC, BIC or extended BIC, with no further fitting.
 
-    With df the rank of the active columns, plus one for an intercept:
+    With df the rank of the active columns that are not held at a bound, plus one for
+    an intercept:
 
     - Cp = RSS/σ² − n + 2·df
     - AIC = n·log(2πσ²) + RSS/σ² + 2·df
     - BIC has log(n) in place of that 2
-    - extended BIC adds 2·log C(p, k), for k of the p penalised columns
+    - extended BIC adds 2·log C(p, k), for k nonzero among p penalised columns
 
     Parameters
     ----------
@@ -133,9 +134,7 @@ def _check(path: LassoPath, criterion: object) -> None:
 
 def _log_model_count(path: LassoPath) -> Floats:
     """Return log C(p, k) at each knot, counting only the columns open to choice."""
-    is_open = path.column_norms > 0
-    if (weights := path.options.penalty_weights) is not None:
-        is_open &= (weights > 0) & (weights < np.inf)
+    is_open = can_enter(path) & (path.prices > 0)
     p, k = is_open.sum(), path.knots.sums(lambda j, _: is_open[j].astype(float))
     counts: Floats = -np.log(p + 1) - betaln(p - k + 1, k + 1)
     return counts

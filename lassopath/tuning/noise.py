@@ -9,11 +9,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import ndtr
 
 from lassopath._kernel.tolerances import EPS
-from lassopath.inputs.arrays import Floats
+from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.replicates import MOST_COPIES, hide_noise
 from lassopath.path.lasso_path import LassoPath
 
@@ -50,20 +51,26 @@ def estimate_noise(path: LassoPath) -> Noise:
             f"the path was stopped early by {path.stop_reason}, so it cannot estimate "
             "the noise: pass noise_variance, or compute the whole path"
         )
-    (rows, n, rss), df = _merge_replicates(path), path.df + path.options.fit_intercept
-    if df[0] >= rows:
+    (rows, n, rss), intercept = _merge_replicates(path), path.options.fit_intercept
+    # A held column has fitted some noise too, so it counts where rows are scarce.
+    used = np.maximum(path.df, np.diff(path.knots.starts))
+    df = np.minimum(used + intercept, rows)
+    if path.df[0] + intercept >= rows:
         raise ValueError(
             f"the unpenalised terms alone fit all {rows} sample(s), which leaves "
             "nothing to estimate the noise from: pass noise_variance"
         )
-    spare, left = _spare_df(path, rows, n, rss), n - df[-1]
+    spare = _spare_df(path, df - intercept, rows, n, rss)
+    left = n - min(path.df[-1] + intercept, rows)
     variance = rss[-1] / left if left else 0.0
     source, trust = "least squares", min(spare / min(_ENOUGH, rows / 2), 1)
     if trust < 1 and df.max() > df[0]:  # or else there is only one model
-        # Of the residual that no column reaches, only the spare part is kept.
-        rss = (rss - rss[-1]).clip(0) + spare * variance
         # Ties in y let many columns vanish at the end, but that frees nothing.
-        free = df.max() + spare - np.maximum.accumulate(df)
+        free = rows - np.maximum.accumulate(df)
+        if used[-1] == path.df[-1]:  # no bound is holding the fit back
+            # Of the residual that no column reaches, only the spare part is kept.
+            rss = (rss - rss[-1]).clip(0) + spare * variance
+            free -= rows - df.max() - spare
         k = _noise_knot(path, rss, free, trust)
         variance = trust * variance + (1 - trust) * rss[k] / free[k]
         left = trust * spare + (1 - trust) * free[k]
@@ -85,13 +92,14 @@ def _merge_replicates(path: LassoPath) -> tuple[int, float, Floats]:
     return rows, n, path.rss
 
 
-def _spare_df(path: LassoPath, rows: int, n: float, rss: Floats) -> int:
+def _spare_df(path: LassoPath, used: Indices, rows: int, n: float, rss: Floats) -> int:
     """Count the residual degrees of freedom that copies and ties do not explain.
 
     In a wide design, copies of rows show as a rank below the number of columns.
     """
-    rank, last = int(path.df.max()), int(path.df[-1])
-    p = int(np.count_nonzero(path.column_norms[_weights(path) < np.inf]))
+    rank, last = int(used.max()), int(used[-1])
+    usable, (lower, upper) = can_enter(path), path.options.bounds(path.n_features)
+    p = int(np.count_nonzero(usable))
     spare = rows - rank - path.options.fit_intercept
     if 0 < last < p and rss[-1] <= EXACT_FIT * path.rss[0]:
         # An exact fit shows that there is no noise only if it is sparse enough to be
@@ -101,7 +109,7 @@ def _spare_df(path: LassoPath, rows: int, n: float, rss: Floats) -> int:
             return 0
         return rows - last - path.options.fit_intercept
     # A sign constraint keeps columns out too, which says nothing of the rows.
-    lost = 0 if path.options.positive else min(p - rank, rank)
+    lost = np.clip(np.count_nonzero(usable & (lower < 0) & (upper > 0)) - rank, 0, rank)
     return int(np.clip(spare + n - rows - (MOST_COPIES - 1) * lost, 0, spare))
 
 
@@ -124,16 +132,16 @@ def _noise_knot(path: LassoPath, rss: Floats, free: Floats, trust: float) -> int
     return int(max(first, steady[errors.argmin()]) if is_clear else first)
 
 
-def _weights(path: LassoPath) -> Floats:
-    given = path.options.penalty_weights
-    return path.scales if given is None else path.scales * given
+def can_enter(path: LassoPath) -> NDArray[np.bool_]:
+    """Mark the columns that are not constant, excluded, or bounded to zero."""
+    lower, upper = path.options.bounds(path.n_features)
+    return (path.column_norms > 0) & (path.prices < np.inf) & (lower < upper)
 
 
 def spreads_of(path: LassoPath) -> Floats:
     """Return the deviation of each penalised column's correlation with unit noise."""
-    weights = _weights(path)
-    usable = (weights > 0) & (weights < np.inf) & (path.column_norms > 0)
-    return path.column_norms[usable] / weights[usable]
+    usable = can_enter(path) & (path.prices > 0)
+    return path.column_norms[usable] / path.prices[usable]
 
 
 def noise_level(spreads: Floats) -> float:

@@ -50,9 +50,8 @@ def as_splits(
         folds = _count_folds(cv, units, "rows" if groups is None else "groups", ordered)
         if ordered:
             return _roll(folds, rows, units)
-        if groups is None and folds < len(rows):
-            replicates = number_replicates(problem.X, rows)
-            units = replicates if replicates.max() >= folds - 1 else units
+        if groups is None and cv != "loo":
+            units = number_replicates(problem.X, rows)
         return _deal(folds, rows, units, rng)
     if ordered:
         raise ValueError("ordered has no effect when cv makes the folds; pass only one")
@@ -98,7 +97,10 @@ def _roll(folds: int, rows: Indices, units: Indices) -> list[Split]:
 
 
 def _deal(folds: int, rows: Indices, units: Indices, rng: Any) -> list[Split]:
-    """Share out the rows, or whole groups of them, evenly and at random."""
+    """Share out the rows, or whole groups of them, evenly and at random.
+
+    With no more units than folds, each unit is a fold.
+    """
     count = int(units.max()) + 1
     if folds < count:
         try:

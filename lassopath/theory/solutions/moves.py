@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.theory.solutions.dependence import Relations
+from lassopath.theory.solutions.dependence import Relations, relate_columns
 from lassopath.theory.solutions.programs import keep_open
 from lassopath.theory.tolerances import COMBINED, TIED
 
@@ -44,6 +44,18 @@ def ties(problem: ScaledProblem, b: Floats, c: Floats, lam: float) -> NDArray[np
     norms = np.hypot(problem.norms, np.sqrt(problem.options.l2))
     slack = TIED * norms * problem.scale(b)
     return np.asarray((problem.reach(c) >= problem.bounds(lam) - slack) | (b != 0))
+
+
+def ties_are_independent(problem: ScaledProblem, b: Floats, lam: float) -> bool:
+    """Tell whether the columns with |c| = λw are independent, so that b cannot move.
+
+    This suffices for uniqueness under any bounds, but is not necessary.
+    """
+    gaps = abs(abs(problem.correlations(b)) - problem.bounds(lam))
+    tied = np.flatnonzero(gaps <= TIED * problem.norms * problem.scale(b))
+    if not 0 < len(tied) <= problem.n:
+        return not len(tied)
+    return not len(relate_columns(problem, tied).others)
 
 
 def find_moves(
