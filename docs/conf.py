@@ -18,11 +18,13 @@ ROOT = Path(__file__).parents[1]
 project = html_title = "lassopath"
 release = lassopath.__version__
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+extensions += ["sphinx-mathjax-offline"]  # formulas show without a network
 root_doc = "README"
 include_patterns = ["*.md", "docs/**", "notebooks/*", "lassopath/data/*.md"]
 html_theme = "furo"
 html_show_copyright = html_copy_source = False
 myst_enable_extensions = ["dollarmath"]
+myst_dmath_allow_space = myst_dmath_allow_digits = False  # $5 and $6 are prices
 myst_heading_anchors = 3
 nb_execution_mode = "off"  # notebooks/refresh.py stores the outputs
 default_role = "py:obj"

@@ -87,7 +87,12 @@ def selection(path, X, y):
         names=library.names,
         protons=library.protons,
     )
-    picture("selection", rule.select(y - y.mean()).plot, found.plot)
+    picture("selection", rule.select(y).plot, found.plot)
+    picture(
+        "inference",
+        lp.stability_selection(X, y, feature_names=path.feature_names).plot,
+        lp.debiased(X, y, feature_names=path.feature_names).plot,
+    )
 
 
 def geometry():

@@ -62,7 +62,8 @@ def from_formulas(browser, X, responses, **options):
         """responses => responses.map(y => {
             path = pathFor(y);
             const row = (_, j) => path.lambdas.map((_, k) => coefficientAt(j, k));
-            return [path.lambdas, path.norms, names.map(row)];
+            const norms = path.lambdas.map((_, k) => normAt(k));
+            return [path.lambdas, norms, names.map(row)];
         })""",
         np.asarray(responses).tolist(),
     )
@@ -108,6 +109,10 @@ def test_dragging_y_moves_the_projection_the_model_and_the_path(visit):
         assert_allclose(values, path.coef(lambdas)[0], atol=1e-9)
     enter(page, "#y0", "-40,5")
     assert_shows(page, lp.lasso_path(X, [-40.5, y[1]]), 0.5)
+    page.fill("#slider", "0")
+    event = lp.lasso_path(X, [-40.5, y[1]]).events[0]
+    assert page.inner_text("#status").endswith(f"{event.name} enters")
+    enter(page, "#lambda", 0.5)
     page.click("#restore")
     assert_shows(page, lp.lasso_path(X, Y), 0.5)
 

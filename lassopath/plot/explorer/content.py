@@ -45,7 +45,8 @@ def describe(
     watched = envelope.columns_to_show(problem, path, int(most))
     # In order of entry, then those that never enter; the script adds any left over.
     others = np.arange(problem.p if is_planar(problem) else 0)
-    ordered = np.concatenate([path.knots.features, watched, others])
+    entered = np.array([event.feature for event in path.events], dtype=np.intp)
+    ordered = np.concatenate([path.knots.features, entered, watched, others])
     columns = list(dict.fromkeys(ordered.tolist()))
     place = {j: k for k, j in enumerate(columns)}
     factors, title = coefficient_scale(path, None)
@@ -64,7 +65,8 @@ def describe(
         "stopNote": _stop_note(path),
         "abscissa": natural_kind(path),
         "logEnd": float(log.lambdas[-1]),
-        "norms": _pack(path.l1_norms),
+        "events": _events(path, place),
+        "penalties": _pack((problem.weights * problem.scales)[columns]),
         "normTitle": norm_title(path, "ℓ1"),
         "intercepts": _pack(path.intercepts) if path.options.fit_intercept else None,
         "p": path.n_features,
@@ -87,6 +89,12 @@ def describe(
         "positive": path.options.positive,
         "plane": describe_plane(problem, path, place) if is_planar(problem) else None,
     }
+
+
+def _events(path: LassoPath, place: dict[int, int]) -> list[tuple[int, int, str]]:
+    """Return each event's knot, variable and kind."""
+    knots = {lam: k for k, lam in enumerate(path.lambdas.tolist())}
+    return [(knots[each.lam], place[each.feature], each.kind) for each in path.events]
 
 
 def _stop_note(path: LassoPath) -> str:

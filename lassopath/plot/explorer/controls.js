@@ -4,9 +4,9 @@ const MOST_EVENTS = 4; // named at one knot
 
 function describeStep(step) {
   const knot = Math.floor(step);
-  const events = path.runs.flatMap((_, j) =>
-    eventsOf(j).flatMap((event) => (event.knot === knot ? [`${names[j]} ${event.verb}`] : [])),
-  );
+  const events = path.events
+    .filter((event) => event.knot === knot)
+    .map(({ variable, kind }) => `${names[variable]} ${VERBS[kind]}`);
   const more = events.length - MOST_EVENTS;
   const told = events.slice(0, MOST_EVENTS).join(", ") + (more > 0 ? ` and ${more} more` : "");
   let place = `Knot ${knot} of ${lastKnot()}${told && ": "}${told}`;
@@ -14,7 +14,7 @@ function describeStep(step) {
   if (lambda > path.lambdas[0]) place = "Above the first knot";
   return [
     `${activeAt(step).length} of ${content.p.toLocaleString("en")} variables active`,
-    `${content.normTitle} = ${rounded(valueAt(path.norms, step), 5)}`,
+    `${content.normTitle} = ${rounded(normAt(step), 5)}`,
     place,
   ].join("  ·  ");
 }

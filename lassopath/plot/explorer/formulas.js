@@ -23,7 +23,7 @@ function knotsFor(y) {
 }
 
 function pathFor(y) {
-  const { variables, columns, weights, scales } = content.plane;
+  const { variables, columns, weights } = content.plane;
   const knots = knotsFor(y);
   const runs = [];
   knots.forEach(({ coefs }, knot) => {
@@ -34,12 +34,18 @@ function pathFor(y) {
       else stretches.push({ first: knot, values: [value] });
     }
   });
-  const norm = ({ coefs }) =>
-    coefs.reduce((sum, [j, value]) => sum + weights[j] * scales[j] * Math.abs(value), 0);
+  const events = runs
+    .flatMap((stretches, variable) =>
+      stretches.flatMap(({ first, values }) => [
+        { knot: first - 1, variable, kind: "enter" },
+        { knot: first + values.length, variable, kind: "leave" },
+      ]),
+    )
+    .filter(({ knot }) => knots[knot]);
   return {
     lambdas: knots.map(({ lambda }) => lambda),
     runs,
-    norms: knots.map(norm),
+    events,
     correlation(row, knot) {
       const j = variables.indexOf(content.watched[row]);
       return j < 0 ? 0 : dot(columns[j], knots[knot].residual) / weights[j];

@@ -23,8 +23,6 @@ function search() {
   listValues(stepOf(lambda));
 }
 
-const activeAt = (step) => path.runs.flatMap((_, j) => (coefficientAt(j, step) ? [j] : []));
-
 function listValues(step) {
   const rows = document.createDocumentFragment();
   const add = (name, value) => {
@@ -47,8 +45,9 @@ function listValues(step) {
 // Tell the selected variable's events; each λ is a way to its knot.
 function tellHistory() {
   if (selected === null) return byId("history").replaceChildren();
-  const parts = eventsOf(selected).flatMap(({ knot, verb }, k) => [
-    `${k ? "," : ""} ${verb} at λ = `,
+  const events = path.events.filter(({ variable }) => variable === selected);
+  const parts = events.flatMap(({ knot, kind }, k) => [
+    `${k ? "," : ""} ${VERBS[kind]} at λ = `,
     button(written(path.lambdas[knot]), () => show(path.lambdas[knot])),
   ]);
   const always = path.runs[selected] ? " is active" : " is zero";

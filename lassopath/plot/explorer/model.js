@@ -20,6 +20,7 @@ const names = [];
   }
 }
 const factors = unpack(content.factors);
+const penalties = unpack(content.penalties);
 
 function storedPath() {
   const lambdas = unpack(content.lambdas);
@@ -33,7 +34,7 @@ function storedPath() {
   return {
     lambdas,
     runs,
-    norms: unpack(content.norms),
+    events: content.events.map(([knot, variable, kind]) => ({ knot, variable, kind })),
     intercepts: content.intercepts && unpack(content.intercepts),
     correlation: (row, knot) => (lambdas[0] || 1) * correlations[row * lambdas.length + knot],
     logEnd: content.logEnd,
@@ -52,7 +53,7 @@ let selected = null;
 
 const lastKnot = () => path.lambdas.length - 1;
 
-// Exact, since everything shown is affine in λ between two knots.
+// Exact, since coefficients and correlations are affine in λ between two knots.
 function between(atKnot, step) {
   const knot = Math.floor(step);
   const share = step - knot;
@@ -75,15 +76,11 @@ function stepOf(value) {
   return below - (value - lambdas[below]) / (lambdas[below - 1] - lambdas[below]);
 }
 
-// The knots at which a variable enters and leaves, from λmax down.
-function eventsOf(variable) {
-  return (path.runs[variable] ?? [])
-    .flatMap(({ first, values }) => [
-      { knot: first - 1, verb: "enters" },
-      { knot: first + values.length, verb: "leaves" },
-    ])
-    .filter(({ knot }) => 0 <= knot && knot <= lastKnot());
-}
+const activeAt = (step) => path.runs.flatMap((_, j) => (coefficientAt(j, step) ? [j] : []));
+const normAt = (step) =>
+  path.runs.reduce((sum, _, j) => sum + penalties[j] * Math.abs(coefficientAt(j, step)), 0);
+
+const VERBS = { enter: "enters", leave: "leaves", hold: "reaches its bound", release: "leaves its bound" };
 
 const rounded = (value, digits) => Number(value.toPrecision(digits));
 

@@ -7,7 +7,7 @@ const CURVE_POINTS = 200; // on a log axis, where segments bend
 const abscissas = {
   log: { name: "log λ", title: "λ (log scale)", at: (value) => Math.max(value, path.logEnd) },
   lambda: { name: "λ", title: "λ", at: (value) => value },
-  norm: { name: "ℓ1 norm", title: content.normTitle, at: (value) => valueAt(path.norms, stepOf(value)) },
+  norm: { name: "ℓ1 norm", title: content.normTitle, at: (value) => normAt(stepOf(value)) },
   step: { name: "step", title: "step", at: stepOf },
 };
 

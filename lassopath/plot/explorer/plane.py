@@ -55,7 +55,6 @@ def describe_plane(
         "variables": [place[j] for j in kept.tolist()],
         "columns": problem.columns(kept).T.tolist(),
         "weights": problem.weights[kept].tolist(),
-        "scales": problem.scales[kept].tolist(),
         "residuals": (problem.y[:, None] - problem.columns(entered) @ coefs).T.tolist(),
         "transformed": options.fit_intercept or options.sample_weight is not None,
         "formulas": _formulas(problem, kept) if can_be_dragged(problem) else None,

@@ -74,7 +74,7 @@ def objective(
     centres = as_vector(np.atleast_1d(z), "z", np.size(z))
     ax = get_axes(ax)
     reach = max(1.5 * abs(centres).max(initial=0), 2 * lam) or 1.0
-    b = reach * np.linspace(-1, 1, 201)
+    b = reach * np.arange(-300, 301) / 100  # and beyond, for axes that are shared
     ax.axvline(0, color=ink(0.35), linewidth=0.6)
     for k, centre in enumerate(centres):
         best = float(projection.soft_threshold(centre, lam))
