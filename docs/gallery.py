@@ -46,6 +46,10 @@ def picture(name, *panels, solid=(), size=(11, 4)):
     store(name, png.getvalue())
 
 
+def titled(title, path):
+    return lambda ax: path.plot(ax, highlight=["s3", "s1", "s4"]).set_title(title)
+
+
 def along_the_path(path, X, y):
     rng = np.random.default_rng(1)
     wide = rng.standard_normal((60, 1000))
@@ -54,6 +58,12 @@ def along_the_path(path, X, y):
     tied = lp.lasso_path(GRAZED, [2, 3])
     picture("path", path.plot, size=(7.5, 4.4))
     picture("board", lp.lasso_path(*HEXAGON).plot, partial(path.plot, lam=100))
+    options = {"feature_names": path.feature_names, **STANDARD}
+    picture(
+        "lar",
+        titled("Lasso", path),
+        titled("Least angle regression", lp.lasso_path(X, y, method="lar", **options)),
+    )
     picture(
         "axes",
         partial(path.plot, x="fraction", highlight=["bmi", "s5", "s3"]),

@@ -39,6 +39,23 @@ def natural_kind(path: LassoPath) -> str:
     return "lambda" if clear else "log"
 
 
+def crossings(path: LassoPath) -> Floats:
+    """Return the λ between knots at which a coefficient changes sign, as in LAR.
+
+    The ℓ1 norm bends there.
+    """
+    if path.options.method != "lar":
+        return np.empty(0)
+    coefs = path.sparse_coefs.tocsr()
+    above, below, k = coefs.data[:-1], coefs.data[1:], coefs.indices[:-1]
+    rows = np.repeat(np.arange(path.n_features), np.diff(coefs.indptr))
+    crosses = (np.diff(rows) == 0) & (np.diff(coefs.indices) == 1)
+    crosses &= np.sign(above) != np.sign(below)
+    above, below, k = above[crosses], below[crosses], k[crosses]
+    share = below / (below - above)
+    return np.asarray(share * path.lambdas[k] + (1 - share) * path.lambdas[k + 1])
+
+
 class Abscissa:
     """Where each λ is drawn. On every kind of axis the path runs from left to right.
 
@@ -93,7 +110,7 @@ class Abscissa:
 
     def _grid(self) -> Floats:
         """Return the knots; on a log axis, where segments bend, add points between."""
-        knots = self.path.lambdas
+        knots = np.union1d(self.path.lambdas, crossings(self.path))[::-1]
         if self.lam is not None and self.lam > knots[0]:
             knots = np.append(self.lam, knots)
         if self.kind != "log":
@@ -118,7 +135,8 @@ class Abscissa:
         elif self.kind == "log":
             ax.set_xlim(first * (first / last) ** 0.02, last)
             _label_short_range(ax, first / last)
-        else:
+        else:  # under LAR the norm can fall again
+            last = self.positions[abs(self.positions - first).argmax()]
             ax.set_xlim(first + 0.02 * (first - last), last)
 
     def _mark(self, ax: Axes, lam: float) -> None:

@@ -312,3 +312,27 @@ def test_long_names_are_told_apart_in_the_legend(visit):
     assert len(set(legend)) == 10
     assert max(map(len, legend)) <= 20
     assert set(displayed(page)) <= set(names)
+
+
+@slow
+def test_a_lar_path_is_named_so_and_its_norm_is_right_between_knots(visit):
+    path = lp.lasso_path(X, Y, method="lar", feature_names=NAMES, **STANDARD)
+    page = visit(path.explore(X, Y, lam=2))
+    assert page.title() == "LAR path"
+    assert_shows(page, path, 2)
+    assert f"= {path.scales @ abs(path.coef(2)):.5g} " in page.inner_text("#status")
+    page.locator("#legend .name", has_text="s3").click()
+    assert page.text_content("#history") == "s3 enters at λ = 316.07338."
+
+
+@slow
+def test_a_bound_is_told_and_its_correlation_stays_in_view(visit):
+    X, y = np.eye(2), [3, 1]
+    path = lp.lasso_path(X, y, upper=1)
+    page = visit(path.explore(X, y, lam=2))
+    assert page.inner_text("#status").endswith("x0 reaches its bound")
+    assert not page.is_visible("#plane")
+    enter(page, "#lambda", 0.1)
+    assert_shows(page, path, 0.1)
+    assert_allclose(trace(page, "correlations")[1], [2, 0.1], rtol=1e-6)
+    assert chart(page, "correlations", "layout.yaxis.range")[1] > 2

@@ -435,3 +435,40 @@ def test_one_knot_shows_its_correlations_as_dots():
     path = lp.lasso_path(X, y, max_knots=1)
     ax = lp.plot.correlations(path, X, y, Figure().subplots())
     assert_allclose(points(ax, "others")[:, 1], X.T @ y)
+
+
+def test_a_lar_coefficient_crosses_zero_where_the_norm_bends():
+    path = lp.lasso_path(X, Y, fit_intercept=True, normalize=True, method="lar")
+    lambdas, norms = points(lp.plot.l1_norm(path), "norm").T
+    middles = (lambdas[1:] + lambdas[:-1]) / 2
+    assert_allclose(lambdas[-2], PATH.lambdas[10])  # where the Lasso drops s3
+    assert_allclose((norms[1:] + norms[:-1]) / 2, path.scales @ abs(path.coef(middles)))
+    x, values = named_lines(path.plot(x="l1_norm", scale="original"))["x6"].get_data()
+    assert_allclose([x, values], [norms, path.coef(lambdas)[6]])
+
+
+@pytest.mark.parametrize("options", [{"method": "lar"}, {"upper": 0.5}])
+def test_only_the_plain_lasso_ends_at_basis_pursuit(options):
+    ax = lp.plot.l1_norm(lp.lasso_path([[2, 1]], [1.2], **options))
+    assert ax.texts[0].get_text().startswith("limit at")
+
+
+@pytest.mark.parametrize(
+    ("options", "edges", "rule"),
+    [
+        ({"method": "lar"}, ["upper", "lower"], "±λ if active"),
+        ({"positive": True}, ["upper"], "λ if active"),
+        ({"upper": 0}, ["lower"], "−λ if active, or beyond at a bound"),
+        ({"upper": 1}, ["upper", "lower"], "±λ if active, or beyond at a bound"),
+    ],
+)
+def test_the_envelope_has_the_sides_that_the_bounds_allow(options, edges, rule):
+    path = lp.lasso_path(X, Y, fit_intercept=True, **options)
+    ax = lp.plot.correlations(path, X, Y)
+    assert [line.get_gid() for line in ax.lines if line.get_gid()] == edges
+    assert ax.get_legend().texts[0].get_text() == rule
+    centred = X - X.mean(axis=0)
+    expected = centred.T @ (Y[:, None] - path.predict(X, path.lambdas))
+    at_knots = np.isin(points(ax, edges[0])[:, 0], path.lambdas)
+    for name, line in named_lines(ax).items():
+        assert_allclose(line.get_ydata()[at_knots], expected[int(name[1])], atol=1e-5)

@@ -13,8 +13,10 @@ from lassopath.inputs.arrays import Floats, Indices, row_blocks
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.abscissa import Abscissa
 from lassopath.plot.along.variables import (
+    allowed_signs,
     colours_of,
     highlighted,
+    is_boxed,
     leading,
     scaled_coefs,
 )
@@ -73,7 +75,7 @@ def correlations(
 
     axis.draw(ax)
     ax.set_ylabel(correlation_title(problem, len(curves)))
-    _draw_envelope(ax, axis, path.options.positive)
+    _draw_envelope(ax, axis)
     draw_grey(ax, [np.column_stack([axis.positions, c]) for c in curves[len(named) :]])
     names = problem.names_of(named)
     colours = colours_of(path, named.tolist(), highlight)
@@ -125,17 +127,21 @@ def correlation_title(problem: ScaledProblem, shown: int) -> str:
     )
 
 
-def _draw_envelope(ax: Axes, axis: Abscissa, positive: bool) -> None:
+def envelope_rule(path: LassoPath) -> str:
+    """Say where an active variable's correlation is."""
+    bound = {(1,): "λ", (-1,): "−λ"}.get(tuple(allowed_signs(path)), "±λ")
+    return f"{bound} if active" + (", or beyond at a bound" if is_boxed(path) else "")
+
+
+def _draw_envelope(ax: Axes, axis: Abscissa) -> None:
     look: dict[str, Any] = {"color": ink(0.16), "linewidth": 6, "zorder": 1}
     if len(axis.lambdas) == 1:
         look |= {"marker": "o", "markersize": 12}
-    (upper,) = ax.plot(axis.positions, axis.lambdas, gid="upper", **look)
-    if not positive:
-        ax.plot(axis.positions, -axis.lambdas, gid="lower", **look)
-    bound = r"$\lambda$" if positive else r"$\pm\lambda$"
-    ax.legend(
-        [upper],
-        [f"{bound}, where the active variables run"],
-        loc="upper right",
-        fontsize="small",
-    )
+    edges = [
+        ax.plot(axis.positions, sign * axis.lambdas, gid=name, **look)[0]
+        for sign, name in ((1, "upper"), (-1, "lower"))
+        if sign in allowed_signs(axis.path)
+    ]
+    if edges:
+        rule = envelope_rule(axis.path)
+        ax.legend(edges[:1], [rule], loc="upper right", fontsize="small")

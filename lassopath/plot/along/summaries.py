@@ -13,7 +13,7 @@ from lassopath.inputs.arrays import as_vector, is_dask
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.predict import as_rows
 from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
-from lassopath.plot.along.variables import norm_title
+from lassopath.plot.along.variables import is_boxed, norm_title
 from lassopath.plot.labels import name_ends, room_for_names
 from lassopath.plot.lines import draw_grey, draw_level, draw_named
 from lassopath.plot.style import colour, get_axes
@@ -142,9 +142,11 @@ def _evenly(size: int, most: int) -> Any:
 
 def _draw_limit(ax: Axes, path: LassoPath) -> None:
     limit, name = path.l1_norms[-1], r"limit at $\lambda$ = 0"
-    if path.total_ss is not None and not path.options.l2:
-        exact = path.rss[-1] <= _EXACT_FIT * path.total_ss
-        name = "basis pursuit value" if exact else "least-squares limit"
+    if path.total_ss is not None and not (path.options.l2 or is_boxed(path)):
+        if path.rss[-1] > _EXACT_FIT * path.total_ss:
+            name = "least-squares limit"
+        elif path.options.method == "lasso":
+            name = "basis pursuit value"
     draw_level(ax, limit, color=colour(1), linestyle="--", linewidth=1, gid="limit")
     ax.annotate(
         f"{name}, {limit:.5g}",

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lassopath.path.lasso_path import LassoPath
-from lassopath.plot.abscissa import Abscissa, as_path, natural_kind
+from lassopath.plot.abscissa import Abscissa, as_path, crossings, natural_kind
 from lassopath.plot.along import envelope
 from lassopath.plot.along.variables import (
     CUT_NOTE,
+    allowed_signs,
     by_colour,
     coefficient_scale,
     cut_limits,
@@ -43,8 +44,9 @@ def describe(
     problem = problem_of(X, y, path, {})
     most = np.clip(_CORRELATIONS // len(path.lambdas), 10, envelope.MOST_COLUMNS)
     watched = envelope.columns_to_show(problem, path, int(most))
+    planar = is_planar(problem, path)
     # In order of entry, then those that never enter; the script adds any left over.
-    others = np.arange(problem.p if is_planar(problem) else 0)
+    others = np.arange(problem.p if planar else 0)
     entered = np.array([event.feature for event in path.events], dtype=np.intp)
     ordered = np.concatenate([path.knots.features, entered, watched, others])
     columns = list(dict.fromkeys(ordered.tolist()))
@@ -53,7 +55,7 @@ def describe(
     unit = path.lambdas[0] or 1.0  # keeps single precision in range
     log = Abscissa(path, "log", lam)
     leading = [place[j] for j in by_colour(path, highlighted(path, lam=lam))]
-    if can_be_dragged(problem):  # any variable may enter
+    if planar and can_be_dragged(path):  # any variable may enter
         leading = list(dict.fromkeys([*leading, *place.values()]))[: len(PALETTE)]
     written = {
         k: printable(path.name_of(columns[k]))
@@ -64,6 +66,7 @@ def describe(
         "chosen": log.lam,
         "stopNote": _stop_note(path),
         "abscissa": natural_kind(path),
+        "crossings": crossings(path).tolist(),
         "logEnd": float(log.lambdas[-1]),
         "events": _events(path, place),
         "penalties": _pack((problem.weights * problem.scales)[columns]),
@@ -86,8 +89,9 @@ def describe(
         "watched": [place[j] for j in watched],
         "correlations": _pack(envelope.at_knots(problem, path, watched) / unit, "<f4"),
         "correlationTitle": envelope.correlation_title(problem, len(watched)),
-        "positive": path.options.positive,
-        "plane": describe_plane(problem, path, place) if is_planar(problem) else None,
+        "envelopeRule": envelope.envelope_rule(path),
+        "signs": allowed_signs(path),
+        "plane": describe_plane(problem, path, place) if planar else None,
     }
 
 

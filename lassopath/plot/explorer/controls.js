@@ -189,7 +189,7 @@ byId("abscissa").onchange = () => {
   drawPath();
 };
 byId("heights").textContent = content.coefficientTitle;
-byId("bounded").textContent = `${content.correlationTitle}: ±λ if active`;
+byId("bounded").textContent = `${content.correlationTitle}: ${content.envelopeRule}`;
 document.onkeydown = pressKey;
 if (content.plane) connectPlane();
 if (stored.chosen !== null) connectChoice();

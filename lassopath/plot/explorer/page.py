@@ -109,7 +109,8 @@ def explore(
     found["chosenBy"] = chosen_by and printable(str(chosen_by))
     # With no "<" in it, no name can close the script element.
     content = json.dumps(found, allow_nan=False).replace("<", r"\u003c")
-    heading = "Lasso path" if title is None else f"{title}: Lasso path"
+    kind = "LAR path" if path.options.method == "lar" else "Lasso path"
+    heading = kind if title is None else f"{title}: {kind}"
     return Explorer(
         Template(_read("page.html")).substitute(
             title=html.escape(printable(heading)),

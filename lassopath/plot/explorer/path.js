@@ -20,13 +20,12 @@ function abscissa() {
 // The values of λ to draw through, from the largest down.
 function grid(log) {
   const top = Math.max(path.lambdas[0], path.chosen ?? 0, path === stored ? 0 : lambda);
-  const knots = [...new Set([top, ...path.lambdas])];
-  if (!log) return knots;
+  const knots = [...new Set([top, ...path.lambdas, ...content.crossings])];
   const more = Array.from(
-    { length: CURVE_POINTS },
+    { length: log ? CURVE_POINTS : 0 },
     (_, k) => path.logEnd * (top / path.logEnd) ** (k / CURVE_POINTS),
   );
-  return [...knots.filter(Boolean), ...more].sort((a, b) => b - a);
+  return [...knots.filter((knot) => knot || !log), ...more].sort((a, b) => b - a);
 }
 
 function curve(variable, xs, steps, colour) {
@@ -46,7 +45,8 @@ function curve(variable, xs, steps, colour) {
 }
 
 function horizontalAxis({ log, title }, xs) {
-  const [first, last] = [xs[0], xs.at(-1)].map((x) => (log ? Math.log10(x) : x));
+  const farthest = xs[0] < xs.at(-1) ? Math.max(...xs) : xs.at(-1); // under LAR the norm can fall again
+  const [first, last] = [xs[0], farthest].map((x) => (log ? Math.log10(x) : x));
   const room = 0.02 * (last - first);
   const look = axis(title, { type: "linear", showgrid: false, zeroline: false });
   if (room) look.range = [first - room, last + room];

@@ -15,6 +15,7 @@ import numpy as np
 from lassopath.engine.solve import lasso_path
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.path.lasso_path import LassoPath
+from lassopath.plot.along.variables import is_boxed
 from lassopath.plot.geometry.inputs import MOST_COLUMNS
 from lassopath.theory.scaled import ScaledProblem
 
@@ -30,16 +31,16 @@ class _Knot(NamedTuple):
     event: tuple[int, int] | None
 
 
-def is_planar(problem: ScaledProblem) -> bool:
+def is_planar(problem: ScaledProblem, path: LassoPath) -> bool:
     """Tell whether the residual is a projection on a polygon."""
-    return problem.n == 2 and not problem.options.l2
+    lasso = path.options.method == "lasso" and not (path.options.l2 or is_boxed(path))
+    return lasso and problem.n == 2
 
 
-def can_be_dragged(problem: ScaledProblem) -> bool:
+def can_be_dragged(path: LassoPath) -> bool:
     """Tell whether the plane is that of the user's own y, and has few enough walls."""
-    options = problem.options
-    own = not options.fit_intercept and options.sample_weight is None
-    return is_planar(problem) and own and problem.p <= MOST_COLUMNS
+    own = not path.options.fit_intercept and path.options.sample_weight is None
+    return own and path.n_features <= MOST_COLUMNS
 
 
 def describe_plane(
@@ -57,7 +58,7 @@ def describe_plane(
         "weights": problem.weights[kept].tolist(),
         "residuals": (problem.y[:, None] - problem.columns(entered) @ coefs).T.tolist(),
         "transformed": options.fit_intercept or options.sample_weight is not None,
-        "formulas": _formulas(problem, kept) if can_be_dragged(problem) else None,
+        "formulas": _formulas(problem, kept) if can_be_dragged(path) else None,
     }
 
 

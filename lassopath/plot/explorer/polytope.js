@@ -25,7 +25,7 @@ function cut(polygon, { normal, distance }, slack = 0) {
 function wallsAt(value) {
   const { columns, weights, variables } = content.plane;
   return columns.flatMap((column, j) =>
-    (content.positive ? [1] : [1, -1]).map((sign) => ({
+    content.signs.map((sign) => ({
       normal: column.map((entry) => (sign * entry) / Math.hypot(...column)),
       distance: (value * weights[j]) / Math.hypot(...column),
       name: weights[j] ? (sign > 0 ? "+" : "−") + shortName(variables[j]) : "",

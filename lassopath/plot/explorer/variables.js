@@ -81,8 +81,9 @@ function drawCorrelations(step) {
   const variables = watchedRows.map((row) => content.watched[row]);
   const { trace, layout } = byVariable("correlations", variables, values);
   const across = { xref: "paper", x0: 0, x1: 1, layer: "below" };
-  const bounds = content.positive ? [lambda] : [lambda, -lambda];
-  const band = { y0: bounds[1] ?? range[0], y1: lambda, fillcolor: `${theme("blue")}18` };
+  const bounds = content.signs.map((sign) => sign * lambda);
+  const [y0, y1] = [-1, 1].map((sign, k) => (content.signs.includes(sign) ? sign * lambda : range[k]));
+  const band = { y0, y1, fillcolor: `${theme("blue")}18` };
   const line = { color: theme("soft"), width: 1 };
   draw("correlations", [{ ...trace, mode: "markers" }], {
     ...layout,
@@ -91,12 +92,12 @@ function drawCorrelations(step) {
       { ...across, ...band, type: "rect", line: { width: 0 } },
       ...bounds.map((y) => ({ ...across, type: "line", y0: y, y1: y, line })),
     ],
-    annotations: bounds.map((y, k) => ({
-      text: k ? "−λ" : "λ",
+    annotations: content.signs.map((sign) => ({
+      text: sign < 0 ? "−λ" : "λ",
       xref: "paper",
       x: 1,
-      y,
-      yshift: k ? -10 : 10,
+      y: sign * lambda,
+      yshift: 10 * sign,
       showarrow: false,
     })),
   });
