@@ -50,11 +50,14 @@ def titled(title, path):
     return lambda ax: path.plot(ax, highlight=["s3", "s1", "s4"]).set_title(title)
 
 
-def along_the_path(path, X, y):
+def simulated(n, p):
     rng = np.random.default_rng(1)
-    wide = rng.standard_normal((60, 1000))
-    signal = wide[:, :6] @ [3, -2.5, 2, -2, 1.5, 1.5] + rng.standard_normal(60)
-    sparse = lp.lasso_path(wide, signal, **STANDARD)
+    X = rng.standard_normal((n, p))
+    return X, X[:, :6] @ [3, -2.5, 2, -2, 1.5, 1.5] + rng.standard_normal(n)
+
+
+def along_the_path(path, X, y):
+    sparse = lp.lasso_path(*simulated(60, 1000), **STANDARD)
     tied = lp.lasso_path(GRAZED, [2, 3])
     picture("path", path.plot, size=(7.5, 4.4))
     picture("board", lp.lasso_path(*HEXAGON).plot, partial(path.plot, lam=100))
@@ -100,7 +103,7 @@ def selection(path, X, y):
     picture("selection", rule.select(y).plot, found.plot)
     picture(
         "inference",
-        lp.stability_selection(X, y, feature_names=path.feature_names).plot,
+        lp.stability_selection(*simulated(100, 300)).plot,
         lp.debiased(X, y, feature_names=path.feature_names).plot,
     )
 

@@ -106,8 +106,9 @@ def test_with_no_choice_nothing_is_dashed(visit):
 
 
 @slow
-def test_it_says_that_a_path_stopped_early(visit):
-    path = lp.lasso_path(X, Y, max_knots=4)
+@pytest.mark.parametrize("knots", [1, 4])
+def test_it_says_that_a_path_stopped_early(visit, knots):
+    path = lp.lasso_path(X, Y, max_knots=knots)
     page = visit(path.explore(X, Y))
     note = f"stopped early, at λ = {path.lambdas[-1]:.6g}, by max_knots"
     assert note in page.inner_text("#stopped")

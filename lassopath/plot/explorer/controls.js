@@ -61,7 +61,8 @@ function readNumber(value, least = -Infinity) {
   if (!Number.isFinite(number)) complaint = `“${text}” is not a number.`;
   else if (/^[-+]?[1-9]\d{0,2},\d{3}$/.test(text))
     complaint = `“${text}” could be ${text.replace(",", "")} or ${number}: type one of those.`;
-  else if (number < least) complaint = `${text} is below the end of the path, at λ = ${written(least)}.`;
+  else if (number < least)
+    complaint = `${text} is below the end of the path, at λ = ${written(least)}.`;
   if (!complaint) return number;
   show(lambda);
   byId("complaint").textContent = complaint;
@@ -73,7 +74,9 @@ function typeLambda({ target }) {
   const end = path.lambdas.at(-1);
   const typed = readNumber(target.value, Math.min(end, written(end)));
   if (typed === null) return;
-  const marks = [...path.lambdas, path.chosen ?? 0].filter((mark) => Math.abs(mark - typed) <= 1e-6 * typed);
+  const marks = [...path.lambdas, path.chosen ?? 0].filter(
+    (mark) => Math.abs(mark - typed) <= 1e-6 * typed,
+  );
   show(marks.find((mark) => written(mark) === typed) ?? typed);
 }
 
@@ -85,7 +88,10 @@ function pressKey(event) {
   if (key === "Escape") project(false);
   const moves = {
     // Elsewhere these keys move the caret, choose an option, or scroll.
-    ...(!target.matches("input:not(#slider), select") && { ArrowLeft: toPrevious, ArrowRight: toNext }),
+    ...(!target.matches("input:not(#slider), select") && {
+      ArrowLeft: toPrevious,
+      ArrowRight: toNext,
+    }),
     ...(target.matches("#slider") && { ArrowDown: toPrevious, ArrowUp: toNext }),
     ...(target.matches("#lambda") && { ArrowDown: toNext, ArrowUp: toPrevious }),
   };
@@ -103,17 +109,15 @@ function usePath(other) {
 }
 
 function restore() {
-  path = stored;
-  if (content.plane) frameY();
+  if (content.plane) frame(stored.y);
   usePath(stored);
 }
 
 function typeY() {
   const y = [byId("y0").value, byId("y1").value].map((text) => readNumber(text));
   if (y.includes(null)) return;
-  path = pathFor(y);
-  frameY();
-  usePath(path);
+  frame(y);
+  usePath(pathFor(y));
 }
 
 // Give the polytope the whole window, and the window the whole screen if the browser allows.
@@ -131,7 +135,7 @@ function connectPlane() {
   byId("response").hidden = !content.plane.formulas;
   byId("project").onclick = () => project(!document.body.classList.contains("projected"));
   document.onfullscreenchange = () => document.fullscreenElement || project(false);
-  frameY();
+  frame(stored.y);
   if (!content.plane.formulas) return handle.removeAttribute("title");
   handle.className = "movable";
   handle.onpointerdown = ({ pointerId }) => handle.setPointerCapture(pointerId);
@@ -182,7 +186,9 @@ byId("search").oninput = search;
 byId("search").onkeydown = ({ key }) => {
   if (key === "Enter" && matches?.length) select(matches[0]);
 };
-byId("abscissa").append(...Object.entries(abscissas).map(([kind, { name }]) => new Option(name, kind)));
+byId("abscissa").append(
+  ...Object.entries(abscissas).map(([kind, { name }]) => new Option(name, kind)),
+);
 byId("abscissa").value = content.plane ? "lambda" : content.abscissa;
 byId("abscissa").onchange = () => {
   delete zooms.path;

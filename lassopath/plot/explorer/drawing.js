@@ -4,7 +4,12 @@ const MARGIN = { l: 62, r: 12, t: 8, b: 42, autoexpand: false };
 const CONFIG = { displayModeBar: false, showTips: false, typesetMath: false, doubleClick: false };
 const FEW = 40; // up to this many names or knots are each marked
 // On dark paper, these take the place of the palette's darkest colours.
-const LIGHTER = { "#0072b2": "#3a7fe0", "#332288": "#a596ff", "#882255": "#e0405f", "#664422": "#dcc9a8" };
+const LIGHTER = {
+  "#0072b2": "#3a7fe0",
+  "#332288": "#a596ff",
+  "#882255": "#e0405f",
+  "#664422": "#dcc9a8",
+};
 
 const byId = (id) => document.getElementById(id);
 const dark = matchMedia("(prefers-color-scheme: dark)");
@@ -56,7 +61,9 @@ function draw(id, traces, layout) {
 function allowZoom(id, redraw) {
   const view = byId(id);
   view.on("plotly_relayout", (change) => {
-    const moved = ["xaxis", "yaxis"].filter((name) => `${name}.range[0]` in change || `${name}.range[1]` in change);
+    const moved = ["xaxis", "yaxis"].filter(
+      (name) => `${name}.range[0]` in change || `${name}.range[1]` in change,
+    );
     for (const name of moved) (zooms[id] ??= {})[name] = [...view.layout[name].range];
     if (moved.length) redraw();
   });
@@ -65,5 +72,8 @@ function allowZoom(id, redraw) {
     redraw();
   });
   // A finger scrolls the page; Plotly would take it for the start of a zoom.
-  view.addEventListener("touchstart", (event) => event.stopPropagation(), { capture: true, passive: true });
+  view.addEventListener("touchstart", (event) => event.stopPropagation(), {
+    capture: true,
+    passive: true,
+  });
 }

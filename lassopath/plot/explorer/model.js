@@ -80,13 +80,20 @@ const activeAt = (step) => path.runs.flatMap((_, j) => (coefficientAt(j, step) ?
 const normAt = (step) =>
   path.runs.reduce((sum, _, j) => sum + penalties[j] * Math.abs(coefficientAt(j, step)), 0);
 
-const VERBS = { enter: "enters", leave: "leaves", hold: "reaches its bound", release: "leaves its bound" };
+const VERBS = {
+  enter: "enters",
+  leave: "leaves",
+  hold: "reaches its bound",
+  release: "leaves its bound",
+};
 
 const rounded = (value, digits) => Number(value.toPrecision(digits));
 
 // A λ as the page writes it: to eight digits, or enough to tell it from the other knots.
 function written(value) {
-  const near = path.lambdas.filter((knot) => knot !== value && Math.abs(knot - value) < 1e-6 * value);
+  const near = path.lambdas.filter(
+    (knot) => knot !== value && Math.abs(knot - value) < 1e-6 * value,
+  );
   let digits = 8;
   while (near.some((knot) => rounded(knot, digits) === rounded(value, digits))) digits++;
   return rounded(value, digits);

@@ -75,11 +75,15 @@ function drawPath() {
     .filter((knot) => knot || !log)
     .map((knot) => upright(knot, { color: theme("rule"), width: 1 }, { layer: "below" }));
   if (path.chosen !== null) {
-    shapes.push(upright(path.chosen, { color: theme("ink"), width: 1.5, dash: "dash" }, { name: "chosen" }));
+    shapes.push(
+      upright(path.chosen, { color: theme("ink"), width: 1.5, dash: "dash" }, { name: "chosen" }),
+    );
   }
   const cut = selected === null && path.cut;
   const colourOf = colouring();
-  byId("legend").replaceChildren(...content.leading.map((j) => nameButton(j, shortName(j), colourOf(j))));
+  byId("legend").replaceChildren(
+    ...content.leading.map((j) => nameButton(j, shortName(j), colourOf(j))),
+  );
   draw(
     "path",
     backToFront.map((variable) => curve(variable, xs, steps, colourOf(variable))),

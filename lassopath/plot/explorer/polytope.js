@@ -6,7 +6,12 @@ const along = (r, direction, length) => r.map((value, k) => value + length * dir
 const towards = (a, b) => along(b, a, -1);
 const heading = (angle) => [Math.cos(angle), Math.sin(angle)];
 const following = (ring, i) => ring[(i + 1) % ring.length];
-const box = (x, y) => [[x, y], [-x, y], [-x, -y], [x, -y]];
+const box = (x, y) => [
+  [x, y],
+  [-x, y],
+  [-x, -y],
+  [x, -y],
+];
 const short = (value, size) =>
   String(Math.abs(value) > 1e-12 * size ? rounded(value, 4) : 0).replace("-", "−");
 
@@ -43,8 +48,13 @@ function regions(far) {
     .reduce((polygon, wall) => cut(polygon, wall, slack), box(far, far))
     .filter((r, i, all) => Math.hypot(...towards(r, following(all, i))) > 10 * slack);
   const label = (r) => {
-    const touched = walls.filter((wall) => wall.name && dot(wall.normal, r) > wall.distance - 100 * slack);
-    return touched.slice(0, 4).map(({ name }, k) => (k < 3 ? name : "…")).join(", ");
+    const touched = walls.filter(
+      (wall) => wall.name && dot(wall.normal, r) > wall.distance - 100 * slack,
+    );
+    return touched
+      .slice(0, 4)
+      .map(({ name }, k) => (k < 3 ? name : "…"))
+      .join(", ");
   };
   const sides = ring.map((r, i) => towards(r, following(ring, i)));
   const outward = sides.map(([dx, dy]) => Math.atan2(-dx, dy)); // the ring runs anticlockwise
@@ -54,7 +64,11 @@ function regions(far) {
     const beyond = (from, share) => along(from, heading(outward[i] + share * turn), 3 * far);
     const fan = [0, 0.25, 0.5, 0.75, 1].map((share) => beyond(next, share));
     return [
-      { kind: "edge", text: label(along(r, sides[i], 0.5)), corners: [r, beyond(r, 0), fan[0], next] },
+      {
+        kind: "edge",
+        text: label(along(r, sides[i], 0.5)),
+        corners: [r, beyond(r, 0), fan[0], next],
+      },
       { kind: "corner", text: label(next), corners: [next, ...fan] },
     ];
   });
@@ -93,17 +107,25 @@ function pen({ toPixels }) {
     return byId("polytope").appendChild(element);
   };
   return {
-    shape: (tag, kind, corners) => add(tag, { class: kind, points: corners.map(toPixels).join(" ") }),
-    spot: (kind, r) => add("circle", { class: kind, r: "0.4em", transform: `translate(${toPixels(r)})` }),
-    write: (kind, r, text) => add("text", { class: kind, transform: `translate(${toPixels(r)})` }).append(text),
+    shape: (tag, kind, corners) =>
+      add(tag, { class: kind, points: corners.map(toPixels).join(" ") }),
+    spot: (kind, r) =>
+      add("circle", { class: kind, r: "0.4em", transform: `translate(${toPixels(r)})` }),
+    write: (kind, r, text) =>
+      add("text", { class: kind, transform: `translate(${toPixels(r)})` }).append(text),
   };
 }
 
 function drawRegions({ shape, write }, { half, em }) {
-  const frame = [[1, 0], [0, 1], [-1, 0], [0, -1]].map((normal, k) => ({ normal, distance: half[k % 2] }));
+  const sides = [
+    [1, 0],
+    [0, 1],
+    [-1, 0],
+    [0, -1],
+  ].map((normal, k) => ({ normal, distance: half[k % 2] }));
   const all = regions(2 * Math.hypot(...half));
   for (const { kind, text, corners } of all) {
-    const seen = frame.reduce((polygon, side) => cut(polygon, side), corners);
+    const seen = sides.reduce((polygon, side) => cut(polygon, side), corners);
     const onLeft = (r, i) => {
       const [dx, dy] = towards(r, following(corners, i));
       return dot([-dy, dx], towards(r, path.y)) >= 0;
@@ -116,15 +138,24 @@ function drawRegions({ shape, write }, { half, em }) {
     if (Math.abs(dx) < 1 + 0.3 * text.length && Math.abs(dy) < 1.4) {
       centre[1] = path.y[1] + (dy < 0 ? -1.4 : 1.4) * em;
     }
-    if (all.length <= MOST_LABELS && area > 3 * text.length * em * em && text) write("signs", centre, text);
+    if (all.length <= MOST_LABELS && area > 3 * text.length * em * em && text)
+      write("signs", centre, text);
   }
 }
 
 function drawAxes({ shape, write }, { half, em }) {
   const decade = 10 ** Math.floor(Math.log10(0.8 * reach));
   const tick = decade * [5, 2, 1].find((each) => each * decade <= 0.81 * reach);
-  [[1, 0], [0, 1]].forEach((direction, row) => {
-    const at = (length, aside = 0) => along(direction.map((d) => d * length), direction.toReversed(), aside * em);
+  [
+    [1, 0],
+    [0, 1],
+  ].forEach((direction, row) => {
+    const at = (length, aside = 0) =>
+      along(
+        direction.map((d) => d * length),
+        direction.toReversed(),
+        aside * em,
+      );
     shape("polyline", "axis", [at(-half[row]), at(half[row])]);
     for (const value of [-tick, tick]) {
       shape("polyline", "axis", [at(value, -0.3), at(value, 0.3)]);
@@ -140,7 +171,8 @@ function drawPolytope(step) {
   const listed = (values) => `(${values.map((value) => short(value, reach)).join(", ")})`;
   const fit = activeAt(step).map((j) => `${shortName(j)} = ${short(coefficientAt(j, step), 0)}`);
   const note = content.plane.transformed ? "; the rows are centred or weighted" : "";
-  byId("solution").textContent = `Residual ${listed(residual)}${note}  ·  ${fit.join(", ") || "b = 0"}`;
+  byId("solution").textContent =
+    `Residual ${listed(residual)}${note}  ·  ${fit.join(", ") || "b = 0"}`;
 
   const view = planeView();
   const tools = pen(view);
@@ -154,8 +186,8 @@ function drawPolytope(step) {
 }
 
 // Zoom so that y is in view, with room to move.
-function frameY() {
-  reach = 1.3 * Math.max(Math.hypot(...stored.y), Math.hypot(...path.y)) || 1;
+function frame(y) {
+  reach = 1.3 * Math.max(Math.hypot(...stored.y), Math.hypot(...y)) || 1;
 }
 
 // Return the y under the pointer, kept in view and rounded to about a pixel.

@@ -82,7 +82,9 @@ function drawCorrelations(step) {
   const { trace, layout } = byVariable("correlations", variables, values);
   const across = { xref: "paper", x0: 0, x1: 1, layer: "below" };
   const bounds = content.signs.map((sign) => sign * lambda);
-  const [y0, y1] = [-1, 1].map((sign, k) => (content.signs.includes(sign) ? sign * lambda : range[k]));
+  const [y0, y1] = [-1, 1].map((sign, k) =>
+    content.signs.includes(sign) ? sign * lambda : range[k],
+  );
   const band = { y0, y1, fillcolor: `${theme("blue")}18` };
   const line = { color: theme("soft"), width: 1 };
   draw("correlations", [{ ...trace, mode: "markers" }], {
