@@ -11,6 +11,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from lassopath.inputs.arrays import Floats, as_number, check_choice
 from lassopath.path import lookup
 from lassopath.path.lasso_path import LassoPath
+from lassopath.path.norm import NormCurve
 from lassopath.plot.style import ink
 
 FEW_KNOTS = 40
@@ -37,23 +38,6 @@ def natural_kind(path: LassoPath) -> str:
     gaps = -np.diff(path.lambdas)
     clear = len(gaps) < FEW_KNOTS and (gaps >= _APART * gaps.sum()).all()
     return "lambda" if clear else "log"
-
-
-def crossings(path: LassoPath) -> Floats:
-    """Return the λ between knots at which a coefficient changes sign, as in LAR.
-
-    The ℓ1 norm bends there.
-    """
-    if path.options.method != "lar":
-        return np.empty(0)
-    coefs = path.sparse_coefs.tocsr()
-    above, below, k = coefs.data[:-1], coefs.data[1:], coefs.indices[:-1]
-    rows = np.repeat(np.arange(path.n_features), np.diff(coefs.indptr))
-    crosses = (np.diff(rows) == 0) & (np.diff(coefs.indices) == 1)
-    crosses &= np.sign(above) != np.sign(below)
-    above, below, k = above[crosses], below[crosses], k[crosses]
-    share = below / (below - above)
-    return np.asarray(share * path.lambdas[k] + (1 - share) * path.lambdas[k + 1])
 
 
 class Abscissa:
@@ -110,7 +94,7 @@ class Abscissa:
 
     def _grid(self) -> Floats:
         """Return the knots; on a log axis, where segments bend, add points between."""
-        knots = np.union1d(self.path.lambdas, crossings(self.path))[::-1]
+        knots = NormCurve.of(self.path).lambdas  # under LAR it bends between knots too
         if self.lam is not None and self.lam > knots[0]:
             knots = np.append(self.lam, knots)
         if self.kind != "log":

@@ -31,6 +31,10 @@ DESIGNS = {
     "normalised": (RANDOM, {"normalize": True}),
     "positive": (RANDOM[:, :6], {"positive": True}),
     "half a plane": (abs(RANDOM[:, :6]), {"positive": True}),
+    "some signs": (
+        RANDOM[:, :4],
+        {"lower": [0, 0, -np.inf, -np.inf], "upper": [np.inf, 0, 0, np.inf]},
+    ),
     "weights": (RANDOM[:, :5], {"penalty_weights": [1, np.inf, 0.3, 2, 1]}),
     "unpenalised": (RANDOM[:, :4], {"penalty_weights": [1, 0, 0.3, 2]}),
     "both": (RANDOM[:, :4], {"penalty_weights": [1, 0, 0.3, 2], "positive": True}),

@@ -458,7 +458,7 @@ def test_only_the_plain_lasso_ends_at_basis_pursuit(options):
     [
         ({"method": "lar"}, ["upper", "lower"], "±λ if active"),
         ({"positive": True}, ["upper"], "λ if active"),
-        ({"upper": 0}, ["lower"], "−λ if active, or beyond at a bound"),
+        ({"upper": 0}, ["lower"], "−λ if active"),
         ({"upper": 1}, ["upper", "lower"], "±λ if active, or beyond at a bound"),
     ],
 )

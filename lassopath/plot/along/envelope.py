@@ -16,7 +16,6 @@ from lassopath.plot.along.variables import (
     allowed_signs,
     colours_of,
     highlighted,
-    is_boxed,
     leading,
     scaled_coefs,
 )
@@ -129,8 +128,8 @@ def correlation_title(problem: ScaledProblem, shown: int) -> str:
 
 def envelope_rule(path: LassoPath) -> str:
     """Say where an active variable's correlation is."""
-    bound = {(1,): "λ", (-1,): "−λ"}.get(tuple(allowed_signs(path)), "±λ")
-    return f"{bound} if active" + (", or beyond at a bound" if is_boxed(path) else "")
+    bound = ["±λ", "λ", "−λ"][sum(allowed_signs(path))]
+    return f"{bound} if active" + ", or beyond at a bound" * path.options.can_hold
 
 
 def _draw_envelope(ax: Axes, axis: Abscissa) -> None:

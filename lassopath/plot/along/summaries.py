@@ -13,7 +13,7 @@ from lassopath.inputs.arrays import as_vector, is_dask
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.predict import as_rows
 from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
-from lassopath.plot.along.variables import is_boxed, norm_title
+from lassopath.plot.along.variables import norm_title
 from lassopath.plot.labels import name_ends, room_for_names
 from lassopath.plot.lines import draw_grey, draw_level, draw_named
 from lassopath.plot.style import colour, get_axes
@@ -142,7 +142,7 @@ def _evenly(size: int, most: int) -> Any:
 
 def _draw_limit(ax: Axes, path: LassoPath) -> None:
     limit, name = path.l1_norms[-1], r"limit at $\lambda$ = 0"
-    if path.total_ss is not None and not (path.options.l2 or is_boxed(path)):
+    if path.total_ss is not None and not (path.options.l2 or path.options.can_hold):
         if path.rss[-1] > _EXACT_FIT * path.total_ss:
             name = "least-squares limit"
         elif path.options.method == "lasso":

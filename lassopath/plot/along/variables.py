@@ -37,18 +37,10 @@ def norm_title(path: LassoPath, symbol: str) -> str:
     return f"{weighted}{symbol} norm of the {scale} coefficients"
 
 
-def is_boxed(path: LassoPath) -> bool:
-    """Tell whether the coefficients have bounds other than those of `positive`."""
-    lower, upper = path.options.lower, path.options.upper
-    if lower is None or upper is None:
-        return False
-    return not (path.options.positive and np.isinf(upper).all())
-
-
 def allowed_signs(path: LassoPath) -> list[int]:
     """Return the signs that the bounds leave to at least one coefficient."""
-    sides = (1, path.options.upper), (-1, path.options.lower)
-    return [sign for sign, bounds in sides if bounds is None or bounds.any()]
+    lower, upper = path.options.bounds(path.n_features)
+    return [sign for sign, bounds in ((1, upper), (-1, lower)) if bounds.any()]
 
 
 def scaled_coefs(path: LassoPath, factors: Floats) -> Any:

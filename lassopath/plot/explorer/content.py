@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lassopath.path.lasso_path import LassoPath
-from lassopath.plot.abscissa import Abscissa, as_path, crossings, natural_kind
+from lassopath.path.norm import NormCurve
+from lassopath.plot.abscissa import Abscissa, as_path, natural_kind
 from lassopath.plot.along import envelope
 from lassopath.plot.along.variables import (
     CUT_NOTE,
@@ -44,7 +45,7 @@ def describe(
     problem = problem_of(X, y, path, {})
     most = np.clip(_CORRELATIONS // len(path.lambdas), 10, envelope.MOST_COLUMNS)
     watched = envelope.columns_to_show(problem, path, int(most))
-    planar = is_planar(problem, path)
+    planar = is_planar(problem)
     # In order of entry, then those that never enter; the script adds any left over.
     others = np.arange(problem.p if planar else 0)
     entered = np.array([event.feature for event in path.events], dtype=np.intp)
@@ -66,10 +67,10 @@ def describe(
         "chosen": log.lam,
         "stopNote": _stop_note(path),
         "abscissa": natural_kind(path),
-        "crossings": crossings(path).tolist(),
+        "crossings": np.setdiff1d(NormCurve.of(path).lambdas, path.lambdas).tolist(),
         "logEnd": float(log.lambdas[-1]),
         "events": _events(path, place),
-        "penalties": _pack((problem.weights * problem.scales)[columns]),
+        "penalties": _pack(path.prices[columns]),
         "normTitle": norm_title(path, "ℓ1"),
         "intercepts": _pack(path.intercepts) if path.options.fit_intercept else None,
         "p": path.n_features,

@@ -15,7 +15,6 @@ import numpy as np
 from lassopath.engine.solve import lasso_path
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.path.lasso_path import LassoPath
-from lassopath.plot.along.variables import is_boxed
 from lassopath.plot.geometry.inputs import MOST_COLUMNS
 from lassopath.theory.scaled import ScaledProblem
 
@@ -31,10 +30,9 @@ class _Knot(NamedTuple):
     event: tuple[int, int] | None
 
 
-def is_planar(problem: ScaledProblem, path: LassoPath) -> bool:
+def is_planar(problem: ScaledProblem) -> bool:
     """Tell whether the residual is a projection on a polygon."""
-    lasso = path.options.method == "lasso" and not (path.options.l2 or is_boxed(path))
-    return lasso and problem.n == 2
+    return problem.n == 2 and problem.options.rests_at_zero and not problem.options.l2
 
 
 def can_be_dragged(path: LassoPath) -> bool:
@@ -56,6 +54,7 @@ def describe_plane(
         "variables": [place[j] for j in kept.tolist()],
         "columns": problem.columns(kept).T.tolist(),
         "weights": problem.weights[kept].tolist(),
+        "sides": problem.only_side[kept].tolist(),
         "residuals": (problem.y[:, None] - problem.columns(entered) @ coefs).T.tolist(),
         "transformed": options.fit_intercept or options.sample_weight is not None,
         "formulas": _formulas(problem, kept) if can_be_dragged(path) else None,
@@ -65,17 +64,20 @@ def describe_plane(
 def _formulas(problem: ScaledProblem, kept: Indices) -> dict[str, Any]:
     """Return every kind of knot, and each sector's first angle and its knots."""
     columns, weights = problem.columns(kept), problem.weights[kept]
-    positive, lengths = problem.options.positive, problem.norms[kept]
+    sides, lengths = problem.only_side[kept], problem.norms[kept]
+    options: dict[str, Any] = {
+        "penalty_weights": weights,
+        "lower": np.where(sides > 0, 0, -np.inf),
+        "upper": np.where(sides < 0, 0, np.inf),
+    }
     normals, distances = columns / lengths, weights / lengths
     numbers: dict[_Knot, int] = {}
     sectors = []
-    for start, stop in pairwise(_borders(normals, distances, positive)):
+    for start, stop in pairwise(_borders(normals, distances, sides)):
         y = [np.cos((start + stop) / 2), np.sin((start + stop) / 2)]
         met = [_Knot((), None)]
         if len(kept):
-            met = _knots(
-                lasso_path(columns, y, penalty_weights=weights, positive=positive)
-            )
+            met = _knots(lasso_path(columns, y, **options))
         knots = [numbers.setdefault(knot, len(numbers)) for knot in met]
         sectors.append({"from": start, "knots": knots})
     units = lengths * problem.scales[kept]
@@ -94,15 +96,16 @@ def _knots(path: LassoPath) -> list[_Knot]:
     return knots
 
 
-def _borders(normals: Floats, distances: Floats, positive: bool) -> list[float]:
+def _borders(normals: Floats, distances: Floats, sides: Floats) -> list[float]:
     """Return the angles, from −π to π, at which one sector ends and the next starts.
 
     There a ray meets a corner of the polygon, or is parallel to a side of a region:
     to a column, or to a wall.
     """
     rays = np.vstack([normals.T, normals[::-1].T * [1, -1]])
-    walls = normals.T if positive else np.vstack([normals.T, -normals.T])
-    bounds = np.resize(distances, len(walls))
+    allowed = np.append(sides >= 0, sides <= 0)
+    walls = np.vstack([normals.T, -normals.T])[allowed]
+    bounds = np.tile(distances, 2)[allowed]
     pairs = np.array(list(combinations(range(len(walls)), 2)), np.intp).reshape(-1, 2)
     pairs = pairs[abs(np.linalg.det(walls[pairs])) > _SAME_ANGLE]
     corners = np.linalg.solve(walls[pairs], bounds[pairs, None])[..., 0]

@@ -28,9 +28,9 @@ function cut(polygon, { normal, distance }, slack = 0) {
 }
 
 function wallsAt(value) {
-  const { columns, weights, variables } = content.plane;
+  const { columns, weights, sides, variables } = content.plane;
   return columns.flatMap((column, j) =>
-    content.signs.map((sign) => ({
+    (sides[j] ? [sides[j]] : [1, -1]).map((sign) => ({
       normal: column.map((entry) => (sign * entry) / Math.hypot(...column)),
       distance: (value * weights[j]) / Math.hypot(...column),
       name: weights[j] ? (sign > 0 ? "+" : "−") + shortName(variables[j]) : "",
