@@ -1,3 +1,5 @@
+import inspect
+import pickle
 import subprocess
 import sys
 
@@ -6,7 +8,8 @@ import pytest
 import sklearn
 from numpy.testing import assert_allclose
 from scipy import sparse
-from sklearn import linear_model
+from sklearn import decomposition, linear_model
+from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.pipeline import make_pipeline
@@ -14,10 +17,20 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
 
 from lassopath import estimators
-from lassopath.estimators import LassoLars, LassoLarsCV, LassoLarsIC, lars_path
+from lassopath.estimators import (
+    Lars,
+    LarsCV,
+    LassoLars,
+    LassoLarsCV,
+    LassoLarsIC,
+    lars_path,
+    lars_path_gram,
+    sparse_encode,
+)
+from lassopath.estimators.steps import Steps
 from tests.tuning.problems import regression
 
-ALL = LassoLars, LassoLarsCV, LassoLarsIC
+ALL = Lars, LarsCV, LassoLars, LassoLarsCV, LassoLarsIC
 
 
 def assert_same(ours, theirs, *names):
@@ -50,7 +63,18 @@ def test_check_estimator(kind):
 @pytest.mark.parametrize("kind", ALL)
 def test_defaults_are_scikit_learns_but_for_max_iter(kind):
     theirs = getattr(linear_model, kind.__name__)().get_params()
-    assert kind().get_params() == theirs | {"max_iter": None}
+    assert kind().get_params() == theirs | dict.fromkeys({"max_iter"} & set(theirs))
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [linear_model.lars_path, linear_model.lars_path_gram, decomposition.sparse_encode],
+)
+def test_functions_take_scikit_learns_arguments(theirs):
+    ours = inspect.signature(getattr(estimators, theirs.__name__)).parameters
+    for name, expected in inspect.signature(theirs).parameters.items():
+        assert ours[name].kind == expected.kind
+        assert ours[name].default == expected.default or name == "max_iter"
 
 
 @pytest.mark.parametrize("shape", [(60, 10), (25, 60)])
@@ -72,6 +96,147 @@ def test_several_targets(fit_path):
     assert_same(ours, theirs, "coef_", "intercept_", "n_iter_")
     assert_allclose(ours.alphas_[1], theirs.alphas_[1])
     assert hasattr(ours, "coef_path_") == hasattr(theirs, "coef_path_") == fit_path
+
+
+def targets(n=30, p=50):
+    X, y = regression(n, p)
+    return X, np.c_[y, -(y**2), 0 * y, X[:, 3]]
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("options", [{}, {"fit_intercept": False}, {"positive": True}])
+def test_several_targets_are_each_targets_fit(form, options):
+    (X, Y), weight = targets(), np.linspace(0, 2, 30) ** 2
+    model = LassoLars(0.1, **options).fit(form(X), Y, sample_weight=weight)
+    for k, y in enumerate(Y.T):
+        one = LassoLars(0.1, **options).fit(X, y, sample_weight=weight)
+        assert_allclose(model.predict(X)[:, k], one.predict(X), atol=1e-10)
+        for name in "coef_", "alphas_", "coef_path_", "active_", "n_iter_":
+            assert_allclose(getattr(model, name)[k], getattr(one, name), atol=1e-10)
+    assert model.coef_.flags.writeable
+
+
+def test_paths_of_several_targets_wait_and_are_those_of_the_fit(monkeypatch):
+    (X, Y), weight = targets(), np.ones(30)
+    expected = LassoLars(0.1).fit(X, Y[:, 1])
+    with monkeypatch.context() as patch:
+        patch.delattr(Steps, "solve")
+        model = LassoLars(0.1).fit(X, Y, sample_weight=weight)
+        model.predict(X)
+    X[:], Y[:], weight[:9] = 1, 2, 3
+    model.set_params(alpha=5, positive=True, fit_intercept=False, fit_path=False)
+    assert_allclose(model.coef_path_[1], expected.coef_path_, atol=1e-10)
+
+
+def test_a_new_fit_forgets_the_old_paths():
+    X, Y = targets()
+    model = LassoLars(0.1)
+    for y in Y[:, 0], Y, Y[:, :2], Y[:, 1]:
+        assert (
+            model.fit(X, Y[:, 1:]).fit(X, y).active_ == clone(model).fit(X, y).active_
+        )
+
+
+@pytest.mark.parametrize("fit_path", [True, False])
+def test_a_pickle_has_the_paths_and_not_the_data(fit_path):
+    X, Y = targets(4000, 5)
+    saved = pickle.dumps(LassoLars(0.1, fit_path=fit_path).fit(X, Y))
+    assert len(saved) < Y[:, 0].nbytes
+    assert pickle.loads(saved).n_iter_ == LassoLars(0.1).fit(X, Y).n_iter_
+
+
+def test_a_read_only_file_is_not_copied(tmp_path):
+    X, Y = targets()
+    np.save(tmp_path / "X.npy", X)
+    for mode in "r", "r+":
+        mapped = np.load(tmp_path / "X.npy", mmap_mode=mode)
+        kept = LassoLars(0.1).fit(mapped, Y)._deferred[0].X
+        assert np.shares_memory(kept, mapped) == (mode == "r")
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_several_targets_at_a_knot_list_their_nonzeros(copies):
+    X, Y = targets(23, 20)
+    X = np.tile(X, copies)
+    for alpha in LassoLars(0).fit(X, Y[:, 0]).alphas_:
+        model = LassoLars(alpha).fit(X, Y)
+        for coef, active in zip(model.coef_, model.active_, strict=True):
+            assert sorted(active) == np.flatnonzero(coef).tolist()
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("options", [{}, {"alpha": 0.2}, {"positive": True}])
+@pytest.mark.parametrize("signals", [1, 7])
+def test_sparse_encode_agrees(form, options, signals):
+    rng = np.random.default_rng(0)
+    X, atoms = rng.normal(size=(signals, 12)), rng.normal(size=(30, 12))
+    ours = sparse_encode(form(X), form(atoms), **options)
+    theirs = decomposition.sparse_encode(X, atoms, **options)
+    assert ours.shape == theirs.shape and ours.any()
+    assert_allclose(ours, theirs, atol=1e-10)
+
+
+def test_sparse_encode_names_its_own_arguments():
+    eye, gap = np.eye(2), [[1, np.nan]]
+    for arguments, options, message in [
+        ((gap, eye), {}, "X contains NaN"),
+        ((eye, gap), {}, "dictionary contains NaN"),
+        ((eye, np.eye(3)), {}, "same number of columns"),
+        ((eye, eye), {"alpha": -1}, "alpha"),
+        ((eye, eye), {"algorithm": "omp"}, "'omp'"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            sparse_encode(*arguments, **options)
+
+
+@pytest.mark.parametrize("most", [1, 4, 500])
+@pytest.mark.parametrize("fit_intercept", [True, False])
+def test_lars_agrees(most, fit_intercept):
+    X, y = regression(60, 9)
+    options = {"n_nonzero_coefs": most, "fit_intercept": fit_intercept}
+    ours, theirs = both("Lars", X, y, **options)
+    names = "coef_", "intercept_", "alphas_", "coef_path_", "active_", "n_iter_"
+    assert_same(ours, theirs, *names)
+    assert_same(*both("Lars", X, np.c_[y, 1 - y], **options), *names)
+
+
+@pytest.mark.parametrize("most", [None, np.inf])
+def test_no_variable_leaves_lars(most):
+    X, y = regression(25, 60)
+    model = Lars(n_nonzero_coefs=most).fit(X, y)
+    assert (model.coef_path_.min(axis=1) * model.coef_path_.max(axis=1)).min() < 0
+    assert model.n_iter_ == len(model.active_) == 24 < LassoLars(0).fit(X, y).n_iter_
+    for k, coef in enumerate(model.coef_path_.T):
+        correlations = (X - X.mean(axis=0)).T @ (y - (X - X.mean(axis=0)) @ coef) / 25
+        active = model.active_[: k + 1]
+        assert_allclose(abs(correlations[active]), model.alphas_[k], atol=1e-10)
+
+
+@pytest.mark.parametrize("most", range(7))
+def test_lar_gives_as_many_columns_as_asked_for_under_ties(most):
+    # shap's KernelExplainer selects features so, and symmetric ones tie exactly.
+    y = np.array([2.0, 3, 2, 3, -2])
+    for alphas, active, coefs in (
+        lars_path(np.eye(5), y, max_iter=most),
+        lars_path_gram(y, np.eye(5), n_samples=5, max_iter=most),
+    ):
+        assert active == [1, 3, 0, 2, 4][:most]
+        lam = [3, 3, 2, 2, 2, 0, 0][most]
+        assert_allclose(5 * alphas[-1], lam)
+        assert_allclose(coefs[:, -1], np.sign(y) * np.maximum(abs(y) - lam, 0))
+    assert lars_path(np.eye(5), y, max_iter=most, alpha_min=0.5)[1] == [1, 3][:most]
+
+
+def test_lars_cv_minimises_the_error_of_lar():
+    X, y = regression(30, 50)
+    model = LarsCV(cv=3, fit_intercept=False).fit(X, y)
+    errors = model.mse_path_.mean(axis=1)
+    assert model.cv_alphas_[errors.argmin()] == model.alpha_
+    for k in 0, len(errors) // 4, errors.argmin():
+        alpha = model.cv_alphas_[k]
+        coef = lars_path(X[10:], y[10:], alpha_min=alpha)[2][:, -1]
+        assert_allclose(model.mse_path_[k, 0], np.mean((y[:10] - X[:10] @ coef) ** 2))
+    assert_allclose(model.coef_, lars_path(X, y, alpha_min=model.alpha_)[2][:, -1])
 
 
 def test_one_target_as_a_column():
@@ -222,13 +387,18 @@ def test_pipeline_and_grid_search():
     "options",
     [{}, {"max_iter": 2}, {"max_iter": 0}, {"alpha_min": 0.3}, {"return_path": False}],
 )
-def test_lars_path_agrees(options):
+@pytest.mark.parametrize("method", [{}, {"method": "lasso"}])
+def test_lars_path_agrees(options, method):
     X, y = regression(40, 8)
-    options = {"method": "lasso", "return_n_iter": True, **options}
-    results = lars_path(X, y, **options), linear_model.lars_path(X, y, **options)
-    for ours, theirs in zip(*results, strict=True):
-        assert np.shape(ours) == np.shape(theirs)
-        assert_allclose(ours, theirs, atol=1e-10)
+    options = {"return_n_iter": True, **method, **options}
+    expected = linear_model.lars_path(X, y, **options)
+    for results in (
+        lars_path(X, y, **options),
+        lars_path_gram(X.T @ y, X.T @ X, n_samples=40, **options),
+    ):
+        for ours, theirs in zip(results, expected, strict=True):
+            assert np.shape(ours) == np.shape(theirs)
+            assert_allclose(ours, theirs, atol=1e-10)
 
 
 def test_small_units_do_not_end_the_path():
@@ -239,10 +409,13 @@ def test_small_units_do_not_end_the_path():
 
 def test_bad_arguments():
     X, y = regression(20, 3)
-    with pytest.raises(ValueError, match="method='lasso'"):
-        lars_path(X, y)
+    with pytest.raises(ValueError, match="positive"):
+        lars_path(X, y, positive=True)
+    with pytest.raises(ValueError, match="lars_path_gram"):
+        lars_path(None, y, Gram=X.T @ X)
     for model, name in [
         (LassoLars(-1), "alpha"),
+        (Lars(n_nonzero_coefs=0), "n_nonzero_coefs"),
         (LassoLars(max_iter=1.5), "max_iter"),
         (LassoLarsCV(positive="no"), "positive"),
         (LassoLarsIC("cp"), "criterion"),

@@ -94,7 +94,7 @@ def members(cls):
 
 def test_every_option_is_spelled_out():
     for function in FUNCTIONS + [member for cls in CLASSES for member in members(cls)]:
-        if function is estimators.LassoLarsCV.fit:
+        if function is estimators.LarsCV.fit:
             continue  # scikit-learn routes metadata of any name to the splitter
         kinds = [each.kind for each in inspect.signature(function).parameters.values()]
         assert inspect.Parameter.VAR_KEYWORD not in kinds, function.__qualname__

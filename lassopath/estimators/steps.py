@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from lassopath.engine.problem import Problem
 from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import Floats, as_count, as_number
-from lassopath.inputs.options import as_limits
+from lassopath.inputs.options import Limits, as_limits
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tuning.splits import row_weights
 
@@ -19,16 +20,20 @@ _SAME = 1e-10  # a λ this close to a knot, relatively, is that knot but for rou
 
 
 class Steps(NamedTuple):
-    """The part of `path` from λmax down to `lam`, which is `alpha` times n."""
+    """The part of `path` from λmax down to `lam`, which is `alpha` times n.
+
+    The `tied` columns have entered at `lam` itself, by steps of no length.
+    """
 
     path: LassoPath
     lam: float
     alpha: float
+    tied: tuple[int, ...] = ()
 
     @classmethod
-    def of(cls, path: LassoPath, lam: float) -> Steps:
+    def of(cls, path: LassoPath, lam: float, tied: tuple[int, ...] = ()) -> Steps:
         """Take a path down to some λ."""
-        return cls(path, lam, lam / path.total_weight)
+        return cls(path, lam, lam / path.total_weight, tied)
 
     @classmethod
     def solve(
@@ -36,13 +41,33 @@ class Steps(NamedTuple):
     ) -> Steps:
         """Compute a path no further than `alpha`, or than `max_iter` steps."""
         total = float(row_weights(problem).sum())
-        lam = min(as_number(alpha, "alpha") * total, sys.float_info.max)
+        return cls.follow(
+            lambda limits: solve(problem, limits, bool(verbose)), total, alpha, max_iter
+        )
+
+    @classmethod
+    def follow(
+        cls,
+        compute: Callable[[Limits], LassoPath],
+        total: float,
+        alpha: float,
+        max_iter: int | None,
+    ) -> Steps:
+        """Do the same with any function of the limits, for rows of `total` weight."""
+        lam = as_lambda(alpha, total)
         limits = as_limits(lam * (1 - 2 * _SAME), None, knots_for(max_iter), None)
-        path = solve(problem, limits, bool(verbose))
+        path = compute(limits)
         # An alpha from `alphas_` must give its own knot back, or a variable that is
         # zero there would count as selected.
         if len(same := path.lambdas[abs(path.lambdas - lam) <= _SAME * lam]):
             lam = float(same[abs(same - lam).argmin()])
+        # In LAR, callers use max_iter to ask for that many columns, tied or not.
+        if path.options.method == "lar" and max_iter is not None:
+            taken, rest = path.events[:max_iter], path.events[max_iter:]
+            if rest and (end := rest[0].lam) > lam:
+                return cls.of(
+                    path, end, tuple(e.feature for e in taken if e.lam == end)
+                )
         if path.stop_reason == "max_knots" and path.lambdas[-1] > lam:
             return cls.of(path, float(path.lambdas[-1]))
         return cls(path, lam, float(alpha))
@@ -59,11 +84,22 @@ class Steps(NamedTuple):
         """Return the coefficients at each of those, with shape (p, steps + 1)."""
         return self.path.coef(self.lambdas())
 
+    def count(self) -> int:
+        """Return the number of steps."""
+        return len(self.lambdas()) - 1
+
     def active(self) -> list[int]:
-        """Return the support at `lam`, in the order of the latest entries."""
+        """Return the columns that have entered and not left, in order of entry."""
         events = (event for event in self.path.events if event.lam > self.lam)
         latest = {event.feature: k for k, event in enumerate(events)}
+        if self.path.options.method == "lar":
+            return [*latest, *self.tied]
         return sorted(self.path.support(self.lam).tolist(), key=latest.__getitem__)
+
+
+def as_lambda(alpha: Any, total: float) -> float:
+    """Return the λ of an alpha, for rows of `total` weight."""
+    return min(as_number(alpha, "alpha") * total, sys.float_info.max)
 
 
 def knots_for(max_iter: int | None) -> int | None:

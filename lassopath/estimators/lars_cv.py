@@ -1,8 +1,8 @@
-"""The Lasso at the alpha that cross-validation chooses."""
+"""LAR and the Lasso at the alpha that cross-validation chooses."""
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn import get_config
@@ -13,7 +13,6 @@ from sklearn.utils.metadata_routing import (
     process_routing,
 )
 
-from lassopath.engine.problem import as_problem
 from lassopath.estimators.base import PathRegressor
 from lassopath.estimators.steps import EPS, Steps, knots_for
 from lassopath.inputs.arrays import as_count
@@ -22,7 +21,94 @@ from lassopath.tuning.cross_validation import score_folds
 from lassopath.tuning.splits import as_splits
 
 
-class LassoLarsCV(PathRegressor):
+class LarsCV(PathRegressor):
+    """Least angle regression at the exact minimum of the cross-validation error.
+
+    Its attributes are those of `LassoLarsCV`.
+
+    Parameters
+    ----------
+    fit_intercept, verbose, max_iter, precompute, cv, max_n_alphas, n_jobs, eps, copy_X
+        As for `LassoLarsCV`.
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> from lassopath.estimators import LarsCV
+    >>> X, y, _ = lp.load_diabetes()
+    >>> round(LarsCV().fit(X, y).score(X, y), 2)
+    0.52
+    """
+
+    method: ClassVar = "lar"
+
+    def __init__(
+        self,
+        *,
+        fit_intercept: bool = True,
+        verbose: bool | int = False,
+        max_iter: int | None = None,
+        precompute: Any = "auto",
+        cv: Any = None,
+        max_n_alphas: int = 1000,
+        n_jobs: int | None = None,
+        eps: float = EPS,
+        copy_X: bool = True,
+    ) -> None:
+        self.fit_intercept = fit_intercept
+        self.verbose = verbose
+        self.max_iter = max_iter
+        self.precompute = precompute
+        self.cv = cv
+        self.max_n_alphas = max_n_alphas
+        self.n_jobs = n_jobs
+        self.eps = eps
+        self.copy_X = copy_X
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, **params: Any) -> Self:
+        """Choose alpha, and fit the model on all the rows.
+
+        Parameters
+        ----------
+        X : array or sparse array of shape (n, p)
+        y : array of shape (n,)
+        sample_weight : float or array of shape (n,), optional
+            Weights both the fits and each fold's mean squared error.
+        **params
+            For the splitter, such as `groups`.
+
+        Returns
+        -------
+        self
+        """
+        most = as_count(self.max_n_alphas, "max_n_alphas", 1)
+        if get_config()["enable_metadata_routing"]:
+            params = process_routing(self, "fit", **params).splitter.split
+        X, y = self._validate(X, y)
+        problem = self._problem(X, y, sample_weight)
+        limits = as_limits(max_knots=knots_for(self.max_iter), memory_limit=None)
+        splits = as_splits(check_cv(self.cv).split(X, y, **params), problem)
+        equal = np.ones(len(splits))  # scikit-learn does not weight the folds
+        result = score_folds(
+            problem, limits, splits, equal, self.n_jobs, bool(self.verbose)
+        )
+        steps = Steps.of(result.path, result.lambda_best)
+        knots = result.lambdas[:: -max(len(result.lambdas) // most, 1)]
+        lambdas = np.union1d(knots, steps.lam)
+        self.alpha_ = steps.alpha
+        self.cv_alphas_ = lambdas / result.path.total_weight
+        self.mse_path_ = result.fold_errors(lambdas).T
+        self._adopt([steps])
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        """Return how scikit-learn routes metadata to `fit` and to the splitter."""
+        mapping = MethodMapping().add(caller="fit", callee="split")
+        router = MetadataRouter(owner=type(self).__name__).add_self_request(self)
+        return router.add(splitter=check_cv(self.cv), method_mapping=mapping)
+
+
+class LassoLarsCV(LarsCV):
     """The Lasso at the exact minimum of the cross-validation error.
 
     Parameters
@@ -64,6 +150,8 @@ class LassoLarsCV(PathRegressor):
     0.52
     """
 
+    method: ClassVar = "lasso"
+
     def __init__(
         self,
         *,
@@ -78,55 +166,15 @@ class LassoLarsCV(PathRegressor):
         copy_X: bool = True,
         positive: bool = False,
     ) -> None:
-        self.fit_intercept = fit_intercept
-        self.verbose = verbose
-        self.max_iter = max_iter
-        self.precompute = precompute
-        self.cv = cv
-        self.max_n_alphas = max_n_alphas
-        self.n_jobs = n_jobs
-        self.eps = eps
-        self.copy_X = copy_X
-        self.positive = positive
-
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, **params: Any) -> Self:
-        """Choose alpha, and fit the model on all the rows.
-
-        Parameters
-        ----------
-        X : array or sparse array of shape (n, p)
-        y : array of shape (n,)
-        sample_weight : float or array of shape (n,), optional
-            Weights both the fits and each fold's mean squared error.
-        **params
-            For the splitter, such as `groups`.
-
-        Returns
-        -------
-        self
-        """
-        most = as_count(self.max_n_alphas, "max_n_alphas", 1)
-        if get_config()["enable_metadata_routing"]:
-            params = process_routing(self, "fit", **params).splitter.split
-        X, y = self._validate(X, y)
-        problem = as_problem(X, y, **self._options(sample_weight, len(y)))
-        limits = as_limits(max_knots=knots_for(self.max_iter), memory_limit=None)
-        splits = as_splits(check_cv(self.cv).split(X, y, **params), problem)
-        equal = np.ones(len(splits))  # scikit-learn does not weight the folds
-        result = score_folds(
-            problem, limits, splits, equal, self.n_jobs, bool(self.verbose)
+        super().__init__(
+            fit_intercept=fit_intercept,
+            verbose=verbose,
+            max_iter=max_iter,
+            precompute=precompute,
+            cv=cv,
+            max_n_alphas=max_n_alphas,
+            n_jobs=n_jobs,
+            eps=eps,
+            copy_X=copy_X,
         )
-        steps = Steps.of(result.path, result.lambda_best)
-        knots = result.lambdas[:: -max(len(result.lambdas) // most, 1)]
-        lambdas = np.union1d(knots, steps.lam)
-        self.alpha_ = steps.alpha
-        self.cv_alphas_ = lambdas / result.path.total_weight
-        self.mse_path_ = result.fold_errors(lambdas).T
-        self._adopt([steps])
-        return self
-
-    def get_metadata_routing(self) -> Any:
-        """Return how scikit-learn routes metadata to `fit` and to the splitter."""
-        mapping = MethodMapping().add(caller="fit", callee="split")
-        router = MetadataRouter(owner=type(self).__name__).add_self_request(self)
-        return router.add(splitter=check_cv(self.cv), method_mapping=mapping)
+        self.positive = positive

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from lassopath.engine.problem import Problem, as_problem
+from lassopath.engine.problem import Problem
 from lassopath.estimators.base import PathRegressor
 from lassopath.estimators.steps import EPS, Steps
 from lassopath.inputs.arrays import check_choice
@@ -97,7 +97,7 @@ class LassoLarsIC(PathRegressor):
         """
         check_choice(self.criterion, "criterion", ("aic", "bic"))
         X, y = self._validate(X, y)
-        problem = as_problem(X, y, **self._options(sample_weight, len(y)))
+        problem = self._problem(X, y, sample_weight)
         steps = Steps.solve(problem, 0.0, self.max_iter, self.verbose)
         path, variance = steps.path, self.noise_variance
         if variance is None:

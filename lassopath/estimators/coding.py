@@ -1,0 +1,76 @@
+"""`sparse_encode`: many signals on one dictionary."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from sklearn.utils import check_array
+
+from lassopath.engine.lasso import lasso
+from lassopath.estimators.base import sound
+from lassopath.inputs.arrays import Floats, as_number
+
+
+def sparse_encode(
+    X: Any,
+    dictionary: Any,
+    *,
+    gram: Any = None,
+    cov: Any = None,
+    algorithm: str = "lasso_lars",
+    n_nonzero_coefs: int | None = None,
+    alpha: float | None = None,
+    copy_cov: bool = True,
+    init: Any = None,
+    max_iter: int = 1000,
+    n_jobs: int | None = None,
+    check_input: bool = True,
+    verbose: int = 0,
+    positive: bool = False,
+) -> Floats:
+    """Minimise ``½‖x − code @ dictionary‖² + alpha·‖code‖₁`` for each row x of X.
+
+    Parameters
+    ----------
+    X : array or sparse array of shape (signals, n)
+    dictionary : array or sparse array of shape (atoms, n)
+    algorithm : "lasso_lars"
+        The only one offered.
+    alpha : float, default 1
+        The λ of `lassopath.lasso`: unlike that of `LassoLars`, it is not divided by n.
+    verbose : int, default 0
+        If nonzero, show a progress bar.
+    positive : bool, default False
+    gram, cov, n_nonzero_coefs, copy_cov, init, max_iter, n_jobs, check_input
+        No effect: each code is the certified solution at `alpha`, found on as many
+        threads as the BLAS is allowed.
+
+    Returns
+    -------
+    array of shape (signals, atoms)
+
+    Examples
+    --------
+    >>> from lassopath.estimators import sparse_encode
+    >>> sparse_encode([[3, 0.5], [0, -2]], [[1, 0], [0, 1]])
+    array([[ 2.,  0.],
+           [ 0., -1.]])
+    """
+    if algorithm != "lasso_lars":
+        raise ValueError(
+            f"algorithm must be 'lasso_lars', not {algorithm!r}; for the others, use "
+            "sklearn.decomposition.sparse_encode"
+        )
+    lam = 1.0 if alpha is None else as_number(alpha, "alpha")
+    X, dictionary = (
+        check_array(sound(rows), accept_sparse=["csr", "csc"], input_name=name)
+        for name, rows in (("X", X), ("dictionary", dictionary))
+    )
+    if X.shape[1] != dictionary.shape[1]:
+        raise ValueError(
+            "X and dictionary must have the same number of columns, but have shapes "
+            f"{X.shape} and {dictionary.shape}"
+        )
+    model = lasso(dictionary.T, X.T, lam, positive=positive, progress=bool(verbose))
+    codes: Floats = model.sparse_coef.T.toarray()
+    return codes
