@@ -13,7 +13,7 @@ from lassopath._kernel.data.columns import Response
 from lassopath._kernel.data.dense_matrix import DenseMatrix
 from lassopath._kernel.support.pulse import Pulse
 from lassopath._many import Solver
-from lassopath.engine.designs.plan import Plan
+from lassopath.engine.designs.plan import MOST_GRAM, Plan
 from lassopath.engine.designs.response import prepare_response
 from lassopath.engine.problem import Problem, as_responses
 from lassopath.engine.progress import Progress
@@ -26,7 +26,6 @@ from lassopath.inputs.options import Limits
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.knots import Knots
 
-_MOST_GRAM = 1024  # columns of a wide X: 8 MB, whatever the size of the job
 _BLOCK = 2**20  # entries of y in one task
 _TASKS = 16  # for each thread, so that they end together and the bar moves
 
@@ -105,7 +104,7 @@ def _solver_factory(
 ) -> tuple[Callable[[Pulse], Solver], Floats]:
     """Prepare the columns; return a maker of solvers on them, and their norms."""
     # A run on a working set costs about as much as 32 columns of the Gram matrix.
-    pays = 32 * m >= p and p <= max(_MOST_GRAM, n if plan.start != "rows" else 0)
+    pays = 32 * m >= p and p <= max(MOST_GRAM, n if plan.start != "rows" else 0)
     uses_gram = plan.start == "gram" or pays
     columns = (plan.with_gram if uses_gram else plan.with_rows)().columns
     lock, prepare_rows = threading.Lock(), cache(lambda: plan.with_rows().columns)

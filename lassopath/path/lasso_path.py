@@ -91,6 +91,12 @@ class LassoPath(Result):
     encoding: Encoding | None = None
     replicates: tuple[int, float] = 0, 0.0
 
+    def __post_init__(self) -> None:
+        # The knots and options come locked, and a search of them would slow small fits.
+        self.column_norms.setflags(False)
+        if self.column_means is not None:
+            self.column_means.setflags(False)
+
     def __repr__(self) -> str:
         method = "least angle regression, " * (self.options.method == "lar")
         held = self.options.holds(*self.knots.at(len(self.lambdas) - 1)).sum()

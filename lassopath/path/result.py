@@ -26,7 +26,7 @@ class Result:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self.__post_init__()
+        _lock(state.values())
 
 
 def _lock(values: Iterable[object]) -> None:

@@ -112,7 +112,13 @@ cdef class Segment(Owner):
 
     cdef double scale(self, const double* vector) noexcept nogil:
         """Return ‖y‖ + ‖b‖₁ for the state or the target."""
-        cdef double moving = weighted_l1(self.design.size, vector, self.active)
+        cdef double moving = 0
+        cdef Py_ssize_t slot
+        if 6 * self.active_count > self.design.size:
+            moving = weighted_l1(self.design.size, vector, self.active)
+        else:
+            for slot in self.active_slots[:self.active_count]:
+                moving += fabs(vector[slot])
         return self.design.response.norm + self.resting_norm + moving
 
     cdef double side(self, Py_ssize_t slot) noexcept nogil:

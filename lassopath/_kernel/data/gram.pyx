@@ -74,7 +74,7 @@ cdef class GramDesign(Design):
         if not callable(self.source):
             self.matrix = self.source
         # Long enough to multiply at full speed, brief enough for Ctrl-C.
-        self.max_batch = max(min(p // 8, 192, <Py_ssize_t>(3e9 / p / p)), 32)
+        self.max_batch = max(min(p // 5, 256, <Py_ssize_t>(3e9 / p / p)), 48)
         self.zty, self.used = self.doubles(NULL, p), self.indices(NULL, p)
         for j in range(p):
             self.used[j] = j
@@ -147,19 +147,26 @@ cdef class GramDesign(Design):
         for k in range(p):
             listed[used] = k
             used += sums[k] != 0
-        return used
+        if count == 1 or 8 * used < 7 * p:
+            return used
+        for k in range(p):  # a few idle columns cost less than gathering the rest
+            listed[k] = k
+        return p
 
     cdef int add_products(
         self, Py_ssize_t used, Py_ssize_t count, double* out
     ) except -1 nogil:
         cdef Py_ssize_t p = self.p, done = 0, part, k
+        cdef const Py_ssize_t* listed = self.used
+        cdef const double* columns
         self.gathered = self.doubles(self.gathered, p * min(p, <Py_ssize_t>DEPTH))
         while done < used:
             part = min(<Py_ssize_t>DEPTH, used - done)
-            for k in range(part):
-                copy(p, self.shared_gram + self.used[done + k] * p, self.gathered + k * p)
+            columns = self.shared_gram + done * p if used == p else self.gathered
+            for k in range(0 if used == p else part):
+                copy(p, self.shared_gram + listed[done + k] * p, self.gathered + k * p)
             gemm(
-                self.pulse.team, b"N", b"N", p, count, part, 1, self.gathered, p,
+                self.pulse.team, b"N", b"N", p, count, part, 1, columns, p,
                 self.packed + done, used, 1, out, p)
             done += part
         return 0

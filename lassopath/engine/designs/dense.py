@@ -17,7 +17,7 @@ from lassopath._kernel.data.dense_matrix import DenseMatrix
 from lassopath._kernel.data.design import Design
 from lassopath._kernel.data.gram import GramColumns
 from lassopath._kernel.support.pulse import Pulse
-from lassopath.engine.designs.plan import FEW_COLUMNS, Plan, check_columns
+from lassopath.engine.designs.plan import FEW_COLUMNS, MOST_GRAM, Plan, check_columns
 from lassopath.engine.designs.response import CentredY
 from lassopath.inputs.arrays import Floats, Indices, check_finite, row_blocks
 from lassopath.inputs.centred import Centred
@@ -26,6 +26,7 @@ from lassopath.inputs.options import Limits, Options
 Rows: TypeAlias = DenseMatrix | Centred  # either gives dense blocks of rows
 
 _SMALL = 2**14  # entries, below which reducing X to a triangle saves nothing
+_QUICK_GRAM = 2**24  # multiplications, too few to be worth avoiding
 _SAMPLE_ROWS = 64
 
 
@@ -52,10 +53,12 @@ def plan_dense(
         return design(DenseColumns(matrix, *rest))
 
     start, for_qr = "gram" if p <= max(n, FEW_COLUMNS) else "rows", with_rows
-    if FEW_COLUMNS < p <= n and _expects_few_active(
-        X, matrix, response, options, limits
-    ):
-        start = "rows while few"
+    if p <= n and n * p * p > _QUICK_GRAM:
+        few = _expects_few_active(X, matrix, response, options, limits)
+        start = "rows while few" if few else "gram"
+    elif FEW_COLUMNS < p <= min(2 * n + 100, MOST_GRAM) and p > n:
+        few = _expects_few_active(X, matrix, response, options, limits)
+        start = "rows" if few else "gram"  # a long path would carry most columns anyway
     if is_very_tall(n, p):
         for_qr = partial(reduced_design, matrix, response, options, pulse)
     means = matrix.means() if options.fit_intercept else None

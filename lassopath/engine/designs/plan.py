@@ -16,6 +16,8 @@ from lassopath.inputs.arrays import Floats, Indices
 
 # Up to this many columns, a working set would hold nearly all of them anyway.
 FEW_COLUMNS = 256
+# The most columns of a wide X that get a Gram matrix, which then takes 8 MB.
+MOST_GRAM = 1024
 
 
 class Plan(NamedTuple):
