@@ -16,30 +16,32 @@ from lassopath._kernel.walk.recovery cimport (
     BATCH_FULL, BELOW_RESOLUTION, COMPLETE, CONTINUE, FINISH, GIVE_UP, LAMBDA_MIN,
     MAX_ACTIVE, MAX_KNOTS, MEMORY_LIMIT, REBUILD, SHORT_OF_LEAST_SQUARES, STUCK)
 
-STAGES = ("tableau", "rebuilt", "qr", "refined", "refined")
+from lassopath._kernel.walk.goal import GOALS
+
 OUTCOMES = (
     "complete", "lambda_min", "max_active", "max_knots", "memory_limit", "uncertified")
 
 
 def trace(Design design, with_rows, limits):
-    """Return a path's certified knots, why they end, their backward error, and the
-    most careful stage needed. `with_rows()` gives the `RowDesign` that QR needs."""
-    cdef Driver driver = Driver(design, with_rows, Goal(*limits.goal), limits, False)
+    """Return a path's certified knots, why they end, their backward error, and how
+    often each stage began. `with_rows()` gives the `RowDesign` that QR needs."""
+    cdef Driver driver = Driver(design, with_rows, limits, False)
     cdef int outcome
     with nogil:
         outcome = driver.run()
-    error, stage = driver.record.worst_error(0), STAGES[driver.recovery.highest_stage]
-    return driver.record.arrays(), OUTCOMES[outcome], error, stage
+    error = driver.record.worst_error(0)
+    return driver.record.arrays(), OUTCOMES[outcome], error, driver.recovery.visits
 
 
 cdef class Driver:
     """With `end_only`, a run makes one attempt, and records and certifies its end."""
 
-    def __init__(self, Design design, with_rows, Goal goal, limits, bint end_only):
+    def __init__(self, Design design, with_rows, limits, bint end_only):
         self.max_active, self.max_knots = limits.max_active, limits.max_knots
         self.record = Record(limits.memory_limit, design.p * design.columns.least_angle)
         self.recovery = Recovery(Workspace(design, self.record, end_only), with_rows)
-        self.goal, self.end_only = goal, end_only
+        measure, *numbers = limits.goal
+        self.goal, self.end_only = GOALS[measure](*numbers), end_only
 
     cdef int run(self) except -1 nogil:
         """Follow the path of the design's response, and return why it ends."""
@@ -60,10 +62,11 @@ cdef class Driver:
 
     cdef bint go_back(self, Walker walker, bint rebuild) except -1 nogil:
         """Go to the last certified knot, or to λmax; return False on failure."""
-        if not (walker.resume(self.record, rebuild) if self.record.count else walker.start()):
+        cdef bint afresh = self.record.count == 0
+        if not (walker.start() if afresh else walker.resume(self.record, rebuild)):
             return False
-        self.goal.begin(walker.segment)
-        if self.record.count == 0 and not self.end_only:
+        self.goal.begin(walker.segment, afresh)
+        if afresh and not self.end_only:
             self.record.append(walker.segment, False)
         return True
 

@@ -10,7 +10,6 @@ from lassopath._kernel.data.matrix cimport SCRATCH
 from lassopath._kernel.proof.record cimport Record
 from lassopath._kernel.support.memory cimport Owner, address
 from lassopath._kernel.support.vector cimport sum_of_squares
-from lassopath._kernel.walk.goal cimport LAMBDA, Goal
 from lassopath._kernel.walk.recovery cimport LAMBDA_MIN
 
 from lassopath._core import OUTCOMES
@@ -27,19 +26,20 @@ cdef class Solver(Owner):
 
     cdef Design design
     cdef Response response
-    cdef Goal goal
     cdef Driver quick, thorough
     cdef double* vectors
     cdef double* products
     cdef double* scratch
     cdef Py_ssize_t group
+    cdef bint stops_at_lam
 
     def __init__(self, Design design, Response response, with_rows, limits):
-        self.design, self.response, self.goal = design, response, Goal(*limits.goal)
-        self.thorough = Driver(design, with_rows, self.goal, limits, False)
+        self.design, self.response = design, response
+        self.stops_at_lam = limits.until is None
+        self.thorough = Driver(design, with_rows, limits, False)
         self.group = max(min(64, 2**22 // max(design.matrix.n, design.p)), 1)
         if design.shared_gram:
-            self.quick = Driver(design, None, self.goal, limits, True)
+            self.quick = Driver(design, None, limits, True)
             self.products = self.doubles(NULL, self.group * design.p)
             self.scratch = self.doubles(NULL, SCRATCH)
         self.vectors = self.doubles(NULL, self.group * design.matrix.n)
@@ -65,10 +65,9 @@ cdef class Solver(Owner):
                         self.design.matrix.correlate(
                             NULL, p, self.vectors, count, self.products, self.scratch,
                             self.design.pulse)
-                self.goal.value, self.goal.level = value[k], 0
                 self.response.excluded = barred[k] if barred else -1
                 outcome = self.solve_one(
-                    self.vectors + at * n, self.products + at * p, solutions)
+                    self.vectors + at * n, self.products + at * p, value[k], solutions)
                 if not 0 <= outcome <= LAMBDA_MIN:
                     break
         fault = "out of range" if outcome == OUT_OF_RANGE else OUTCOMES[outcome]
@@ -76,7 +75,7 @@ cdef class Solver(Owner):
         return solutions.arrays(), error, fault if solutions.count < Y.p else None
 
     cdef int solve_one(
-        self, const double* y, const double* xty, Record solutions
+        self, const double* y, const double* xty, double value, Record solutions
     ) except -1 nogil:
         cdef Py_ssize_t n = self.design.matrix.n, i
         cdef double norm = sqrt(sum_of_squares(n, y))
@@ -84,7 +83,9 @@ cdef class Solver(Owner):
             if y[i] != 0:
                 return OUT_OF_RANGE
         self.response.point_at(y, xty, norm)
-        if self.quick is not None and (self.goal.value or self.goal.measure != LAMBDA):
+        self.thorough.goal.value = value
+        if self.quick is not None and (value or not self.stops_at_lam):
+            self.quick.goal.value = value
             # Near λ = 0 any least-squares solution would pass, so λ must be resolved.
             if self.quick.run() == LAMBDA_MIN and self.quick.recovery.is_resolved(0):
                 solutions.append_last_of(self.quick.record)

@@ -19,6 +19,7 @@ from lassopath.path.knots import Knots
 from lassopath.path.lasso_path import LassoPath
 
 _SAMPLE_KNOTS = 256
+_STAGES = "tableau", "rebuilt", "qr", "refined"
 
 
 class Run(NamedTuple):
@@ -49,7 +50,8 @@ def follow(plan: Plan, limits: Limits, **facts: Any) -> LassoPath:
 
 
 def _run(design: Design, plan: Plan, limits: Limits) -> Run:
-    arrays, reason, error, stage = trace(design, plan.for_qr, limits)
+    arrays, reason, error, visits = trace(design, plan.for_qr, limits)
+    stage = _STAGES[3 if visits[3] else 2 if visits[2] else 1 if visits[1] else 0]
     knots = Knots(*arrays)
     if design.columns.is_squared and stage in ("qr", "refined"):  # QR saw only a factor
         passed, error = audit(design, knots, tolerances.AUDITED)

@@ -19,6 +19,9 @@ from lassopath.inputs.options import Limits
 from lassopath.theory.scaled import ScaledProblem
 
 _GROWTH = 1.25  # of the standard error, spent on less bias: Zhang and Zhang's choice
+# The most of another coefficient's error that a debiased estimate may take on. Without
+# this limit, near-infrared spectra gave a false discovery in a quarter of the runs.
+_MOST_LEAK = 0.5
 _MOST_BIAS = 0.9  # so that a duplicate, whose bias factor stays at 1, never passes
 _SINGULAR = 1e-10  # a smaller singular value is a linear dependence
 _INVOLVED = 1e-6  # the least part of a column in a dependence
@@ -81,7 +84,8 @@ def nodewise(
     the noise factor ‖z‖/zᵀx has grown and no other column leaks much into z.
     """
     bias = min(np.sqrt(2 * np.log(_usable(scaled).sum()) / scaled.n), _MOST_BIAS)
-    limits, count = Limits(until=("noise_factor", bias, _GROWTH)), len(columns)
+    limits = Limits(until=("noise_factor", bias, _GROWTH, _MOST_LEAK))
+    count = len(columns)
     fits = solve_many(
         scaled.source, limits, np.full(count, bias), progress, columns
     ).knots

@@ -67,6 +67,59 @@ def test_a_negative_coefficient_fails_under_positive(case):
     assert certified(*case, positive=True) <= first
 
 
+@pytest.fixture(params=SHAPES)
+def bounded(request):
+    """A path, the first knot at which a variable is held, and that variable."""
+    X, y = synthetic(*SHAPES[request.param])
+    path = lp.lasso_path(X, y, lower=-1, upper=1)
+    knot, j = np.argwhere(abs(path.coefs.T) == 1)[0]
+    return (request.param, X, y, path.lambdas, path.coefs.copy()), knot, j
+
+
+def test_a_bounded_path_passes_only_under_its_own_bounds(bounded):
+    case, knot, _ = bounded
+    assert certified(*case, lower=-1, upper=1) == len(case[3])
+    assert certified(*case, lower=-1 + 1e-9, upper=1 - 1e-9) == knot
+    assert certified(*case, lower=-1 - 1e-9, upper=1 + 1e-9) == knot + 1
+    assert certified(*case) == knot + 1
+
+
+@pytest.mark.parametrize("towards", [0, 2])
+def test_a_held_coefficient_must_be_exactly_on_its_bound(bounded, towards):
+    case, knot, j = bounded
+    case[4][j, knot + 1] = np.nextafter(case[4][j, knot], towards * case[4][j, knot])
+    assert certified(*case, lower=-1, upper=1) == knot + 1
+
+
+def test_a_coefficient_that_is_held_past_its_release_fails():
+    X, y = np.array([[1.0, 0.6], [0, 0.2]]), np.array([1.0, 1.0])
+    options = {"upper": [0.1, np.inf], "penalty_weights": [1, 1.0]}
+    path = lp.lasso_path(X, y, **options)
+    assert [event.kind for event in path.events][:4] == [
+        "enter",
+        "hold",
+        "enter",
+        "release",
+    ]
+    end = [0.1, X[:, 1] @ (y - 0.1 * X[:, 0]) / (X[:, 1] @ X[:, 1])]
+    lambdas, coefs = np.append(path.lambdas[:3], 0), np.c_[path.coefs[:, :3], end]
+    assert certified("gram", X, y, lambdas, coefs, **options) == 3
+
+
+@pytest.mark.parametrize("kind", SHAPES)
+def test_each_method_refuses_the_path_of_the_other_where_they_part(kind):
+    X, y = synthetic(*SHAPES[kind], correlation=0.8)
+    lasso, lar = (lp.lasso_path(X, y, method=each) for each in ("lasso", "lar"))
+    leaves = next(event.lam for event in lasso.events if event.kind == "leave")
+    parted = np.count_nonzero(lasso.lambdas >= leaves)
+    assert certified(kind, X, y, lasso.lambdas, lasso.coefs, method="lar") == parted
+    assert certified(kind, X, y, lar.lambdas, lar.coefs) == parted - 1
+    count, coefs = len(lar.lambdas), lar.coefs.copy()
+    assert certified(kind, X, y, lar.lambdas, coefs, method="lar") == count
+    coefs[abs(coefs[:, 20]).argmax(), 20] *= 1 + 1e-9
+    assert certified(kind, X, y, lar.lambdas, coefs, method="lar") == 20
+
+
 @pytest.mark.parametrize("kind", ["dense", "sparse"])
 @pytest.mark.parametrize("knot", range(3, 45, 4))
 def test_the_screen_sees_a_column_that_barely_crosses_at_one_knot(kind, knot):

@@ -5,7 +5,12 @@ import pytest
 from scipy import sparse
 
 import lassopath as lp
-from tests.engine.checks import fault, random_options
+from tests.engine.checks import (
+    fault,
+    least_squares_fault,
+    random_bounds,
+    random_options,
+)
 from tests.families import FAMILIES
 from tests.more_families import LARGE, SMALL
 
@@ -23,6 +28,7 @@ def test_family(name, seeds):
     for seed, _, X, y in problems(name, seeds):
         path = lp.lasso_path(X, y)
         assert fault(path, X, y) is None, seed
+        assert name in LARGE or least_squares_fault(path, X, y) is None, seed
         assert path.stop_reason == "complete"
         assert path.backward_error < 1e-12
 
@@ -32,6 +38,23 @@ def test_family(name, seeds):
 def test_family_with_random_options(name, storage, seeds):
     for seed, rng, X, y in problems(name, seeds // 2):
         path = lp.lasso_path(storage(X), y, **random_options(rng, *X.shape))
+        assert fault(path, X, y) is None, seed
+
+
+@pytest.mark.parametrize("name", ALL)
+def test_family_with_random_bounds(name, seeds):
+    for seed, rng, X, y in problems(name, seeds):
+        options = random_options(rng, *X.shape) if seed % 2 else {}
+        stored = sparse.csr_array(X) if seed % 4 == 3 else X
+        path = lp.lasso_path(stored, y, **options, **random_bounds(rng, X, y))
+        assert fault(path, X, y) is None, seed
+
+
+@pytest.mark.parametrize("name", ALL)
+def test_family_by_least_angles(name, seeds):
+    for seed, rng, X, y in problems(name, seeds // 2):
+        options = random_options(rng, *X.shape) if seed % 2 else {}
+        path = lp.lasso_path(X, y, **options | {"positive": False}, method="lar")
         assert fault(path, X, y) is None, seed
 
 
@@ -96,11 +119,3 @@ def test_low_rank_rounded_to_float32(seeds):
         X = np.float32(rng.standard_normal((60, 5)) @ rng.standard_normal((5, 400)))
         y = rng.standard_normal(60)
         assert fault(lp.lasso_path(X, y), X, y) is None
-
-
-def test_raw_offsets_end_at_least_squares():
-    # A backward error alone would accept stopping after the first two columns.
-    rng = np.random.default_rng(0)
-    X, y = 1e9 + rng.standard_normal((30, 8)), 1e6 + rng.standard_normal(30)
-    path = lp.lasso_path(X, y)
-    np.testing.assert_allclose(path.coef(0), np.linalg.lstsq(X, y)[0], rtol=1e-4)

@@ -27,7 +27,7 @@ cdef class Polisher(Owner):
         for slot in range(m):
             error[slot] = -self.design.ridge[slot] * coef[slot]
         for slot in self.segment.active_slots[:self.segment.active_count]:
-            error[slot] -= lam * self.design.terms.weight[slot] * self.segment.sign[slot]
+            error[slot] -= lam * self.design.weight[slot] * self.segment.sign[slot]
         if exactly:
             self.design.correlate_exactly(coef, error)
         else:

@@ -47,10 +47,10 @@ cdef class Segment(Owner):
         clear(m - first, self.target + first)
         clear(m - first, self.active + first)
         clear(m - first, self.rest + first)
-        cdef const double* weight = self.design.terms.weight
+        cdef const double* weight = self.design.weight
         for slot in range(first, m):
-            self.low[slot] = low_edge(0, self.design.terms.lower[slot], weight[slot])
-            self.high[slot] = -low_edge(0, -self.design.terms.upper[slot], weight[slot])
+            self.low[slot] = low_edge(0, self.design.lower[slot], weight[slot])
+            self.high[slot] = -low_edge(0, -self.design.upper[slot], weight[slot])
         if first == 0:
             self.resting_norm = self.active_count = self.held_count = 0
         return 0
@@ -79,30 +79,30 @@ cdef class Segment(Owner):
 
     cdef void orient(self, Py_ssize_t slot, double sign) noexcept nogil:
         """Set an active coefficient's edges: its bounds and, for the Lasso, zero."""
-        cdef bint keeps_sign = self.design.terms.weight[slot] != 0
+        cdef bint keeps_sign = self.design.weight[slot] != 0
         keeps_sign &= not self.design.columns.least_angle
         self.sign[slot] = sign
-        self.low[slot] = 0 if keeps_sign and sign > 0 else self.design.terms.lower[slot]
-        self.high[slot] = 0 if keeps_sign and sign < 0 else self.design.terms.upper[slot]
+        self.low[slot] = 0 if keeps_sign and sign > 0 else self.design.lower[slot]
+        self.high[slot] = 0 if keeps_sign and sign < 0 else self.design.upper[slot]
 
     cdef void deactivate(self, Py_ssize_t slot, double rest) noexcept nogil:
         """Bring a variable to rest, with its correlation on an edge."""
         cdef Py_ssize_t k
         for k in range(self.position(slot) + 1, self.active_count):
             self.active_slots[k - 1] = self.active_slots[k]
-        self.state[slot] = self.sign[slot] * self.lam * self.design.terms.weight[slot]
+        self.state[slot] = self.sign[slot] * self.lam * self.design.weight[slot]
         self.active[slot] = 0
         self.active_count -= 1
         self.rest_at(slot, rest)
 
     cdef void rest_at(self, Py_ssize_t slot, double rest) noexcept nogil:
         """Set an inactive coefficient, and so the edges of its correlation."""
-        cdef double weight = self.design.terms.weight[slot]
+        cdef double weight = self.design.weight[slot]
         self.held_count += (rest != 0) - (self.rest[slot] != 0)
         self.resting_norm += fabs(rest) - fabs(self.rest[slot])
         self.rest[slot] = rest
-        self.low[slot] = low_edge(rest, self.design.terms.lower[slot], weight)
-        self.high[slot] = -low_edge(-rest, -self.design.terms.upper[slot], weight)
+        self.low[slot] = low_edge(rest, self.design.lower[slot], weight)
+        self.high[slot] = -low_edge(-rest, -self.design.upper[slot], weight)
 
     cdef void fill_coefs(self, const double* vector, double* out) noexcept nogil:
         """Write every coefficient of the state or the target."""

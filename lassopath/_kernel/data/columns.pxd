@@ -35,3 +35,4 @@ cdef class Response:
 
     cdef void point_at(
         self, const double* y, const double* xty, double norm) noexcept nogil
+    cdef void write(self, Py_ssize_t n, double* out) noexcept nogil

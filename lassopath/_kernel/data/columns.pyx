@@ -104,3 +104,9 @@ cdef class Response:
         self.factor = unit_factor(norm) if norm else 1
         self.norm = norm * self.factor if norm else 1
         self.squares = self.norm * self.norm if norm else 0
+
+    cdef void write(self, Py_ssize_t n, double* out) noexcept nogil:
+        """Write y in scaled units."""
+        cdef Py_ssize_t i
+        for i in range(n):
+            out[i] = self.y[i] * self.factor

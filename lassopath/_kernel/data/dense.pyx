@@ -57,12 +57,11 @@ cdef class DenseColumns(Columns):
         cdef const double* column
         while left < right:
             width = min(self.group, right - left)
+            if self.matrix.stored_column(left) == NULL:
+                self.matrix.read(Window(0, n, left, width, NULL), gathered, COLUMNS)
             for j in range(left, left + width):
                 column = self.matrix.stored_column(j)
-                if column == NULL:
-                    if j == left:
-                        self.matrix.read(Window(0, n, j, width, NULL), gathered, COLUMNS)
-                    column = gathered + (j - left) * n
+                column = column if column else gathered + (j - left) * n
                 self.measure(j, dot(n, column, column))
                 self.round(
                     column, self.factor[j] / self.norm[j] if self.norm[j] else 0,

@@ -215,7 +215,8 @@ cdef void read_as(
 
 
 cdef void read_rows(
-    DenseMatrix X, const Number* data, Py_ssize_t height, const double* root, double* out
+    DenseMatrix X, const Number* data, Py_ssize_t height, const double* root,
+    double* out,
 ) noexcept nogil:
     cdef Py_ssize_t p = X.p, across = X.column_step, i, j
     cdef const double* origin = X.origin
@@ -229,7 +230,8 @@ cdef void read_rows(
 
 
 cdef void add_rows(
-    DenseMatrix X, const Number* data, Py_ssize_t height, const double* root, double* sums
+    DenseMatrix X, const Number* data, Py_ssize_t height, const double* root,
+    double* sums,
 ) noexcept nogil:
     cdef Py_ssize_t p = X.p, across = X.column_step, top, i, j
     cdef const double* origin = X.origin
@@ -250,7 +252,8 @@ cdef void add_rows(
 
 
 cdef void add_down_columns(
-    DenseMatrix X, const Number* data, Py_ssize_t height, const double* root, double* sums
+    DenseMatrix X, const Number* data, Py_ssize_t height, const double* root,
+    double* sums,
 ) noexcept nogil:
     cdef Py_ssize_t down = X.row_step, i, j, top, count
     cdef double piece[PIECE]

@@ -12,6 +12,7 @@ cdef class Design(Owner):
     cdef Matrix matrix
     cdef const double* shared_gram
     cdef Py_ssize_t p, size, max_batch
+    cdef bint bounded
     cdef Py_ssize_t* slot_of
     cdef Py_ssize_t* listed
     cdef double* scratch
@@ -19,7 +20,10 @@ cdef class Design(Owner):
 
     # By slot of the working set.
     cdef Py_ssize_t* member
-    cdef Terms terms
+    cdef double* weight
+    cdef double* lower
+    cdef double* upper
+    cdef double* inverse_norm
     cdef double* norm
     cdef double* ridge
 
@@ -35,6 +39,10 @@ cdef class Design(Owner):
     cdef int fetch_rows(self) except -1 nogil
     cdef double measure_rss(self, const double* coef) except -1 nogil
     cdef double shift_residual(self, const double* change) except -1 nogil
+
+    cdef inline Terms terms(self) noexcept nogil:
+        return Terms(
+            self.weight, self.lower, self.upper, self.inverse_norm, self.bounded)
 
 
 cdef class RowDesign(Design):

@@ -9,7 +9,7 @@ from libc.math cimport INFINITY
 from lassopath._kernel.data.matrix cimport SCRATCH
 from lassopath._kernel.support.blas cimport dot
 from lassopath._kernel.support.memory cimport abstract, clear, copy
-from lassopath._kernel.support.vector cimport blend, exact_axpy, exact_dot
+from lassopath._kernel.support.vector cimport exact_axpy, exact_dot
 
 
 cdef class Design(Owner):
@@ -30,10 +30,10 @@ cdef class Design(Owner):
     cdef int admit(self, const Py_ssize_t* columns, Py_ssize_t count) except -1 nogil:
         """Append columns to the working set."""
         cdef Py_ssize_t room = min((self.size + count) | 255, self.p), j
-        self.terms.weight = self.doubles(self.terms.weight, room)
-        self.terms.lower = self.doubles(self.terms.lower, room)
-        self.terms.upper = self.doubles(self.terms.upper, room)
-        self.terms.inverse_norm = self.doubles(self.terms.inverse_norm, room)
+        self.weight = self.doubles(self.weight, room)
+        self.lower = self.doubles(self.lower, room)
+        self.upper = self.doubles(self.upper, room)
+        self.inverse_norm = self.doubles(self.inverse_norm, room)
         self.norm = self.doubles(self.norm, room)
         self.ridge = self.doubles(self.ridge, room)
         for j in columns[:count]:
@@ -46,15 +46,16 @@ cdef class Design(Owner):
         """Copy what is known of a slot's column, with its bounds in scaled units."""
         cdef Py_ssize_t j = self.member[slot]
         cdef double norm = self.columns.norm[j], lower = -INFINITY, upper = INFINITY
+        cdef double unit
         if j == self.response.excluded or (norm == 0 and self.columns.weight[j]):
             lower = upper = 0
         elif self.columns.lower and norm:
-            lower = self.columns.lower[j] * self.response.factor / self.columns.factor[j]
-            upper = self.columns.upper[j] * self.response.factor / self.columns.factor[j]
-        self.terms.lower[slot], self.terms.upper[slot] = lower, upper
-        self.terms.bounded |= lower > -INFINITY or upper < INFINITY
-        self.terms.weight[slot] = self.columns.weight[j]
-        self.terms.inverse_norm[slot] = 1 / norm if norm else 1
+            unit = self.response.factor / self.columns.factor[j]
+            lower, upper = self.columns.lower[j] * unit, self.columns.upper[j] * unit
+        self.lower[slot], self.upper[slot] = lower, upper
+        self.bounded |= lower > -INFINITY or upper < INFINITY
+        self.weight[slot] = self.columns.weight[j]
+        self.inverse_norm[slot] = 1 / norm if norm else 1
         self.norm[slot], self.ridge[slot] = norm, self.columns.ridge[j]
 
     cdef void move(self, Py_ssize_t source, Py_ssize_t slot) noexcept nogil:
@@ -85,8 +86,7 @@ cdef class Design(Owner):
         """Put y − Zb in `rows_residual`, from X itself, and return its square."""
         self.fetch_rows()
         self.rows_residual = self.doubles(self.rows_residual, self.matrix.n)
-        clear(self.matrix.n, self.rows_residual)
-        blend(self.matrix.n, 0, self.rows_residual, self.response.factor, self.response.y)
+        self.response.write(self.matrix.n, self.rows_residual)
         return self.shift_residual(coef)
 
     cdef double shift_residual(self, const double* change) except -1 nogil:
@@ -121,8 +121,7 @@ cdef class RowDesign(Design):
         for i in self.member[:self.size]:
             self.slot_of[i] = -1
         self.size = 0
-        for i in range(self.n):
-            self.y[i] = self.response.y[i] * self.response.factor
+        self.response.write(self.n, self.y)
         return 0
 
     cdef int correlate(

@@ -176,12 +176,13 @@ cdef class SparseDesign(RowDesign):
         self, const double* coefs, Py_ssize_t count, double* vectors
     ) except -1 nogil:
         cdef Py_ssize_t m = self.size, k, slot
-        self.scratch = self.doubles(self.scratch, m)
+        cdef double* coef = self.doubles(self.scratch, m)
+        self.scratch = coef
         for k in range(count):
             for slot in range(m):
-                self.scratch[slot] = coefs[k * m + slot] * self.factor[self.member[slot]]
+                coef[slot] = coefs[k * m + slot] * self.factor[self.member[slot]]
             self.sparse.subtract(
-                self.member, m, self.scratch, vectors + k * self.n, NULL, self.pulse)
+                self.member, m, coef, vectors + k * self.n, NULL, self.pulse)
         return 0
 
     cdef int project(

@@ -89,8 +89,8 @@ cdef class Anchors(Owner):
         cdef Py_ssize_t slot, count = 0
         cdef double total = 0
         for slot in range(self.design.size):
-            if self.design.terms.weight[slot]:
-                total += self.design.norm[slot] / self.design.terms.weight[slot]
+            if self.design.weight[slot]:
+                total += self.design.norm[slot] / self.design.weight[slot]
                 count += 1
         return SLACK * count / total if total else 0
 

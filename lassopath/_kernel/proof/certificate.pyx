@@ -52,12 +52,14 @@ cdef class Certificate(Owner):
         cdef Endpoint start, end
         self.load(self.record.count - self.first)
         while knot < self.record.count:
-            start, end = self.knots[max(knot - 1 - self.first, 0)], self.knots[knot - self.first]
+            start = self.knots[max(knot - 1 - self.first, 0)]
+            end = self.knots[knot - self.first]
             if not (isfinite(end.scale) and isfinite(end.lam) and end.lam >= 0):
                 break
             if self.record.entries:
                 start.coef = end.coef = self.entry_signs(knot, start, end)
-            error = segment_error(self.design.size, start, end, self.design.terms, &closest)
+            error = segment_error(
+                self.design.size, start, end, self.design.terms(), &closest)
             if not error <= tolerance or (knot and end.lam >= start.lam):
                 break
             self.record.errors[knot] = error
@@ -71,8 +73,9 @@ cdef class Certificate(Owner):
     ) noexcept nogil:
         """In least angle regression, the sign that a variable entered with stands in
         for its coefficient's, from then on."""
-        cdef double* signs = self.coefs + self.design.size * (self.record.count - self.first)
+        cdef double* signs = self.coefs
         cdef Py_ssize_t slot, j
+        signs += self.design.size * (self.record.count - self.first)  # a spare column
         for slot in range(self.design.size):
             j = self.design.member[slot]
             if end.coef[slot] and not self.record.entries[j]:
@@ -89,17 +92,17 @@ cdef class Certificate(Owner):
         cdef double unit = 1 / self.design.response.factor, fall, both
         cdef bint mends = self.design.shared_gram and not self.design.columns.is_squared
         cdef Py_ssize_t k, slot
-        cdef Endpoint* end
+        cdef Endpoint start, end
         for k in range(count - 1, -1, -1):
             mends &= self.rss[k] < RSS_CANCELLED * self.knots[k].scale
             if mends and k == count - 1:
                 self.rss[k] = self.design.measure_rss(self.knots[k].coef)
             elif mends:
-                end, fall = self.knots + k + 1, 0
+                start, end, fall = self.knots[k], self.knots[k + 1], 0
                 for slot in range(self.design.size):
-                    both = self.knots[k].correlation[slot] + end.correlation[slot]
-                    both += self.design.ridge[slot] * (self.knots[k].coef[slot] + end.coef[slot])
-                    fall += both * (end.coef[slot] - self.knots[k].coef[slot])
+                    both = self.design.ridge[slot] * (start.coef[slot] + end.coef[slot])
+                    both += start.correlation[slot] + end.correlation[slot]
+                    fall += both * (end.coef[slot] - start.coef[slot])
                 self.rss[k] = max(self.rss[k + 1] + fall, 0)
             if k or self.record.certified == 0:
                 self.record.rss[self.first + k] = self.rss[k] * unit * unit

@@ -28,7 +28,8 @@ cdef class Record(Owner):
     cdef bint has_room(self, Py_ssize_t entries) noexcept nogil
     cdef int append(self, Segment segment, bint has_departure) except -1 nogil
     cdef int append_copy(
-        self, double lam, const int32_t* features, const double* values, Py_ssize_t count
+        self, double lam, const int32_t* features, const double* values,
+        Py_ssize_t count,
     ) except -1 nogil
     cdef int append_last_of(self, Record other) except -1 nogil
     cdef void truncate(self, Py_ssize_t count) noexcept nogil

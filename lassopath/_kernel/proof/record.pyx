@@ -77,7 +77,8 @@ cdef class Record(Owner):
         return 0
 
     cdef int append_copy(
-        self, double lam, const int32_t* features, const double* values, Py_ssize_t count
+        self, double lam, const int32_t* features, const double* values,
+        Py_ssize_t count,
     ) except -1 nogil:
         cdef Py_ssize_t at = self.starts[self.count]
         self.reserve(at + count)

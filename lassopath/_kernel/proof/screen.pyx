@@ -6,7 +6,8 @@ column by how soon it may enter.
 """
 
 from lassopath._kernel.support.memory cimport clear
-from lassopath._kernel.support.vector cimport Endpoint, indices_up_to, raise_reach, side_of
+from lassopath._kernel.support.vector cimport (
+    Endpoint, indices_up_to, raise_reach, side_of)
 
 from lassopath._kernel import tolerances
 
@@ -61,7 +62,8 @@ cdef class Screen(Owner):
         while left < p:
             width = min(self.design.tile, p - left)
             self.approximate(left)
-            raise_reach(width, self.rough, 1, 0, self.only_side + left, self.score + left)
+            raise_reach(
+                width, self.rough, 1, 0, self.only_side + left, self.score + left)
             left += width
         for j in range(p):
             self.score[j] *= self.tightness[j]
@@ -175,7 +177,8 @@ cdef class Screen(Owner):
     ) except -1 nogil:
         cdef const Endpoint* knots = self.certificate.knots + first
         cdef Py_ssize_t offset = self.certificate.first + first, k
-        cdef double weight = self.design.columns.weight[j], norm = self.design.columns.norm[j]
+        cdef double weight = self.design.columns.weight[j]
+        cdef double norm = self.design.columns.norm[j]
         cdef double only = self.only_side[j], side, over, before, unit
         cdef bint tied = False, was_tied, rides = False
         for k in range(count):

@@ -46,7 +46,8 @@ cdef class Owner:
         if block == self.blocks + MAX_BLOCKS - 1:
             with gil:
                 raise SystemError("too many arrays for one owner")
-        cdef size_t offset = block.start - block.allocation, kept = min(size, size_of(old))
+        cdef size_t offset = block.start - block.allocation
+        cdef size_t kept = min(size, size_of(old))
         cdef char* fresh = <char*>PyMem_RawRealloc(block.allocation, size + ALIGNMENT)
         if fresh == NULL:
             with gil:

@@ -11,7 +11,8 @@ cdef extern from "pythread.h" nogil:
     void PyThread_free_lock(Lock lock)
     int PyThread_acquire_lock(Lock lock, int wait)
     void PyThread_release_lock(Lock lock)
-    unsigned long PyThread_start_new_thread(void (*run)(void*) noexcept nogil, void* argument)
+    unsigned long PyThread_start_new_thread(
+        void (*run)(void*) noexcept nogil, void* argument)
 
 # Waking a sleeping thread costs as much as a product, so poll for a moment first.
 cdef int POLLS = 100_000

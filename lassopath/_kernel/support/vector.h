@@ -48,7 +48,8 @@ typedef struct {
 
 /* The ratio test: the odds at which each state meets an edge, negative if it is past
    it. These loops avoid related conditions, which compilers turn into branches. */
-LOOP double event_odds(ptrdiff_t m, Motion now, double lam, double floor, double *odds) {
+LOOP double event_odds(ptrdiff_t m, Motion now, double lam, double floor,
+                       double *odds) {
     double least = INFINITY;
     floor = smaller(floor, DBL_MAX);
 #pragma omp simd reduction(min : least)
@@ -66,7 +67,7 @@ LOOP double event_odds(ptrdiff_t m, Motion now, double lam, double floor, double
 }
 
 /* Blend the state with the target, and return the active coefficients' l1 norm.
-   `nearness` is at most zero within a relative `window` of an edge at the new lambda. */
+   `nearness` is at most zero within a relative `window` of an edge at `lam`. */
 LOOP double advance(ptrdiff_t m, Motion now, double keep, double add, double lam,
                     double window, double *nearness) {
     double sum = 0;
@@ -123,7 +124,8 @@ LOOP void add_columns(ptrdiff_t m, ptrdiff_t count, const double *a, ptrdiff_t l
         }
 #pragma omp simd
         EACH(i, m)
-            out[i] += (w[0] * x[0][i] + w[1] * x[1][i]) + (w[2] * x[2][i] + w[3] * x[3][i]);
+            out[i] += (w[0] * x[0][i] + w[1] * x[1][i]) +
+                      (w[2] * x[2][i] + w[3] * x[3][i]);
     }
 }
 

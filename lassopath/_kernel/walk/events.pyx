@@ -8,7 +8,7 @@ from lassopath._kernel.support.vector cimport event_odds, indices_up_to
 from lassopath._kernel import tolerances
 
 cdef double DOUBT = tolerances.DOUBT
-cdef double NOISE_LEVEL = tolerances.NOISE
+cdef double UNSEEN = tolerances.NOISE
 cdef double VANISHING = tolerances.VANISHING
 
 
@@ -45,9 +45,9 @@ cdef class Events(Owner):
             size *= 2 * distance * distance  # doubled: what just entered must not leave
         if distance == 0 or size <= self.basis.noise(slot):
             return NOISE
-        if size <= NOISE_LEVEL * scale and not (self.full_rank or self.basis.resolves(slot)):
-            if not active and self.design.terms.weight[slot]:
-                self.resolution = max(self.resolution, size / self.design.terms.weight[slot])
+        if size <= UNSEEN * scale and not (self.full_rank or self.basis.resolves(slot)):
+            if not active and self.design.weight[slot]:
+                self.resolution = max(self.resolution, size / self.design.weight[slot])
             return NOISE
         if size <= DOUBT * scale and self.basis.drifts and not self.basis.polished:
             self.polisher.polish_target()
@@ -64,7 +64,7 @@ cdef class Events(Owner):
         cdef const double* target = self.segment.target
         cdef const double* low = self.segment.low
         cdef const double* high = self.segment.high
-        cdef const double* weight = self.design.terms.weight
+        cdef const double* weight = self.design.weight
         cdef double lam = 0, floor, size
         cdef int verdict = REFINED
         self.basis.update()

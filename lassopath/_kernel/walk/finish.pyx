@@ -9,7 +9,6 @@ columns that differ from X's by NOISE.
 
 from libc.math cimport fabs, sqrt
 
-from lassopath._kernel.data.matrix cimport SCRATCH
 from lassopath._kernel.support.memory cimport clear
 from lassopath._kernel.support.vector cimport side_of
 
@@ -31,10 +30,12 @@ cdef class Finish(Owner):
         self.coef = self.doubles(self.coef, 3 * m)
         self.error, self.change = self.coef + m, self.coef + 2 * m
         self.segment.fill_coefs(self.segment.state, self.coef)
-        # A ridge keeps every column clear of the others' span.
-        if self.design.columns.is_squared or self.design.columns.l2 or self.is_plain(scale):
+        if self.design.columns.is_squared or self.design.columns.l2:
+            return True  # there is no X, or a ridge keeps its columns apart
+        if self.is_plain(scale):
             return True
-        cdef double floor = (NOISE * scale) ** 2, before = self.design.measure_rss(self.coef)
+        cdef double before = self.design.measure_rss(self.coef)
+        cdef double floor = (NOISE * scale) ** 2
         if before <= floor:
             return True
         for k in range(self.segment.active_count - 1, -1, -1):
@@ -43,12 +44,18 @@ cdef class Finish(Owner):
                 self.basis.leave(slot, self.coef[slot])
         cdef double rss = self.orthogonalise(before, floor)
         if 0 <= rss < (1 - EXCESS) * before:
-            for slot in self.segment.active_slots[:self.segment.active_count]:
-                if not self.segment.low[slot] <= self.coef[slot] <= self.segment.high[slot]:
-                    return False
+            if not self.keeps_to_edges():
+                return False
             for slot in self.segment.active_slots[:self.segment.active_count]:
                 self.segment.state[slot] = self.coef[slot]
         return rss >= 0 and (rss <= floor or self.none_would_gain(NOISE * sqrt(rss)))
+
+    cdef bint keeps_to_edges(self) noexcept nogil:
+        cdef Py_ssize_t slot
+        for slot in self.segment.active_slots[:self.segment.active_count]:
+            if not self.segment.low[slot] <= self.coef[slot] <= self.segment.high[slot]:
+                return False
+        return True
 
     cdef bint is_plain(self, double scale) except -1 nogil:
         """Tell whether the certificate's own bound leaves nothing to check."""
@@ -68,6 +75,7 @@ cdef class Finish(Owner):
         """Correct `coef` and the residual; return its square, or −1 on failure."""
         cdef Py_ssize_t m = self.design.size, count = self.segment.active_count, k, slot
         cdef Py_ssize_t _attempt
+        cdef const double* factor = self.design.columns.factor
         cdef double worst
         self.products = self.doubles(self.products, self.design.p)
         for _attempt in range(6):
@@ -82,7 +90,7 @@ cdef class Finish(Owner):
             worst = 0
             for k in range(count):
                 slot = self.segment.active_slots[k]
-                self.error[slot] = self.products[k] * self.design.columns.factor[self.design.listed[k]]
+                self.error[slot] = self.products[k] * factor[self.design.listed[k]]
                 worst = max(worst, fabs(self.error[slot]))
             if worst <= NOISE / 8 * sqrt(rss):
                 return rss

@@ -23,7 +23,8 @@ cdef class Recovery:
     cdef Record record
     cdef object with_rows
     cdef double tolerances[4]
-    cdef int stage, highest_stage
+    cdef int stage
+    cdef int visits[5]
     cdef Py_ssize_t escalated_at, patience
 
     cdef int begin(self) except -1 nogil

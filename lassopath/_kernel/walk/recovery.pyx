@@ -7,15 +7,17 @@ from lassopath._kernel import tolerances
 
 cdef double RESOLVED = tolerances.RESOLVED
 cdef double STRAINED = tolerances.STRAINED
-cdef double CHEAP_QR = 2e7  # multiplications
-cdef Py_ssize_t FIRST_PATIENCE = 16, A_LONG_WAY = 64, NEVER = 2**60  # knots
+cdef double CHEAP_QR = tolerances.CHEAP_QR
+cdef Py_ssize_t PATIENCE = tolerances.PATIENCE, A_LONG_WAY = tolerances.A_LONG_WAY
+cdef Py_ssize_t NEVER = 2**60
 
 
 cdef class Recovery:
     """`space` is the workspace in use: the first, or one on rows for QR.
 
     QR runs for at least `patience` knots, from `escalated_at`, before the tableau is
-    tried again. `with_rows()` gives the same problem as a `RowDesign`.
+    tried again. `visits` counts how often each stage began. `with_rows()` gives the
+    same problem as a `RowDesign`.
     """
 
     def __init__(self, Workspace space, with_rows):
@@ -30,7 +32,7 @@ cdef class Recovery:
                 self.space = self.first_space
         self.record.truncate(0)
         self.space.open()
-        self.highest_stage, self.patience = TABLEAU, FIRST_PATIENCE
+        self.patience = PATIENCE
         return self.go_to(TABLEAU)
 
     cdef int decide(self, int outcome, int finding) except -1 nogil:
@@ -55,10 +57,9 @@ cdef class Recovery:
 
     cdef int escalate(self) except -1 nogil:
         """Answer rounding with the next stage."""
-        cdef Py_ssize_t least = max(self.record.count - A_LONG_WAY, 0)
-        if self.stage == REBUILT and self.escalated_at < least:
+        if self.stage == REBUILT and self.record.count > self.escalated_at + A_LONG_WAY:
             return self.go_to(REBUILT)  # the tableau has only drifted again
-        if self.stage == BELOW_RESOLUTION or (self.stage == REFINED and not self.record.count):
+        if self.stage == BELOW_RESOLUTION:
             return GIVE_UP
         if self.stage == REBUILT:
             self.drop_unresolved()
@@ -71,16 +72,15 @@ cdef class Recovery:
                     self.row_space = Workspace(self.with_rows(), self.record, False)
                 self.space = self.row_space
             self.space.open()
-        self.stage, self.highest_stage = stage, max(stage, self.highest_stage)
-        self.escalated_at = self.record.count
+        self.stage, self.escalated_at = stage, self.record.count
+        self.visits[stage] += 1
         self.space.choose_basis(stage >= CAREFUL, stage >= REFINED)
-        self.space.walker.basis.strained = stage > TABLEAU
         return REBUILD
 
     cdef bint is_cheap(self) noexcept nogil:
         """Tell whether QR could follow the whole path in a few milliseconds."""
-        cdef double entries = self.space.design.columns.rows * <double>self.space.design.p
-        return entries * self.record.count <= CHEAP_QR
+        cdef double rows = self.space.design.columns.rows
+        return rows * self.space.design.p * self.record.count <= CHEAP_QR
 
     cdef bint is_resolved(self, Py_ssize_t knot) noexcept nogil:
         """Tell whether every edge λ·w at a knot stands clear of the rounding."""
@@ -103,9 +103,10 @@ cdef class Recovery:
             return False
         if self.is_cheap():
             return not self.is_resolved(last)
-        cdef double widest = self.space.design.columns.greatest_weight
-        return outcome != COMPLETE and (
-            self.record.resolution(last, self.space.design) * widest <= self.tolerances[0])
+        # At an end so low, any least-squares fit on the active columns would pass.
+        cdef double widest = self.record.resolution(last, self.space.design)
+        widest *= self.space.design.columns.greatest_weight
+        return outcome != COMPLETE and widest <= self.tolerance()
 
     cdef int look_closer(self) except -1 nogil:
         """Follow the doubtful part again, by QR on every column."""

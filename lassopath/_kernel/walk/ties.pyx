@@ -42,10 +42,10 @@ cdef class Ties(Owner):
         cdef Py_ssize_t slot
         self.begin()
         for slot in range(self.basis.design.size):
-            if self.basis.design.terms.weight[slot] == 0 and not self.segment.active[slot]:
+            if self.basis.design.weight[slot] == 0 and not self.segment.active[slot]:
                 self.tied[self.count] = Tied(
-                    slot, 0, 0, self.basis.design.terms.lower[slot],
-                    self.basis.design.terms.upper[slot], 0)
+                    slot, 0, 0, self.basis.design.lower[slot],
+                    self.basis.design.upper[slot], 0)
                 self.count += 1
         return 0
 

@@ -26,9 +26,9 @@ cdef class Walker(Owner):
         """Activate the variables with neither a penalty nor a bound."""
         cdef Py_ssize_t slot
         for slot in range(self.design.size if self.design.columns.given_weight else 0):
-            if self.design.terms.weight[slot] or self.segment.active[slot]:
+            if self.design.weight[slot] or self.segment.active[slot]:
                 continue
-            if -self.design.terms.lower[slot] == self.design.terms.upper[slot] == INFINITY:
+            if -self.design.lower[slot] == self.design.upper[slot] == INFINITY:
                 if self.segment.active_count < self.design.columns.max_rank:
                     if self.basis.distance(slot) > 0:
                         self.basis.enter(slot, 0)
@@ -91,9 +91,9 @@ cdef class Walker(Owner):
         self.segment.lam = record.read(record.count - 1, self.design, coef)
         for slot in range(m):
             sign[slot] = copysign(coef[slot] != 0, coef[slot])
-            if not self.design.terms.lower[slot] < coef[slot] < self.design.terms.upper[slot]:
+            if not self.design.lower[slot] < coef[slot] < self.design.upper[slot]:
                 sign[slot] = 0
-            elif record.entries and self.design.terms.weight[slot]:
+            elif record.entries and self.design.weight[slot]:
                 sign[slot] = record.entry_sign(self.design.member[slot])
             # A basis cannot move a variable from one rest straight to another.
             if not (rebuild or sign[slot] or self.segment.active[slot]):
@@ -134,8 +134,9 @@ cdef class Walker(Owner):
 
     cdef bint completes_the_rank(self) noexcept nogil:
         """Tell whether the next event shows the rows to be clearly independent."""
-        cdef bint enters = self.events.slot >= 0 and not self.segment.active[self.events.slot]
-        return enters and self.segment.active_count + 1 == self.design.columns.max_rank
+        if self.events.slot < 0 or self.segment.active[self.events.slot]:
+            return False
+        return self.segment.active_count + 1 == self.design.columns.max_rank
 
     cdef double resolution(self) noexcept nogil:
         """Return the λ at which the coefficients must stay, or 0.
@@ -146,7 +147,8 @@ cdef class Walker(Owner):
         cdef double lam = self.events.resolution
         if lam == 0 or (self.events.slot < 0 and lam < NEAR * self.segment.lam):
             return 0
-        return min(lam, NOISE * self.segment.state_scale / self.design.columns.greatest_weight)
+        cdef double unseen = NOISE * self.segment.state_scale
+        return min(lam, unseen / self.design.columns.greatest_weight)
 
     cdef int step(self, Goal goal) except -1 nogil:
         """Go to the next knot, or to the goal if that comes first."""

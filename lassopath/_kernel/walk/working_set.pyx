@@ -30,16 +30,16 @@ cdef class WorkingSet(Owner):
     cdef int open(self, const int* support, Py_ssize_t count) except -1 nogil:
         """Start with a known support, the unpenalised columns and the best others."""
         cdef Py_ssize_t j, k
-        self.batch, self.breadth = min(FIRST_BATCH, self.design.max_batch), FIRST_BREADTH
-        self.twins.in_use = False
+        self.batch = min(FIRST_BATCH, self.design.max_batch)
+        self.breadth, self.twins.in_use = FIRST_BREADTH, False
         memset(self.was_missed, 0, self.design.p)
         for k in range(count):
             self.chosen[k] = support[k]
         self.design.admit(self.chosen, count)
         count = 0
         for j in range(self.design.p if self.design.columns.given_weight else 0):
-            if count > 2 * self.design.columns.max_rank:  # the screen finds any other needed
-                break
+            if count > 2 * self.design.columns.max_rank:
+                break  # the screen finds any other that is needed
             if self.design.columns.weight[j] == 0 and self.design.slot_of[j] < 0:
                 self.chosen[count] = j
                 count += 1
@@ -71,7 +71,7 @@ cdef class WorkingSet(Owner):
             if basis.segment.coefficient(slot) or active[slot] or (
                 not self.was_missed[j]
                 and fabs(basis.segment.target[slot]) <= DOUBT * basis.target_scale
-                and basis.segment.gap(slot) <= near * self.design.terms.weight[slot]
+                and basis.segment.gap(slot) <= near * self.design.weight[slot]
             ):
                 score[j] = 0
         basis.segment.survey()
@@ -86,7 +86,7 @@ cdef class WorkingSet(Owner):
             j, last = self.design.member[slot], self.design.size - 1
             if active[slot] or basis.segment.rest[slot]:
                 continue
-            if score[j] < 0 or self.design.terms.weight[slot] == 0:
+            if score[j] < 0 or self.design.weight[slot] == 0:
                 continue
             if slot < last:
                 basis.move(last, slot)

@@ -41,7 +41,9 @@ cdef class Workspace:
         return 0
 
     cdef Py_ssize_t batch(self) noexcept nogil:
-        return self.design.max_batch if self.working_set is None else self.working_set.batch
+        if self.working_set is None:
+            return self.design.max_batch
+        return self.working_set.batch
 
     cdef int certify(self, double tolerance) except -1 nogil:
         """Check the new knots, and cut the record back to the last good one."""
