@@ -26,7 +26,32 @@ CASES = {
     "both": "Shifted within ±0.009 ppm, and AR(1) 0.9 noise",
     "missing": "Three compounds missing from the library",
 }
-SIDE_CASES = ("far", "unaligned", "both")  # these get a quarter of the runs
+# The share of the runs that a case gets, if it is slow.
+SHARES = {"missing": 0.4, "shifted": 0.2, "far": 0.1, "unaligned": 0.1, "both": 0.1}
+FIELDS = {"library_mhz": 600, "spectrum_mhz": 700}
+CLUSTER_GAP = 60  # points
+SPIKES = "Spermidine", "dAMP", "NAD", "Valerate"
+SPIKE_HEIGHTS = 0.0, 0.015, 0.05, 0.15  # of creatinine's
+# Nucleotides, which urine does not hold in amounts that NMR can see.
+FOREIGN = [
+    "dAMP",
+    "ADP",
+    "AMP",
+    "ATP",
+    "CDP",
+    "CMP",
+    "CTP",
+    "GDP",
+    "GMP",
+    "GTP",
+    "IMP",
+    "NAD",
+    "NADP",
+    "UDP",
+    "UDPG",
+    "UMP",
+    "UTP",
+]
 METABOLITES = ("HippuricAcid", "Citrate", "TMAO", "Creatinine", "L-Alanine", "Lactate")
 
 
@@ -75,7 +100,7 @@ def synthetic_study(library, cases, runs, first_seed):
     )
     print("|---" * 8 + "|")
     for case in cases:
-        count = -(-runs // 4) if case in SIDE_CASES else runs
+        count = max(round(runs * SHARES.get(case, 1)), 1)
         seeds = range(first_seed, first_seed + count)
         false, power, fits, claimed = np.array(
             [trial(library, case, s) for s in seeds]
@@ -87,7 +112,79 @@ def synthetic_study(library, cases, runs, first_seed):
 
 def quantify_urine(library, urine, **options):
     pure = library["library"], library["names"], library["protons"]
-    return nmr.quantify(urine["ppm"], urine["mixtures"], *pure, **options)
+    return nmr.quantify(urine["ppm"], urine["mixtures"], *pure, **FIELDS, **options)
+
+
+def held_out(urine):
+    """Keep the second, fourth and so on. The method was tuned on the others."""
+    return {
+        **urine,
+        **{key: urine[key][:, 1::2] for key in ("mixtures", "asics_quant")},
+    }
+
+
+def clusters(pure):
+    """Cut a pure spectrum at its empty stretches, which is not how `quantify` does."""
+    points = np.flatnonzero(pure)
+    return np.split(points, np.flatnonzero(np.diff(points) > CLUSTER_GAP) + 1)
+
+
+def with_decoys(library, rng):
+    """Add a copy of each compound, with each cluster moved by 0.06 to 0.25 ppm."""
+    pure, step = library["library"], np.diff(library["ppm"]).mean()
+    decoys = np.zeros_like(pure)
+    for j, column in enumerate(pure.T):
+        for points in clusters(column):
+            move = round(rng.choice([-1, 1]) * rng.uniform(0.06, 0.25) / step)
+            decoys[(points + move) % len(column), j] += column[points]
+    names = [*library["names"], *(f"decoy of {name}" for name in library["names"])]
+    protons = np.tile(library["protons"], 2)
+    return {"library": np.c_[pure, decoys], "names": names, "protons": protons}
+
+
+def spike(ppm, pure, rng):
+    """Return a compound at the urine's field, shifted and broadened, of height 1."""
+    y, shift = np.zeros(len(ppm)), rng.uniform(-0.01, 0.01)
+    for points in clusters(pure):
+        own = np.where(np.isin(np.arange(len(ppm)), points), pure, 0.0)
+        centre = np.average(ppm, weights=own)
+        scale = 6 / 7 if np.ptp(ppm[points]) < 0.1 else 1.0
+        y += np.interp(ppm, centre + (ppm - centre) * scale + shift, own)
+    half_width = rng.uniform(0.01, 1) / 700 / 2 / np.diff(ppm).mean()
+    y = np.convolve(y, np.diff(np.arctan(np.arange(-200.5, 201) / half_width)), "same")
+    return y / y.max()
+
+
+def decoy_study(library, urine):
+    doubled, p = with_decoys(library, np.random.default_rng(1)), len(library["names"])
+    for pool in False, True:
+        result = quantify_urine(doubled, urine, pool=pool)
+        listings = {"present": result.present, "in the fit": result.concentrations > 0}
+        for label, listed in listings.items():
+            real, share = listed[:p].sum(axis=0), listed[p:].mean()
+            false = share * (p - real).sum() / (1 - share) / real.sum()
+            print(
+                f"pool={pool}, {label}: {real.mean():.1f} compounds, {share:.2%} of "
+                f"decoys, false share {false:.1%}",
+                flush=True,
+            )
+
+
+def spike_study(library, urine):
+    """Give each spectrum three of the four spikes, each at one of the heights."""
+    rng, ppm = np.random.default_rng(2), urine["ppm"]
+    spectra = urine["mixtures"].astype(float)
+    creatinine = spectra[(ppm > 3.03) & (ppm < 3.07)].max(axis=0)
+    rows = [list(library["names"]).index(name) for name in SPIKES]
+    heights = np.array([np.roll(SPIKE_HEIGHTS, k) for k in range(len(creatinine))]).T
+    for (i, k), height in np.ndenumerate(heights):
+        pure = library["library"][:, rows[i]]
+        spectra[:, k] += height * creatinine[k] * spike(ppm, pure, rng)
+    for pool in False, True:
+        result = quantify_urine(library, {**urine, "mixtures": spectra}, pool=pool)
+        for height in SPIKE_HEIGHTS:
+            found = result.present[rows][heights == height]
+            print(f"pool={pool}, spikes at {height:.1%}: {found.sum()} of {found.size}")
 
 
 def agreement(result, urine, name):
@@ -105,32 +202,45 @@ def citrate_recovered(result, library, urine):
     return np.median(fitted / (y - floor)[doublet].sum(axis=0))
 
 
-def urine_study(library, urine, **options):
-    start = time.perf_counter()
-    result = quantify_urine(library, urine, **options)
-    seconds = (time.perf_counter() - start) / len(result)
-    top = np.array(result.names)[result.concentrations.argmax(axis=0)]
-    counts, theirs = result.present.sum(axis=0), (urine["asics_quant"] > 0).sum(axis=0)
-    print(f"\n{len(result)} spectra, {options or 'defaults'}: {seconds:.2f} s each")
+def urine_study(library, urine):
+    foreign = np.isin(library["names"], FOREIGN)
+    for pool in False, True:
+        result = quantify_urine(library, urine, pool=pool)
+        counts = result.present.sum(axis=0)
+        print(
+            f"pool={pool}: {counts.mean():.1f} present ({counts.min()} to "
+            f"{counts.max()}), {result.tentative.sum(axis=0).mean():.1f} tentative; "
+            f"foreign compounds present: {result.present[foreign].mean():.2%}"
+        )
     print(f"R²: median {np.median(result.r2):.3f}, least {result.r2.min():.3f}")
-    print(f"Creatinine most abundant: {np.sum(top == 'Creatinine')}")
-    print(f"Compounds: {counts.min()} to {counts.max()}, median {np.median(counts):g}")
-    print(f"Compounds by ASICS: {theirs.min()} to {theirs.max()}")
     print(f"Guarantee claimed: {result.guaranteed.sum()}")
-    print(f"Median lag-one autocorrelation: {np.median(result.autocorrelation):.2f}")
     print(f"Citrate found / measured: {citrate_recovered(result, library, urine):.2f}")
     for name in METABOLITES:
         found = result.present[result.names.index(name)].sum()
-        rank = agreement(result, urine, name) if found else np.nan
-        print(f"{name}: found in {found}, rank correlation with ASICS {rank:.3f}")
+        rank = agreement(result, urine, name)
+        print(f"{name}: present in {found}, rank correlation with ASICS {rank:.3f}")
+
+
+def time_study(library, urine):
+    start = time.process_time()
+    quantify_urine(library, {**urine, "mixtures": urine["mixtures"][:, :4]})
+    print(f"{(time.process_time() - start) / 4:.2f} s a spectrum")
+
+
+STUDIES = {
+    "decoys": decoy_study,
+    "spikes": spike_study,
+    "urine": urine_study,
+    "time": time_study,
+}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", help="folder of real data sets")
-    parser.add_argument("--runs", type=int, default=400, help="mixtures a case")
+    parser.add_argument("--runs", type=int, default=100, help="mixtures a case")
     parser.add_argument("--first-seed", type=int, default=0)
-    parts = [*CASES, "urine", "urine-options"]
+    parts = [*CASES, *STUDIES]
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     args = parser.parse_args()
     if args.data is None or not Path(args.data, "nmr").is_dir():
@@ -139,11 +249,9 @@ def main():
     library, urine = load(args.data, "asics_library"), load(args.data, "mtbls1_urine")
     if cases := [case for case in CASES if case in args.only]:
         synthetic_study(library, cases, args.runs, args.first_seed)
-    if "urine" in args.only:
-        urine_study(library, urine)
-    if "urine-options" in args.only:
-        urine_study(library, urine, max_shift=0)
-        urine_study(library, urine, multiplet_shift=0.02)
+    for name, study in STUDIES.items():
+        if name in args.only:
+            study(library, held_out(urine))
 
 
 if __name__ == "__main__":

@@ -238,13 +238,30 @@ def _predict(parser: argparse.ArgumentParser) -> None:
 
 def _nmr(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("spectra", type=Path, metavar="SPECTRA", help="ppm, and a column per mixture")
-    add("library", type=Path, metavar="LIBRARY", help="ppm, and a column per compound")
+    add(
+        "spectra",
+        type=Path,
+        metavar="SPECTRA",
+        help="a table with ppm and a column per mixture, a Bruker folder, or JCAMP-DX",
+    )
+    add("library", type=Path, metavar="LIBRARY", help="the pure compounds, likewise")
     add("--ppm", default="ppm", metavar="COLUMN", help="the axis (default: ppm)")
     add("--protons", **_FILE, help="a table of compounds, with a column named protons")
-    add("--alpha", type=float, help="the chance of any false compound")
+    add("--library-mhz", type=float, metavar="MHZ", help="the library's frequency")
+    add("--spectrum-mhz", type=float, metavar="MHZ", help="that of the spectra")
+    add("--fdr", type=float, help="the share of false compounds (default: 0.2)")
+    add(
+        "--no-pool", dest="pool", action="store_false", help="judge each spectrum alone"
+    )
+    add(
+        "--alpha",
+        type=float,
+        help="the chance of any false compound, if the model fits",
+    )
     add("--eta", type=float, help="the chance of missing any above its limit")
     add("--max-shift", type=float, metavar="PPM", help="0 turns alignment off")
+    add("--multiplet-shift", type=float, metavar="PPM", help="0 keeps compounds rigid")
+    add("--jobs", dest="n_jobs", type=int, metavar="N", help="spectra to fit at once")
     add(
         "--mask",
         action="append",

@@ -30,7 +30,7 @@ def path_figure(
 
 def spectra_figure(result: Any, count: int) -> Figure:
     """Draw the first spectra of an NMR result, each with its fit."""
-    figure = Figure(figsize=(10, 3.5 * count), layout="constrained")
+    figure = Figure(figsize=(10, 5 * count), layout="constrained")
     for k, panel in enumerate(figure.subfigures(count, squeeze=False)[:, 0]):
         panel.suptitle(result.samples[k], parse_math=False)
         result.plot(ax=panel.subplots(), sample=k)

@@ -6,7 +6,16 @@ spectrum. The `library` is cut into `multiplets`, which move along the `grid`.
 """
 
 from lassopath.nmr.pipeline import quantify
+from lassopath.nmr.reading import Spectra, read_spectra
 from lassopath.nmr.result import Quantification, Row
 from lassopath.nmr.simulate import SimulatedLibrary, simulated_library
 
-__all__ = ["Quantification", "Row", "SimulatedLibrary", "quantify", "simulated_library"]
+__all__ = [
+    "Quantification",
+    "Row",
+    "SimulatedLibrary",
+    "Spectra",
+    "quantify",
+    "read_spectra",
+    "simulated_library",
+]

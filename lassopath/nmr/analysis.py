@@ -107,7 +107,8 @@ def _best_attempt(plain: _Attempt, rough: Fit, evidence: Evidence) -> _Attempt:
     if not library.grid.reach:
         return unmoved or plain
     moved = _attempt(
-        plain.mixture, *align(plain.mixture, library, rough, evidence.shifts)
+        plain.mixture,
+        *align(plain.mixture, library, rough, evidence.shifts, evidence.sure()),
     )
     if moved.stray.max() <= 1:
         return moved

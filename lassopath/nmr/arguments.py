@@ -98,6 +98,16 @@ def compound_names(names: Any, library: Any, count: int) -> tuple[str, ...]:
     return checked
 
 
+def sample_names(samples: Any, spectra: Any, count: int) -> tuple[str, ...]:
+    """Return the names given, or else a frame's, or else numbers."""
+    if samples is None:
+        return column_labels(spectra) or tuple(map(str, range(count)))
+    names = tuple(map(str, np.atleast_1d(samples)))
+    if len(names) != count:
+        raise ValueError(f"samples has {len(names)} names, for {count} spectra")
+    return names
+
+
 def _in_order(protons: Any, names: tuple[str, ...], library: Any) -> Any:
     """Look labelled counts up by the compounds' names, or else the library's own."""
     labelled = {str(key): value for key, value in protons.items()}

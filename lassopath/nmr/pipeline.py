@@ -14,7 +14,7 @@ from lassopath.inputs.arrays import Floats, as_flag, as_number
 from lassopath.inputs.keywords import lists_options
 from lassopath.nmr import arguments
 from lassopath.nmr.analysis import Method, analyse
-from lassopath.nmr.evidence.competition import Evidence, qvalues
+from lassopath.nmr.evidence.competition import Evidence, pooled, qvalues
 from lassopath.nmr.fitting.mixture import Mixture
 from lassopath.nmr.grid import Grid
 from lassopath.nmr.library import Library
@@ -33,10 +33,12 @@ def quantify(
     names: Any = None,
     protons: Any = None,
     *,
+    samples: Any = None,
     library_ppm: Any = None,
     library_mhz: float | None = None,
     spectrum_mhz: float | None = None,
     fdr: float = 0.2,
+    pool: bool = True,
     alpha: float = 0.05,
     eta: float = 0.05,
     max_shift: float = 0.02,
@@ -70,6 +72,8 @@ def quantify(
     protons : array_like of shape (p,) or mapping, optional
         How many protons give each pure spectrum. Without it, concentrations are
         shares of the area and are not molar.
+    samples : list of str, optional
+        The spectra's names; by default a frame's column names, or 0, 1, and so on.
     library_ppm : array_like, optional
         The library's own axis, if it differs. It is interpolated onto `ppm`.
     library_mhz, spectrum_mhz : float, optional
@@ -78,6 +82,9 @@ def quantify(
     fdr : float
         The greatest expected share of false compounds among those present, in a
         spectrum that the model does not fit as it stands.
+    pool : bool
+        Let a compound's matches in the other spectra add to its evidence. This
+        changes the q-values, and never the amounts.
     alpha : float
         The greatest chance of any false compound, in a spectrum that it does fit.
     eta : float
@@ -114,7 +121,7 @@ def quantify(
     (['C03', 'C11'], True)
     """
     alpha, eta = as_chance(alpha, "alpha"), as_chance(eta, "eta")
-    fdr = arguments.as_fdr(fdr)
+    fdr, pool = arguments.as_fdr(fdr), as_flag(pool, "pool")
     library_mhz, spectrum_mhz = arguments.as_fields(library_mhz, spectrum_mhz)
     check_jobs(n_jobs)
     weighted = as_flag(variance_weights, "variance_weights")
@@ -126,6 +133,7 @@ def quantify(
         as_number(multiplet_shift, "multiplet_shift"),
     )
     columns, single = arguments.as_spectra(spectra, "spectra", ppm, "ppm")
+    labels = arguments.sample_names(samples, spectra, columns.shape[1])
     names, pure, heights, areas = pure_spectra(library, names, library_ppm, ppm, grid)
     areas_per_proton = areas / arguments.as_protons(protons, names, library)
     size = len(grid.usable)
@@ -147,22 +155,25 @@ def quantify(
     outcomes = run_all(_quantify_one, shared, mixtures, n_jobs, progress, "Spectra")
     records, evidence = zip(*outcomes, strict=True)
     stacked = {key: np.stack([r[key] for r in records], axis=-1) for key in records[0]}
-    present, q = _decide(stacked.pop("selected"), evidence, alpha, fdr)
-    labels = arguments.column_labels(spectra) or tuple(map(str, range(len(records))))
+    present, q = _decide(stacked.pop("selected"), evidence, alpha, fdr, pool)
     result = Quantification(ppm, names, labels, alpha, fdr, present, q, **stacked)
     return result[0] if single else result
 
 
 def _decide(
-    selected: Flags, evidence: Sequence[Evidence | None], alpha: float, fdr: float
+    selected: Flags,
+    evidence: Sequence[Evidence | None],
+    alpha: float,
+    fdr: float,
+    pool: bool,
 ) -> tuple[Flags, Floats]:
     """Return which of the rule's compounds are present, and their q-values."""
     # Where the model fits, the chance of any false compound bounds their share.
     present, q = selected.copy(), np.where(selected, alpha, 1.0)
-    for k, one in enumerate(evidence):
-        if one is not None:
-            q[:, k] = qvalues(one.scores, selected[:, k])
-            present[:, k] = q[:, k] <= fdr
+    scores = {k: one.scores for k, one in enumerate(evidence) if one is not None}
+    for k, own in (pooled(scores) if pool else scores).items():
+        q[:, k] = qvalues(own, selected[:, k])
+        present[:, k] = q[:, k] <= fdr
     return present, q
 
 

@@ -19,6 +19,7 @@ class Spectra(NamedTuple):
     values: Values  # shape (points, spectra)
     names: tuple[str, ...]
     left_out: tuple[str, ...]
+    mhz: float | None = None  # a table does not say
 
     def has_axis(self, ppm: Values) -> bool:
         """Tell whether these are the very points of `ppm`."""

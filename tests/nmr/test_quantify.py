@@ -40,6 +40,7 @@ def test_amounts_are_recovered_and_the_guarantee_is_claimed(result):
     assert "at most 0.05" in repr(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rho", [0.0, 0.9])
 def test_level_holds_under_undeclared_autocorrelation(rho):
     found = quantify(mixtures(50, autocorrelation=rho))

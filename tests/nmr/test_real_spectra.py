@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.nmr import load, quantify_urine, trial
+from benchmarks.nmr import citrate_recovered, load, quantify_urine, trial
 
 
 @pytest.fixture(scope="module")
@@ -11,6 +11,7 @@ def library(data_dir):
     return load(data_dir, "asics_library")
 
 
+@pytest.mark.slow
 def test_synthetic_mixtures(library):
     for case, fits, guaranteed in ("exact", True, True), ("shifted", True, False):
         false_positives, power, *verdicts = trial(library, case, seed=0)
@@ -19,6 +20,7 @@ def test_synthetic_mixtures(library):
     assert trial(library, "missing", seed=0)[2:] == (False, False)
 
 
+@pytest.mark.slow
 def test_urine_has_the_same_leading_compound_as_asics_and_gets_no_guarantee(
     library, data_dir
 ):
@@ -29,3 +31,5 @@ def test_urine_has_the_same_leading_compound_as_asics_and_gets_no_guarantee(
     leaders = urine["asics_names"][urine["asics_quant"][:, :5].argmax(axis=0)]
     assert [one.table()[0].name for one in result] == leaders.tolist()
     assert not result.fits.any()
+    assert result.present[result.names.index("L-Alanine")].all()
+    assert citrate_recovered(result, library, urine) > 0.75

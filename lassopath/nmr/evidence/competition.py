@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -11,55 +12,90 @@ from lassopath.inputs.arrays import Floats
 from lassopath.nmr.evidence.matching import Remainder
 from lassopath.nmr.evidence.templates import DECOYS, Templates
 
+_SURE = 0.1  # a q-value
+
 
 class Evidence(NamedTuple):
     """What one spectrum says of each compound (column 0) and of each of its decoys.
 
-    `winners` beat all of their own decoys. `shifts` has, for each compound, the points
-    by which its multiplets moved, if it won; `heights` is as in `Match`.
+    `winners` beat all of their own decoys, and the `unbeaten` every compound's.
+    `shifts` has the points by which each winner's multiplets moved, and otherwise 0.
     """
 
     scores: Floats
     winners: Flags
     shifts: list[Floats]
-    heights: list[Floats]
+    unbeaten: Flags
+
+    def sure(self) -> Flags:
+        """Tell which compounds matched so well that the fit must leave them there."""
+        return qvalues(self.scores, self.winners) <= _SURE
 
     def proves_a_shift(self, width: float) -> bool:
         """Tell whether a compound that beats every decoy is half a line from home."""
-        sure = np.flatnonzero(self.scores[:, 0] > self.scores[:, 1:].max())
-        return any(np.abs(np.median(self.shifts[j])) > width / 2 for j in sure)
+        best = np.flatnonzero(self.unbeaten)
+        return any(np.abs(np.median(self.shifts[j])) > width / 2 for j in best)
 
 
 def compete(y: Floats, usable: Flags, templates: Templates) -> Evidence:
-    """Score every compound and decoy, on what better compounds have left."""
+    """Score each compound and its decoys, on what better compounds have left.
+
+    So of two compounds that look alike, only one gets the credit for a peak.
+    """
     remainder, compounds = Remainder(y, usable, templates), templates.compounds
     scores = np.zeros((len(compounds), 1 + DECOYS))
-    winners, shifts = (
-        np.zeros(len(compounds), dtype=bool),
-        templates.library.unshifted(),
-    )
-    heights = [np.zeros((0, 1 + DECOYS))] * len(compounds)
-    first = {
+    winners, shifts = np.zeros(len(scores), dtype=bool), templates.library.unshifted()
+    alone = {
         j: remainder.match(parts, decoys=False).scores[0]
         for j, parts in enumerate(compounds)
         if parts
     }
-    for j in sorted(first, key=first.__getitem__, reverse=True):
-        scores[j], heights[j], moves = remainder.match(compounds[j], decoys=True)
+    for j in sorted(alone, key=alone.__getitem__, reverse=True):
+        scores[j], moves = remainder.match(compounds[j], decoys=True)
         winners[j] = scores[j, 0] > scores[j, 1:].max()
         if winners[j]:
             remainder.claim(compounds[j], moves)
+            # Multiplets too small to be matched follow the others.
             shifts[j][:] = np.median(moves)
             shifts[j][[part.place for part in compounds[j]]] = moves
             shifts[j] *= templates.stride
-    return Evidence(scores, winners, shifts, heights)
+    return Evidence(
+        _standardised(scores), winners, shifts, scores[:, 0] > scores[:, 1:].max()
+    )
+
+
+def _standardised(scores: Floats) -> Floats:
+    """Put compounds on one scale: a lone line scores by chance far more than ten do.
+
+    A compound counts as one of its decoys here, so that they stay exchangeable.
+    """
+    spreads = scores.std(axis=1, keepdims=True)
+    typical = np.median(spreads[spreads > 0]) if spreads.any() else 1.0
+    centred = scores - scores.mean(axis=1, keepdims=True)
+    return np.asarray(centred / np.hypot(spreads, typical))
+
+
+def pooled(scores: Mapping[int, Floats]) -> Mapping[int, Floats]:
+    """Add to each spectrum's scores their mean over the other spectra.
+
+    A score holds all multiplets to one amount, so a high mean says that they rise and
+    fall together. It can at most double a score: a compound that the other samples
+    have must still show in this one.
+    """
+    if len(scores) < 2:
+        return scores
+    total = np.sum([*scores.values()], axis=0)
+    return {
+        k: own + np.minimum(own, (total - own) / (len(scores) - 1))
+        for k, own in scores.items()
+    }
 
 
 def qvalues(scores: Floats, candidates: Flags) -> Floats:
     """Return the least false discovery rate at which each candidate is listed.
 
-    An absent compound scores as its decoys do. So the decoys above a score, per set
-    of them, estimate how many absent compounds are. The others get 1.
+    An absent compound scores as its decoys do. So the number of decoys above a score,
+    per copy of the library, estimates how many absent compounds are. Others get 1.
     """
     decoys = np.sort(scores[:, 1:], axis=None)
     order = np.flatnonzero(candidates)[np.argsort(-scores[candidates, 0])]

@@ -20,7 +20,7 @@ from lassopath.nmr.evidence.templates import Template, Templates
 # The decoys keep the q-values valid whatever these are; they only decide the power.
 _LOUDNESS_WIDTH = 1.7  # line widths
 _LEVELLING = 0.8  # 0 weighs all points alike, and 1 makes all peaks equally tall
-_TALL = 0.95  # the quantile of loudness above which a match counts up to double
+_TALL = 0.9  # the quantile of loudness above which a match counts up to double
 _AMOUNT_RATIO = 1.5
 _LEAST_AMOUNT = 1e-6  # of the spectrum's height
 _LEAST_LEFT = 0.1  # no match is trusted to explain the last tenth of a window
@@ -32,14 +32,9 @@ _FAR_COST = 2.0
 
 
 class Match(NamedTuple):
-    """A compound and then its decoys, along the last axis of `scores` and `heights`.
-
-    `heights` has the amount that each multiplet shows on its own. `shifts` are the
-    compound's alone, in samples.
-    """
+    """The scores of a compound and of its decoys, and its own shifts in samples."""
 
     scores: Floats
-    heights: Floats
     shifts: Indices
 
 
@@ -59,8 +54,7 @@ class Remainder:
         samples = slice(None, None, templates.stride)
         # A tall neighbour must not drown the rest of a window.
         self.weights = (usable / (loudness + quiet) ** _LEVELLING)[samples]
-        # Chance offers few tall peaks to match.
-        self.worth = 1 + (loudness / (loudness + tall))[samples]
+        self.tallness = (loudness / (loudness + tall))[samples]
         self.values, self.claimed = values[samples], np.zeros(len(self.weights))
         self.least_square = (_LEAST_AMOUNT * top) ** 2
         steps = np.arange(np.log(quiet) / 2, np.log(1.5 * top), np.log(_AMOUNT_RATIO))
@@ -71,10 +65,9 @@ class Remainder:
         offsets = np.array([part.offsets[: None if decoys else 1] for part in parts])
         span = np.abs(offsets).max() + self.templates.far
         profiles = [self._profile(part, span) for part in parts]
-        ratios, heights, shifts = map(np.array, zip(*profiles, strict=True))
-        scores, blocks = _place(ratios, offsets + span, self.templates)
-        rows = np.arange(len(parts))[:, None]
-        return Match(scores, heights[rows, blocks], shifts[rows, blocks][:, 0])
+        ratios, tall, shifts = map(np.array, zip(*profiles, strict=True))
+        scores, blocks = _place(ratios, tall, offsets + span, self.templates)
+        return Match(scores, shifts[np.arange(len(parts)), blocks])
 
     def claim(self, parts: list[Template], shifts: Indices) -> None:
         """Subtract a compound, in the amount that fits best."""
@@ -87,11 +80,11 @@ class Remainder:
             self.values -= curve
             self.claimed += curve
 
-    def _profile(self, part: Template, span: int) -> tuple[Singles, Floats, Indices]:
+    def _profile(self, part: Template, span: int) -> tuple[Singles, Flags, Indices]:
         """Slide a multiplet over blocks −span to span, keeping each one's best shift.
 
-        Returns the log-likelihood ratios by block and amount, the best amounts, and
-        the shifts.
+        Returns the log-likelihood ratios by block and amount, whether the peak there is
+        tall, and the shifts.
         """
         block, count = self.templates.block, 2 * span + 1
         first = part.start - span * block - block // 2
@@ -106,40 +99,42 @@ class Remainder:
         moves = self.templates.grid.reach > 0
         best = np.arange(count) * block + (cosines.argmax(1) if moves else block // 2)
         heights = products[best] / lengths[best]
-        freedom = part.freedom * self.worth[first + best + part.shape.argmax()]
+        tallness = self.tallness[first + best + part.shape.argmax()]
+        freedom = part.freedom * (1 + tallness)  # chance offers few tall peaks to match
         curvature = (1 - _LEAST_LEFT) * lengths[best] / before[best]
         a, b, power = np.float32([curvature, 2 * heights, -freedom / 2])[..., None]
         ratios = power * np.log(1 + a * self.amounts * (self.amounts - b))
-        return ratios, heights, first + best - part.start
+        return ratios, tallness > 0.5, first + best - part.start
 
 
-def _place(ratios: Singles, homes: Indices, t: Templates) -> tuple[Floats, Indices]:
-    """Return each candidate's score, and the block of each of its multiplets.
+def _place(
+    ratios: Singles, tall: Flags, homes: Indices, t: Templates
+) -> tuple[Floats, Indices]:
+    """Return each candidate's score, and the block of each multiplet of the first.
 
     `ratios` is by multiplet, block and amount; `homes` by multiplet and candidate.
     """
-    rows, candidates = np.arange(len(homes))[:, None, None], np.arange(homes.shape[1])
+    rows = np.arange(len(homes))[:, None, None]
     centres, steps = np.arange(-t.reach, t.reach + 1), np.arange(-t.far, t.far + 1)
-    around = ratios[rows, homes[..., None] + steps]
     near = ratios.copy()
     for step in range(1, t.slack + 1):
         moved = ratios - _cost(step, t.slack, _SLACK_COST)
         np.maximum(near[:, step:], moved[:, :-step], out=near[:, step:])
         np.maximum(near[:, :-step], moved[:, step:], out=near[:, :-step])
-    # Only a multiplet that matches well enough to pay the cost may go far.
-    far = around.max(axis=2) - np.float32(_FAR_COST if t.grid.slack else np.inf)
-    far[far < 0] = -np.inf
-    totals = np.maximum(near[rows, homes[..., None] + centres], far[:, :, None]).sum(0)
-    totals -= _cost(centres, t.reach, _REACH_COST)[:, None]
-    best = totals.reshape(len(totals), -1).argmax(axis=1)
-    centre, amount = np.unravel_index(best, totals.shape[1:])
+    # A multiplet goes far only to a tall peak, and if the match pays the cost.
+    may_go = tall[..., None] & (ratios > _FAR_COST) & (t.grid.slack > 0)
+    far = np.where(may_go, ratios - _FAR_COST, -np.inf)[rows, homes[..., None] + steps]
+    either = np.maximum(
+        near[rows, homes[..., None] + centres], far.max(2, keepdims=True)
+    )
+    totals = either.sum(axis=0) - _cost(centres, t.reach, _REACH_COST)[:, None]
+    centre, amount = np.unravel_index(totals[0].argmax(), totals[0].shape)
     # With those two settled, see where each multiplet went.
-    free = around[:, candidates, :, amount].swapaxes(0, 1)
-    apart = np.abs(steps - centres[centre, None])
-    tied = np.where(apart > t.slack, -np.inf, free - _cost(apart, t.slack, _SLACK_COST))
-    went_far = far[:, candidates, amount] > tied.max(axis=2)
-    chosen = np.where(went_far, free.argmax(axis=2), tied.argmax(axis=2))
-    return totals[candidates, centre, amount].astype(float), homes + steps[chosen]
+    apart = np.abs(steps - centres[centre])
+    tied = ratios[rows[:, 0], homes[:, :1] + steps, amount]
+    tied = np.where(apart > t.slack, -np.inf, tied - _cost(apart, t.slack, _SLACK_COST))
+    chosen = np.maximum(tied, far[:, 0, :, amount]).argmax(axis=1)
+    return totals.max(axis=(1, 2)).astype(float), homes[:, 0] + steps[chosen]
 
 
 def _cost(shift: Indices | int, limit: int, at_limit: float) -> Singles:

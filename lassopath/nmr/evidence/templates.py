@@ -16,7 +16,7 @@ DECOYS = 40  # for each compound
 _DECOY_DISTANCES = 0.015, 0.205
 # Standard deviations of Gaussians, in line widths.
 _SMOOTHING = 0.3
-_BACKGROUNDS = 0.6, 2.4
+_BACKGROUNDS = 0.8, 4.0
 _WINDOW = 2.0
 _LEAST_HEIGHT = 0.03  # of the compound's tallest line
 _SAMPLES_PER_LINE = 4

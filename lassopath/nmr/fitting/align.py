@@ -14,9 +14,9 @@ from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats
 from lassopath.nmr.fitting.mixture import Mixture
 from lassopath.nmr.fitting.noise import Noise, quiet_series
+from lassopath.nmr.fitting.place import Place
 from lassopath.nmr.fitting.regression import Fit
 from lassopath.nmr.fitting.search import Search, least_gains, summit
-from lassopath.nmr.grid import Grid
 from lassopath.nmr.library import Library, as_matrix
 
 _RELAXED_ROUNDS = 5
@@ -41,18 +41,17 @@ def is_displaced(library: Library, fit: Fit, noise: Noise) -> bool:
 
 
 def align(
-    mixture: Mixture, library: Library, fit: Fit, matched: list[Floats]
+    mixture: Mixture, library: Library, fit: Fit, matched: list[Floats], sure: Flags
 ) -> tuple[Library, list[Floats], Fit]:
     """Return the library with its lines broadened, its shifts in points, and the fit.
 
     `matched` has the shifts at which compounds beat their decoys. Only through them
-    can a multiplet leave its compound by more than the slack.
+    can a multiplet leave its compound by more than the slack. The `sure` compounds
+    stay near theirs, so that an amount comes from the peaks that gave the evidence.
     """
-    slack = library.grid.slack
-    shifts, noise = _relaxed_shifts(mixture, library, fit, matched)
-    anchors = [_anchors(moves, library.grid) for moves in shifts]
-    for moves, anchor in zip(shifts, anchors, strict=True):
-        np.clip(moves, anchor - slack, anchor + slack, out=moves)
+    places = [Place(*pair, library.grid) for pair in zip(matched, sure, strict=True)]
+    noise = _relax(mixture, library, fit, places)
+    shifts = [place.shifts for place in places]  # they change in place
     for turn in range(_COMPOUND_ROUNDS + _MULTIPLET_ROUNDS):
         fit = _fit_evident(mixture, library, shifts, noise)
         noise = mixture.misfit_noise(fit)
@@ -61,32 +60,32 @@ def align(
         for j in np.argsort(-(fit.coef**2) * library.overlaps[:, 0], kind="stable"):
             whole = turn < _COMPOUND_ROUNDS or not fit.coef[j]
             move = _move_compound if whole else _move_multiplets
-            move(search, library, j, fit.coef[j], anchors[j], shifts[j], least[j])
+            move(search, library, j, fit.coef[j], places[j], least[j])
     fit = _fit_evident(mixture, library, shifts, noise)
-    won = np.array([moves.any() for moves in matched])
-    library = library.broadened(_widths(library, shifts, fit, noise, won, least))
+    search, amounts = Search(fit, noise), fit.coef * sure
+    library = library.broadened(_widths(search, library, shifts, amounts, least))
     fit = _fit_evident(mixture, library, shifts, noise)
-    return library, [moves * (fit.coef[j] > 0) for j, moves in enumerate(shifts)], fit
+    for j in np.flatnonzero(fit.coef == 0):
+        places[j].go_home()
+    return library, shifts, fit
 
 
-def _relaxed_shifts(
-    mixture: Mixture, library: Library, fit: Fit, matched: list[Floats]
-) -> tuple[list[Floats], Noise]:
-    """Let each compound appear at many shifts at once, and keep its strongest.
+def _relax(mixture: Mixture, library: Library, fit: Fit, places: list[Place]) -> Noise:
+    """Let each compound appear at many shifts at once, and move it to its strongest.
 
     That problem is convex, so no compound keeps another's peak merely because it
     came first. Each round adds every compound's most promising shift.
     """
-    reach = library.grid.reach
-    offered = [j for j, moves in enumerate(matched) if moves.any()]
-    offers = [library.placed(j, matched[j]) for j in offered]
-    amounts = np.zeros((len(library.compounds), 2 * reach + 1))
-    amounts[:, reach] = fit.coef
+    reach, allowed = library.grid.reach, np.array([place.allowed for place in places])
+    offered = [j for j, place in enumerate(places) if place.matched.any()]
+    offers = [library.placed(j, places[j].matched) for j in offered]
+    amounts = np.zeros(allowed.shape)
+    amounts[:, reach] = fit.coef * allowed[:, reach]
     noise = mixture.misfit_noise(fit)
     for _ in range(_RELAXED_ROUNDS):
         search, tried = Search(fit, noise), amounts > 0
         for j, peaks in enumerate(library.compounds):
-            gains, _ = search.gains(peaks, reach)
+            gains = search.gains(peaks, reach)[0] * allowed[j]
             tried[j, gains.argmax()] |= gains.max() > 0
         columns = [
             library.compounds[j].shifted(k - reach) for j, k in np.argwhere(tried)
@@ -97,45 +96,12 @@ def _relaxed_shifts(
         noise = mixture.misfit_noise(fit)
     # A shift that falls between two points shares its amount between them.
     pooled = convolve1d(amounts, [0.9, 1.0, 0.9], mode="constant")
-    centres = np.where(amounts.any(axis=1), pooled.argmax(axis=1) - reach, 0.0)
-    shifts = [moves + centres[j] for j, moves in enumerate(library.unshifted())]
+    for j in np.flatnonzero(amounts.any(axis=1)):
+        places[j].go(pooled[j].argmax() - reach)
     for j, amount in zip(offered, taken, strict=True):
         if amount > pooled[j].max():
-            shifts[j] = matched[j].copy()
-    return shifts, noise
-
-
-def _widths(
-    library: Library,
-    shifts: list[Floats],
-    fit: Fit,
-    noise: Noise,
-    won: Flags,
-    least: Floats,
-) -> Floats:
-    """Broaden each compound for as long as that gains enough."""
-    search, widths = Search(fit, noise), np.zeros(len(shifts))
-    rising = won & (fit.coef > 0)
-    for width in _BROADENINGS * library.line_width:
-        now, wider = library.broadened(widths), library.broadened(width * rising)
-        for j in np.flatnonzero(rising):
-            own = library.placed(j, shifts[j])
-            search.subtract(own, -fit.coef[j])
-            old, new = (search.gain(x.placed(j, shifts[j]))[0] for x in (now, wider))
-            search.subtract(own, fit.coef[j])
-            rising[j] = new - old > least[j]
-        widths[rising] = width
-    return widths
-
-
-def _anchors(shifts: Floats, grid: Grid) -> Floats:
-    """Return where each multiplet is tethered: to its compound, unless it went far."""
-    if not len(shifts):
-        return shifts
-    centre = np.clip(np.median(shifts), -grid.reach, grid.reach)
-    went_far = (np.abs(shifts - centre) > grid.slack) & (grid.slack > 0)
-    limit = grid.far - grid.slack
-    return np.where(went_far, np.clip(shifts, -limit, limit), centre)
+            places[j].go_to_match()
+    return noise
 
 
 def _fit_evident(
@@ -150,51 +116,58 @@ def _fit_evident(
 
 
 def _move_compound(
-    search: Search,
-    library: Library,
-    j: int,
-    amount: float,
-    anchors: Floats,
-    shifts: Floats,
-    needed: float,
+    search: Search, library: Library, j: int, amount: float, place: Place, needed: float
 ) -> None:
     """Fit compound j at its best shift, or where it is, if it gains enough there."""
-    peaks, placed = library.compounds[j], library.placed(j, shifts)
+    peaks, placed = library.compounds[j], library.placed(j, place.shifts)
     search.subtract(placed, -amount)
     gains, amounts = search.gains(peaks, library.grid.reach)
+    gains *= place.allowed
     # The scan has tried every rigid place in reach. Any other must pay for its freedom.
-    freedoms = len(set(shifts)) - 1 + (np.abs(shifts) > library.grid.reach).any()
+    freedoms = place.freedoms()
     staying, amount = search.gain(placed) if amount and freedoms else (0.0, 0.0)
     staying -= needed * _MULTIPLET_DISCOUNT * freedoms
     if max(gains.max(), staying) <= needed:
-        shifts[:] = anchors[:] = 0.0
+        place.go_home()
     elif staying > gains.max():
         search.subtract(placed, amount)
     else:
-        shifts[:] = anchors[:] = summit(gains)
-        search.subtract(peaks.shifted(shifts[0]), amounts[gains.argmax()])
+        place.go(shift := summit(gains))
+        search.subtract(peaks.shifted(shift), amounts[gains.argmax()])
 
 
 def _move_multiplets(
-    search: Search,
-    library: Library,
-    j: int,
-    amount: float,
-    anchors: Floats,
-    shifts: Floats,
-    needed: float,
+    search: Search, library: Library, j: int, amount: float, place: Place, needed: float
 ) -> None:
     """Move each multiplet near its anchor, keeping their proportions."""
-    slack = library.grid.slack
+    slack, shifts = library.grid.slack, place.shifts
     for k, peaks in enumerate(library.multiplets[j]):
-        anchor = round(anchors[k])
-        places = anchor + np.arange(-slack, slack + 1)
+        anchor = round(place.anchors[k])
         search.subtract(peaks.shifted(shifts[k]), -amount)
         best_amounts, lengths = search.amounts(peaks.shifted(anchor), slack)
         gains = amount * (2 * best_amounts - amount) * lengths
-        if (
-            gains.max() - np.interp(shifts[k], places, gains)
-            > needed * _MULTIPLET_DISCOUNT
-        ):
+        now = np.interp(shifts[k] - anchor, np.arange(-slack, slack + 1), gains)
+        if gains.max() - now > needed * _MULTIPLET_DISCOUNT:
             shifts[k] = anchor + summit(gains)
         search.subtract(peaks.shifted(shifts[k]), amount)
+
+
+def _widths(
+    search: Search,
+    library: Library,
+    shifts: list[Floats],
+    amounts: Floats,
+    least: Floats,
+) -> Floats:
+    """Broaden each compound that has an amount, for as long as that gains enough."""
+    widths, rising = np.zeros(len(shifts)), amounts > 0
+    for width in _BROADENINGS * library.line_width:
+        now, wider = library.broadened(widths), library.broadened(width * rising)
+        for j in np.flatnonzero(rising):
+            own = library.placed(j, shifts[j])
+            search.subtract(own, -amounts[j])
+            old, new = (search.gain(x.placed(j, shifts[j]))[0] for x in (now, wider))
+            search.subtract(own, amounts[j])
+            rising[j] = new - old > least[j]
+        widths[rising] = width
+    return widths

@@ -1,0 +1,220 @@
+"""Processed spectra from Bruker folders and JCAMP-DX files, through nmrglue."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+
+from lassopath.errors import import_extra
+from lassopath.inputs.arrays import Floats, check_finite
+from lassopath.path.result import Result
+
+JCAMP_SUFFIXES = ".dx", ".jdx", ".jcamp", ".jcm"
+_SAME_FIELD = 0.01
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Spectra(Result):
+    """Spectra on one axis, as `read_spectra` returns them.
+
+    Attributes
+    ----------
+    ppm : ndarray of shape (n,)
+    values : ndarray of shape (n, m)
+    names : tuple of str
+        Those of the files or folders.
+    mhz : float or None
+        The proton frequency, if the files give it.
+    """
+
+    ppm: Floats
+    values: Floats
+    names: tuple[str, ...]
+    mhz: float | None
+
+    def __repr__(self) -> str:
+        field = f" at {self.mhz:.0f} MHz" if self.mhz else ""
+        return f"Spectra({len(self.names)} of {len(self.ppm)} points{field})"
+
+
+class _Spectrum(NamedTuple):
+    ppm: Floats
+    values: Floats
+    mhz: float | None
+
+
+def read_spectra(paths: str | os.PathLike[str] | Iterable[Any]) -> Spectra:
+    r"""Read processed one-dimensional spectra. This needs the ``nmr`` extra.
+
+    Spectra on different axes are interpolated onto the first one's, over the range
+    that all of them cover.
+
+    Parameters
+    ----------
+    paths : path, or list of paths
+        JCAMP-DX files, or folders. A folder is searched at any depth for Bruker's
+        ``1r`` files, the lowest processing number of each experiment; if it has none,
+        for JCAMP-DX files.
+
+    Returns
+    -------
+    Spectra
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from lassopath import nmr
+    >>> records = ["TITLE=", "DATA TYPE=NMR SPECTRUM", ".OBSERVE FREQUENCY=600"]
+    >>> records += ["XUNITS=PPM", "FIRSTX=3", "LASTX=1", "XYDATA=(X++(Y..Y))\n3 0 5 0"]
+    >>> _ = Path("a.jdx").write_text("".join(f"##{r}\n" for r in [*records, "END="]))
+    >>> nmr.read_spectra("a.jdx")
+    Spectra(1 of 3 points at 600 MHz)
+    """
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    files = [file for path in given for file in _files_in(Path(path))]
+    if not files:
+        raise ValueError("paths is empty")
+    spectra, names = [_read(file) for file in files], _names(files)
+    fields = [one.mhz for one in spectra if one.mhz]
+    if fields and np.ptp(fields) > _SAME_FIELD * max(fields):
+        raise ValueError(
+            f"the spectra are from different fields, {min(fields):.0f} to "
+            f"{max(fields):.0f} MHz; read and quantify those of each field apart"
+        )
+    ppm = spectra[0].ppm
+    for name, one in zip(names, spectra, strict=True):
+        ppm = ppm[(one.ppm.min() <= ppm) & (ppm <= one.ppm.max())]
+        if len(ppm) < 2:
+            raise ValueError(
+                f"{name} shares no range of ppm with the spectra before it"
+            )
+    values = np.column_stack([_on_axis(one, ppm) for one in spectra])
+    return Spectra(ppm, values, names, fields[0] if fields else None)
+
+
+def _files_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        path.stat()  # says so if there is no such file
+        return [path]
+    # In numerical order, since experiments are numbered without leading zeros.
+    files = sorted(path.rglob("*"), key=lambda file: [*map(_padded, file.parts)])
+    experiments: dict[Path, Path] = {}
+    for file in files:
+        if file.name == "1r":
+            experiments.setdefault(_sample(file), file)
+    found = [*experiments.values()] or [
+        file
+        for file in files
+        if file.suffix.lower() in JCAMP_SUFFIXES and not file.name.startswith(".")
+    ]
+    if not found:
+        raise ValueError(
+            f"{path} holds no processed spectrum: no Bruker file 1r, and no JCAMP-DX "
+            "file. A raw fid must first be transformed and phased"
+        )
+    return found
+
+
+def _padded(name: str) -> str:
+    return name.zfill(12) if name.isdecimal() else name
+
+
+def _sample(file: Path) -> Path:
+    """Return the experiment's folder, or a JCAMP-DX file without its suffix."""
+    file = file.absolute()
+    if file.name != "1r":
+        return file.with_suffix("")
+    return file.parents[2] if file.parent.parent.name == "pdata" else file.parent
+
+
+def _names(files: list[Path]) -> tuple[str, ...]:
+    """Name each spectrum by as much of its path as tells them all apart."""
+    samples = [_sample(file).parts for file in files]
+    for depth in range(1, max(map(len, samples)) + 1):
+        names = tuple("/".join(parts[-depth:]) for parts in samples)
+        if len(set(names)) == len(names):
+            return names
+    twice = next(name for name in names if names.count(name) > 1)
+    raise ValueError(f"paths has the sample {Path(twice).name!r} twice")
+
+
+def _read(file: Path) -> _Spectrum:
+    nmrglue = import_extra("nmrglue", "nmr")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # what matters is checked here
+            one = (_bruker if file.name == "1r" else _jcamp)(nmrglue, file)
+        check_finite(one.values, "the spectrum")
+    except KeyError as error:
+        raise ValueError(f"{file}: the parameter {error} is missing") from error
+    except (ValueError, IndexError, TypeError, AttributeError) as error:
+        raise ValueError(f"{file}: {error}") from error
+    return one
+
+
+def _bruker(nmrglue: Any, file: Path) -> _Spectrum:
+    if not file.with_name("procs").is_file():
+        raise ValueError("there is no file procs beside it, to give the axis")
+    parameters, values = nmrglue.bruker.read_pdata(str(file.parent), read_acqus=False)
+    procs = parameters["procs"]
+    _check(values, procs["SI"], procs.get("AXNUC"))
+    step = procs["SW_p"] / procs["SF"] / len(values)
+    ppm = procs["OFFSET"] - step * np.arange(len(values))
+    return _Spectrum(ppm, np.asarray(values, dtype=float), float(procs["SF"]))
+
+
+def _jcamp(nmrglue: Any, file: Path) -> _Spectrum:
+    records, values = nmrglue.jcampdx.read(str(file))
+    header = {key: value[0] for key, value in records.items()}
+    if "FID" in header.get("DATATYPE", "").upper():
+        raise ValueError("this is a raw FID; transform and phase it first")
+    values = values[0] if isinstance(values, list) else values  # real, imaginary
+    if values is None:
+        raise ValueError("this is no JCAMP-DX file of an NMR spectrum")
+    if "SYMBOL" in header:  # NTUPLES: a list in each record, with an entry for X
+        x = header["SYMBOL"].replace(" ", "").split(",").index("X")
+        plain = {
+            "FIRST": "FIRSTX",
+            "LAST": "LASTX",
+            "UNITS": "XUNITS",
+            "VARDIM": "NPOINTS",
+        }
+        header |= {new: header[old].split(",")[x] for old, new in plain.items()}
+    _check(
+        values, float(header.get("NPOINTS", len(values))), header.get(".OBSERVENUCLEUS")
+    )
+    ppm = np.linspace(float(header["FIRSTX"]), float(header["LASTX"]), len(values))
+    mhz = float(header.get(".OBSERVEFREQUENCY", 0)) or None
+    if header["XUNITS"].strip().upper() != "PPM":
+        if mhz is None:
+            raise KeyError(".OBSERVE FREQUENCY")
+        ppm /= mhz
+        # An axis in Hz may start anywhere, so one point's chemical shift is given.
+        if (
+            len(reference := header.get(".SHIFTREFERENCE", "").strip("()").split(","))
+            > 3
+        ):
+            point, shift = map(float, reference[-2:])
+            ppm += shift - ppm[max(int(point) - 1, 0)]
+        elif "$OFFSET" in header:
+            ppm += float(header["$OFFSET"]) - ppm.max()
+    return _Spectrum(ppm, np.asarray(values, dtype=float), mhz)
+
+
+def _check(values: Floats, declared: float, nucleus: str | None) -> None:
+    if len(values) != declared:
+        raise ValueError(f"it has {len(values)} of its {declared:.0f} points")
+    if nucleus and nucleus.strip("^<>").upper() not in ("1H", "H1", "H", "OFF"):
+        raise ValueError(f"its nucleus is {nucleus.strip('^<>')}, not 1H")
+
+
+def _on_axis(one: _Spectrum, ppm: Floats) -> Floats:
+    order = np.argsort(one.ppm)  # cubic, since a linear rule would broaden the lines
+    return np.asarray(CubicSpline(one.ppm[order], one.values[order])(ppm))
