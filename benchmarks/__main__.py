@@ -1,7 +1,6 @@
 """Time the path beside its peers on one thread, and judge every answer."""
 
 import argparse
-import time
 from functools import partial
 from importlib.metadata import version
 
@@ -11,10 +10,16 @@ from threadpoolctl import threadpool_limits
 
 import lassopath as lp
 from benchmarks import peers, problems
-from benchmarks.measure import best_time, best_times, blas_kernels, with_peak_memory
+from benchmarks.measure import (
+    best_time,
+    best_times,
+    blas_kernels,
+    gain_from_threads,
+    geometric_mean,
+    with_peak_memory,
+)
 from tests import judge
 
-PEERS = {"scikit-learn": peers.scikit_learn, "SPAMS": peers.spams}
 PEER_TOLERANCE = 1e-8  # ours is judged at 1e-12
 
 
@@ -60,7 +65,7 @@ def compare(X, y, lambda_min):
     """Print one problem's times, and return our lead over the faster peer."""
     calls, notes = {}, {}
     calls["lassopath"], knots, notes["lassopath"] = run_ours(X, y, lambda_min)
-    for name, prepare in PEERS.items():
+    for name, prepare in peers.EXACT.items():
         calls[name], as_path = prepare(X, y, lambda_min, knots)
         result, megabytes = with_peak_memory(calls[name])
         notes[name] = megabytes, verdict(X, y, *as_path(result), lambda_min)[0]
@@ -70,7 +75,7 @@ def compare(X, y, lambda_min):
     times = best_times(calls, seconds=2)
     for name, seconds in times.items():
         show(name, seconds, times["lassopath"], *notes[name])
-    return min(times[name] for name in PEERS) / times["lassopath"], times, knots
+    return min(times[name] for name in peers.EXACT) / times["lassopath"], times, knots
 
 
 def compare_with_r(X, y, lambda_min, ours, knots):
@@ -90,18 +95,14 @@ def compare_with_r(X, y, lambda_min, ours, knots):
 
 def compare_threads(X, y, lambda_min):
     call = partial(lp.lasso_path, X, y, lambda_min=lambda_min, progress=False)
-    several = best_time(call)
-    time.sleep(0.2)  # idle BLAS threads spin for a while
-    with threadpool_limits(1):
-        gain = best_time(call) / several
-    print(f"  default threads: {several * 1e3:.3f} ms, {gain:.2f}× one thread")
+    print(f"  default threads: {gain_from_threads(call):.2f}× one thread")
 
 
 def common_range(X, y):
     """Return the least λ down to which both peers are right."""
     knots = len(lp.lasso_path(X, y, progress=False).lambdas)
     lowest = 0.0
-    for name, prepare in PEERS.items():
+    for name, prepare in peers.EXACT.items():
         call, as_path = prepare(X, y, 0.0, knots)
         note, reached = verdict(X, y, *as_path(call()), 0.0)
         print(f"  to λ = 0, {name} is {note}".replace("is stops", "stops"))
@@ -119,9 +120,7 @@ def main():
         "--no-r", action="store_true", help="leave out the slow R peers"
     )
     arguments = parser.parse_args()
-    peers.share_our_kernel()
-    import spams  # noqa: F401  (so that its BLAS is listed, and limited)
-
+    peers.load()
     packages = "scikit-learn", "spams-bin"
     print(*(f"{name} {version(name)}" for name in packages), *blas_kernels(), sep="\n")
     leads = []
@@ -145,7 +144,7 @@ def main():
             continue
         print(f"  {lead:.1f}× the faster exact peer")
     if leads:
-        print(f"real data, geometric mean: {np.exp(np.log(leads).mean()):.1f}×")
+        print(f"real data, geometric mean: {geometric_mean(leads):.1f}×")
 
 
 if __name__ == "__main__":

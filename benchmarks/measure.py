@@ -2,11 +2,12 @@
 
 import ctypes
 import gc
+import math
 import re
 import time
 from pathlib import Path
 
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 
 def best_times(calls, seconds=1.0, rounds=3):
@@ -25,6 +26,18 @@ def best_times(calls, seconds=1.0, rounds=3):
 
 def best_time(call, seconds=1.0, rounds=3):
     return best_times({"": call}, seconds, rounds)[""]
+
+
+def geometric_mean(ratios):
+    return math.exp(sum(map(math.log, ratios)) / len(ratios))
+
+
+def gain_from_threads(call, seconds=1.0):
+    """Return the time on one thread over the time on the default number."""
+    several = best_time(call, seconds)
+    time.sleep(0.2)  # idle BLAS threads spin for a while
+    with threadpool_limits(1):
+        return best_time(call, seconds) / several
 
 
 def with_peak_memory(call):

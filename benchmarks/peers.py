@@ -4,6 +4,7 @@ Each takes a problem and our knot count, and returns a call to time, with a func
 that turns its result into knots and coefficients.
 """
 
+import importlib
 import os
 import shutil
 import subprocess
@@ -23,12 +24,18 @@ def share_our_kernel():
             os.environ["OPENBLAS_CORETYPE"] = info["architecture"]
 
 
+def load():
+    """Import SPAMS, on our BLAS kernel, so that its threads can be limited too."""
+    share_our_kernel()
+    importlib.import_module("spams")
+
+
 def _room(knots):
     # Both peers allocate by their step limit, so a generous one would slow them.
     return knots + knots // 20 + 10
 
 
-def scikit_learn(X, y, lambda_min, knots):
+def scikit_learn(X, y, lambda_min, knots, method="lasso"):
     from sklearn.linear_model import lars_path
 
     n, p = X.shape
@@ -39,7 +46,7 @@ def scikit_learn(X, y, lambda_min, knots):
                 X,
                 y,
                 Gram="auto" if n > p else None,
-                method="lasso",
+                method=method,
                 alpha_min=lambda_min / n,
                 max_iter=_room(knots),
             )
@@ -70,6 +77,35 @@ def spams(X, y, lambda_min, knots):
         return abs(correlations).max(axis=0), coefs
 
     return call, as_path
+
+
+EXACT = {"scikit-learn": scikit_learn, "SPAMS": spams}
+
+
+def spams_codes(X, Y, lam, positive):
+    """Return SPAMS's sparse solutions for every column of Y."""
+    import spams
+
+    return spams.lasso(Y, D=X, lambda1=lam, mode=2, pos=positive, numThreads=1)
+
+
+def descent(X, y, lambdas):
+    """Return scikit-learn's coefficients on a grid, by coordinate descent."""
+    from sklearn.linear_model import lasso_path
+
+    with warnings.catch_warnings(action="ignore"):
+        return lasso_path(X, y, alphas=lambdas / len(y))[1]
+
+
+def adelie(X, y, lambdas):
+    """Return adelie's coefficients on a grid, as a sparse matrix."""
+    import adelie
+
+    settings = {"intercept": False, "early_exit": False, "progress_bar": False}
+    fit = adelie.grpnet(
+        X, adelie.glm.gaussian(y), lmda_path=lambdas / len(y), **settings
+    )
+    return fit.betas.T
 
 
 def run_r(package, X, y, steps):

@@ -47,6 +47,28 @@ def synthetic(n, p, correlation=None, seed=0):
     return standardised(X, signal + signal.std() / 3 * rng.standard_normal(n))
 
 
+def near_copies(X):
+    """Make 20 columns copies of 20 others to within 1e-9, so that QR is needed."""
+    X = X.copy(order="F")
+    X[:, 20:40] = X[:, :20] + 1e-9 * X[:, 20:40]
+    return X
+
+
+def unit_columns(A):
+    return np.asfortranarray(A / np.maximum(np.linalg.norm(A, axis=0), 1e-9))
+
+
+def patches(count, rng):
+    """Centred 8 × 8 patches of matplotlib's sample photograph, of unit norm."""
+    from matplotlib import cbook, image
+
+    grey = image.imread(cbook.get_sample_data("grace_hopper.jpg")).mean(axis=2)
+    windows = np.lib.stride_tricks.sliding_window_view(grey, (8, 8))
+    rows, columns = rng.integers(windows.shape[:2], size=(count, 2)).T
+    chosen = windows[rows, columns].reshape(count, 64).T
+    return unit_columns(chosen - chosen.mean(axis=0))
+
+
 def real(folder, name):
     """Load a data set as it is stored: dense, or in compressed columns."""
     with np.load(Path(folder, f"{name}.npz")) as data:

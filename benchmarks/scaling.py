@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 import lassopath as lp
 from benchmarks.measure import best_time, with_peak_memory
-from benchmarks.problems import synthetic
+from benchmarks.problems import near_copies, synthetic
 from lassopath import estimators
 
 fit = partial(lp.lasso_path, progress=False)
@@ -23,12 +23,6 @@ fit = partial(lp.lasso_path, progress=False)
 
 def with_ties(X, y):
     return partial(fit, (X > 0).astype(np.int8), np.sign(y))
-
-
-def needing_qr(X, y):
-    X = X.copy()
-    X[:, 20:40] = X[:, :20] + 1e-9 * X[:, 20:40]
-    return partial(fit, X, y)
 
 
 def drawn(plot):
@@ -57,7 +51,7 @@ def calls(X, y):
         "  sparse": partial(fit, thinned, y, fit_intercept=True),
         "  correlation 0.99": partial(fit, *synthetic(*X.shape, correlation=0.99)),
         "  many ties": with_ties(X, y),
-        "  QR": needing_qr(X, y),
+        "  QR": partial(fit, near_copies(X), y),
         "  positive": partial(fit, X, y, positive=True),
         "  l2, 200 active": partial(fit, X, y, l2=0.1, max_active=200),
         "  10 active": partial(fit, X, y, max_active=10),
