@@ -22,6 +22,7 @@ from lassopath.engine.progress import Progress
 from lassopath.engine.threads import with_borrowed_threads
 from lassopath.frames import check_aligned, is_frame
 from lassopath.inputs.arrays import as_count, as_number, is_sparse
+from lassopath.inputs.keywords import lists_options
 from lassopath.inputs.names import as_names
 from lassopath.inputs.options import (
     MEMORY_LIMIT,
@@ -34,6 +35,7 @@ from lassopath.path.lasso_path import LassoPath
 from lassopath.path.rss import rss_from_optimality
 
 
+@lists_options
 def lasso_path(
     X: Any,
     y: ArrayLike,
@@ -138,6 +140,7 @@ def lasso_path(
     return solve(problem, limits, progress)
 
 
+@lists_options
 def lasso_path_gram(
     XtX: Any,
     Xty: ArrayLike,
@@ -219,8 +222,9 @@ def lasso_path_gram(
         return follow(plan, limits, options=options, **facts)
 
     path = _with_pulse(work, p * p, min(p, limits.max_active), progress)
-    factored = path.stage in ("qr", "refined")
-    return rss_from_optimality(path, gram, xty) if factored else path
+    if path.stage in ("qr", "refined"):  # `gram` has been scaled in place
+        return rss_from_optimality(path, *as_gram(XtX, Xty))
+    return path
 
 
 def solve(

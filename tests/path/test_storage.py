@@ -12,22 +12,25 @@ from numpy.testing import assert_allclose, assert_equal
 import lassopath as lp
 
 VERSION_1 = Path(__file__).with_name("version_1.npz")
+VERSION_2 = VERSION_1.with_name("version_2.npz")
 
 
-def rewrite(file, **changes):
-    with np.load(VERSION_1) as archive:
-        np.savez(file, **dict(archive) | changes)
+def rewrite(file, source=VERSION_1, **changes):
+    with np.load(source) as archive:
+        arrays = dict(archive) | changes
+    np.savez(file, **{name: a for name, a in arrays.items() if a is not None})
 
 
 def test_a_round_trip_loses_nothing(path, tmp_path):
     from_gram = lp.lasso_path_gram(
         [[1, 1], [1, 1]], [2, 2], penalty_weights=[1, np.inf]
     )
-    for original in path, from_gram, lp.load(VERSION_1):
+    least_angle = lp.lasso_path([[2, 1], [1, 1]], [1, 2], method="lar")
+    for original in path, from_gram, least_angle, *map(lp.load, (VERSION_1, VERSION_2)):
         original.save(tmp_path / "no suffix")
-        assert_equal(
-            lp.load(tmp_path / "no suffix").__getstate__(), original.__getstate__()
-        )
+        loaded = lp.load(tmp_path / "no suffix")
+        assert_equal(loaded.__getstate__(), original.__getstate__())
+        assert loaded.events == original.events
 
 
 def test_version_1_opens():
@@ -39,6 +42,46 @@ def test_version_1_opens():
     rows = {"dose": [1.0], "copy": [1.0], "città": ["b"]}
     frame = pytest.importorskip("pandas").DataFrame(rows)
     assert_allclose(path.predict(frame, 0), [6])
+
+
+def test_a_positive_path_of_version_1_gets_bounds_to_match():
+    path = lp.load(VERSION_1.with_name("version_1_positive.npz"))
+    today = lp.lasso_path([[1, 0], [0, 1]], [3, -1], lower=0)
+    assert_equal(path.options, today.options)
+    assert lp.refit([[1, 0], [0, 1]], [3, -1], 1, path=path).coef.tolist() == [3, 0]
+
+
+def test_version_2_opens():
+    path = lp.load(VERSION_2)
+    assert path.options.lower.tolist() == [-np.inf, -0.5, -np.inf, -np.inf]
+    assert path.options.upper.tolist() == [0.25, np.inf, np.inf, np.inf]
+    assert path.events[2][2:] == ("dose", "hold", 1)
+    assert path.df.tolist() == [0, 1, 1, 1, 2]
+    frame = pytest.importorskip("pandas").DataFrame({"dose": [np.nan], "città": ["c"]})
+    assert_allclose(path.predict(frame, 0), [3.15])
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"upper": None}, "only one of lower and upper"),
+        ({"upper": None, "lower": None, "method": "other"}, "method"),
+        ({"upper": np.full(4, 0.1)}, "outside their bounds"),
+        ({"upper": np.full(4, np.nan)}, "NaN"),
+        ({"upper": np.full(3, 9.0)}, "upper"),
+        ({"upper": np.full(4, "9")}, "damaged"),
+        ({"lower": np.full(4, 0.1)}, "excludes 0"),
+        ({"method": "lar"}, "neither positive nor bounds"),
+    ],
+)
+def test_spoiled_bounds_are_refused(tmp_path, changes, message):
+    with np.load(VERSION_2) as archive:
+        header = json.loads(archive["header"].tobytes())
+    header["method"] = changes.get("method", "lasso")
+    text = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    rewrite(tmp_path / "bad.npz", VERSION_2, header=text, **changes)
+    with pytest.raises(ValueError, match=message):
+        lp.load(tmp_path / "bad.npz")
 
 
 def test_a_failed_write_leaves_the_old_file(path, tmp_path, monkeypatch):

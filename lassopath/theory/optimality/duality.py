@@ -94,13 +94,12 @@ def project_off(
     """Return what least squares leaves, if only some may rise and only some fall."""
     free = np.intersect1d(rising, falling)
     up, down = np.setdiff1d(rising, free), np.setdiff1d(falling, free)
-    signed = len(up) + len(down)
-    if not signed and (factor := problem.cholesky(free)) is not None:
+    if not len(up) + len(down) and (factor := problem.cholesky(free)) is not None:
         return problem.with_correlations(dual, free, np.zeros(len(free)), factor)
     basis = problem.unit_columns(free)
     basis = linalg.orth(basis, rcond=DISTANCE) if len(free) else basis
-    if not signed:
-        return np.asarray(dual - basis @ (basis.T @ dual))
-    rays = [problem.unit_columns(up), -problem.unit_columns(down), basis, -basis]
-    columns = np.hstack(rays)
-    return np.asarray(dual - columns @ nonnegative_fit(columns, dual))
+    dual = dual - basis @ (basis.T @ dual)
+    rays = np.hstack([problem.unit_columns(up), -problem.unit_columns(down)])
+    rays -= basis @ (basis.T @ rays)
+    rays = rays[:, np.linalg.norm(rays, axis=0) > DISTANCE]
+    return dual - rays @ nonnegative_fit(rays, dual) if rays.size else dual
