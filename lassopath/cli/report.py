@@ -8,8 +8,6 @@ from collections.abc import Iterable
 from math import inf
 from pathlib import Path
 
-import numpy as np
-
 from lassopath.frames.source import some
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.table import PathTable
@@ -95,10 +93,11 @@ def _interval(name: str, lower: float, upper: float) -> str:
 
 def bounds_by_name(path: LassoPath) -> dict[str, dict[str, float]]:
     """Return the finite bounds, under "lower" and "upper"."""
+    names = path.feature_names
     sides = zip(("lower", "upper"), path.options.bounds(path.n_features), strict=True)
     return {
-        side: {path.name_of(j): float(b[j]) for j in np.flatnonzero(np.isfinite(b))}
-        for side, b in sides
+        side: {n: b for n, b in zip(names, ends.tolist(), strict=True) if abs(b) < inf}
+        for side, ends in sides
     }
 
 

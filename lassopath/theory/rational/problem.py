@@ -46,8 +46,8 @@ def read_exactly(
     labels = names_of(range(p)) if names is None else as_names(names, p)
     lower = _as_bound(options.pop("lower", -np.inf), "lower", -1, labels)
     upper = _as_bound(options.pop("upper", np.inf), "upper", 1, labels)
-    bounds = {"lower": lower.astype(float), "upper": upper.astype(float)}
-    rounded = as_problem(X, y, names, **(options | bounds))
+    options |= {"lower": lower.astype(float), "upper": upper.astype(float)}
+    rounded = as_problem(X, y, names, **options)
     data, weight = np.column_stack([X, y]), _or_ones(options.get("sample_weight"), n)
     means = weight @ data / weight.sum() * int(rounded.options.fit_intercept)
     data -= means
