@@ -49,7 +49,8 @@ def lasso(
     X : array, sparse array, data frame or Dask collection of shape (n, p)
     y : array of shape (n,), or of shape (n, m) for m responses
         Several may be dense, sparse, memory-mapped or a Dask array. They share the
-        preparation of X, and as many threads as the BLAS is allowed.
+        preparation of X, and as many threads as the BLAS is allowed. A Dask X is then
+        loaded whole.
     lam : float or array of shape (m,), optional
         The λ of `lasso_path`.
     residual_norm : float or array of shape (m,), optional
@@ -117,12 +118,12 @@ def lasso(
 
 def _is_matrix(y: Any) -> bool:
     if hasattr(y, "shape"):
-        return len(y.shape) == 2
+        return len(y.shape) >= 2
     return isinstance(y, list | tuple) and bool(y) and np.iterable(y[0])
 
 
 def _per_response(value: Any, name: str, m: int | None) -> Floats:
-    if m is None or np.ndim(value) == 0:
+    if m is None or not np.iterable(value):
         return np.full(m or 1, as_number(value, name))
     values = as_nonnegative(value, name)
     if values.shape != (m,):

@@ -58,7 +58,7 @@ def solve_many(
     if own_columns is not None:
         Y = as_csc(X) if is_sparse(X) else X
     elif is_dask(Y):
-        return _solve_on_dask(problem, limits, values)
+        return _solve_on_dask(problem, limits, values, progress)
     (n, p), m = X.shape, len(values)
     problem = problem._replace(y=np.zeros(n))
     rows = prepare_response(problem.y, problem.options)
@@ -121,7 +121,9 @@ def _solver_factory(
     return new_solver, columns.lengths
 
 
-def _solve_on_dask(problem: Problem, limits: Limits, values: Floats) -> Fits:
+def _solve_on_dask(
+    problem: Problem, limits: Limits, values: Floats, progress: bool | None
+) -> Fits:
     dask = import_extra("dask", "dask")
     Y, tasks, first = problem.y.rechunk({0: -1}), [], 0
     shared = dask.delayed(
@@ -132,7 +134,17 @@ def _solve_on_dask(problem: Problem, limits: Limits, values: Floats) -> Fits:
             some = values[first : first + width]
             tasks.append(dask.delayed(_solve_chunk)(shared, block, some, first))
         first += width
-    return _joined(list(dask.compute(*tasks)))
+    keys, done = {task.key for task in tasks}, 0
+
+    def count(key: Any, result: Any, *_: Any) -> None:
+        nonlocal done
+        done += len(result.y_means) if key in keys else 0
+        bar.show(done)
+
+    # Dask's local schedulers make these calls. A cluster shows progress in its own way.
+    counting = import_extra("dask.callbacks", "dask").Callback(posttask=count)
+    with Progress(progress, "Responses", len(values)) as bar, counting:
+        return _joined(list(dask.compute(*tasks)))
 
 
 def _solve_chunk(shared: Any, Y: Any, values: Floats, first: int) -> Fits:

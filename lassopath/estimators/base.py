@@ -48,7 +48,7 @@ class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     @cached_property
     def n_iter_(self) -> Any:
         """The number of steps."""
-        return self._built("n_iter_", Steps.count)
+        return self._built("n_iter_", Steps.n_steps)
 
     @cached_property
     def coef_path_(self) -> Any:
@@ -114,7 +114,7 @@ class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.coef_, self.intercept_ = coef, intercept
         self._steps = self._models = []
         for name in "alphas_", "n_iter_", "coef_path_", "active_":
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
 
     def _built(
         self, name: str, build: Callable[[Steps], Any], source: str = "_steps"

@@ -149,4 +149,4 @@ def _results(steps: Steps, return_path: bool, return_n_iter: bool) -> tuple[Any,
         results = alphas, steps.active(), steps.coefs()
     else:
         results = alphas[-1:], steps.active(), steps.path.coef(steps.lam)
-    return (*results, steps.count()) if return_n_iter else results
+    return (*results, steps.n_steps()) if return_n_iter else results

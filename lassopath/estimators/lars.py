@@ -112,7 +112,7 @@ class Lars(PathRegressor):
         self._steps = self._models = steps if keeps_path else []
         if not keeps_path:
             self.alphas_ = per_target([each.alphas()[-1:] for each in steps])
-            self.n_iter_ = per_target([each.count() for each in steps])
+            self.n_iter_ = per_target([each.n_steps() for each in steps])
 
 
 class LassoLars(Lars):

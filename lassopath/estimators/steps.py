@@ -84,7 +84,7 @@ class Steps(NamedTuple):
         """Return the coefficients at each of those, with shape (p, steps + 1)."""
         return self.path.coef(self.lambdas())
 
-    def count(self) -> int:
+    def n_steps(self) -> int:
         """Return the number of steps."""
         return len(self.lambdas()) - 1
 
