@@ -28,7 +28,7 @@ class Problem(NamedTuple):
     """
 
     X: Any
-    y: Floats
+    y: Any
     options: Options
     names: tuple[str, ...] | None = None
     encoding: Encoding | None = None
