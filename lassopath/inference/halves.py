@@ -40,7 +40,7 @@ def first_entries(
     """Return the first `count` penalised columns to enter on some rows."""
     X, y, options = scaled.source[:3]
     free = scaled.weights == 0
-    limits = Limits(max_active=count + np.count_nonzero(free))
+    limits = Limits(max_active=count + int(free.sum()))
     path = solve(Problem(X[rows], y[rows], options), limits, check=stop)
     columns, sizes = _in_order(path.knots, free)
     early = sizes <= count

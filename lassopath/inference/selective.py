@@ -144,7 +144,7 @@ def selective_inference(
     coef = solve(scaled.source, Limits(lam), progress).coef(lam)
     active, (estimates, errors, below, above) = truncations(scaled, coef, lam, sigma)
     cases = np.array([estimates / errors, below, above]).T.tolist()
-    ends = np.reshape([truncated.limits(*case, level) for case in cases], (-1, 2))
+    ends = np.reshape([truncated.limits(x, a, b, level) for x, a, b in cases], (-1, 2))
     scales, rows = scaled.scales[active], row_weights(scaled.source).sum()
     return SelectiveInference(
         features=active,

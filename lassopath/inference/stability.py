@@ -206,7 +206,7 @@ def stability_selection(
     if not len(candidates := np.flatnonzero(penalised & (scaled.norms > 0))):
         raise ValueError("penalty_weights leaves no column to select among")
     firsts = first_duplicates(scaled, candidates)
-    distinct = np.count_nonzero(firsts == candidates)
+    distinct = int((firsts == candidates).sum())
     count = _as_size(n_variables, scaled, distinct, expected_false)
     threshold = 0.5 + count**2 / (2 * distinct * expected_false)
 
