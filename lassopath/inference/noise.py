@@ -58,8 +58,8 @@ def scaled_lasso(
     exact = estimate.source == "least squares"
     if rows < FEWEST_ROWS and not exact:
         raise ValueError(
-            f"{rows} rows are too few to estimate the noise beside {scaled.p} columns: "
-            f"that takes {FEWEST_ROWS}, or noise_variance"
+            f"{rows} rows are too few to estimate the noise: give {FEWEST_ROWS} or "
+            "more, or noise_variance"
         )
     spreads = spreads_of(path)
     level = noise_level(spreads) if len(spreads) else 0.0

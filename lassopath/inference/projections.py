@@ -83,7 +83,8 @@ def nodewise(
     Each path goes down until the bias factor λ/‖z‖ is small enough, and then on until
     the noise factor ‖z‖/zᵀx has grown and no other column leaks much into z.
     """
-    bias = min(np.sqrt(2 * np.log(_usable(scaled).sum()) / scaled.n), _MOST_BIAS)
+    p = max(_usable(scaled).sum(), 2)
+    bias = min(np.sqrt(2 * np.log(p) / scaled.n), _MOST_BIAS)
     limits = Limits(until=("noise_factor", bias, _GROWTH, _MOST_LEAK))
     count = len(columns)
     fits = solve_many(

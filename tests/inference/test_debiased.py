@@ -134,6 +134,11 @@ def test_columns_that_others_duplicate_get_no_finite_interval(width):
     found.plot(max_names=100).figure.canvas.draw()
 
 
+def test_two_rows_give_a_slope_if_the_variance_is_known():
+    found = lp.debiased([[0], [1]], [0, 0.1], noise_variance=1.0)
+    assert (*found.estimates, *found.standard_errors) == pytest.approx((0.1, 2**0.5))
+
+
 def test_a_duplicate_is_found_with_few_rows_too():
     design = np.c_[autoregressive(10, 300, 0), Y[:10], Y[:10]]
     assert not lp.debiased(design, X[:10, 0], columns=300).identifiable
