@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg
 
 from lassopath.engine.solve import solve
 from lassopath.inference.data import FEWEST_ROWS, TALL
@@ -63,10 +62,8 @@ def scaled_lasso(
         )
     spreads = spreads_of(path)
     level = noise_level(spreads) if len(spreads) else 0.0
-    if (
-        rows < TALL * scaled.p
-        and 2 * np.unique(problem.y, return_counts=True)[1].max() >= scaled.n
-    ):
+    ties = np.unique(problem.y, return_counts=True)[1].max()
+    if rows < TALL * scaled.p and 2 * ties >= scaled.n:
         # Columns can match the few other values by chance, so all of y counts as noise.
         df = n - given.fit_intercept
         sigma = deviation(scaled, scaled.y, df)
@@ -92,7 +89,7 @@ def _unhidden(scaled: ScaledProblem, coef: Floats) -> Floats:
     They are those of least squares on the fit's columns, since shrinkage would make
     outliers of its own. A row that those columns nearly single out keeps all its y.
     """
-    basis = linalg.qr(scaled.columns(np.flatnonzero(coef)), mode="economic")[0]
+    basis = np.linalg.qr(scaled.columns(np.flatnonzero(coef)))[0]
     left = 1 - np.einsum("ij,ij->i", basis, basis)
     residuals = scaled.y - basis @ (basis.T @ scaled.y)
     usual = max(float(np.median(left)), _ROUNDING)

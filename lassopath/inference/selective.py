@@ -174,32 +174,25 @@ def _tail_factor(scaled: ScaledProblem, noise: Floats, df: float) -> float:
 
     The others sum enough rows to be nearly Gaussian themselves.
     """
-    rare = []
-    for some in row_blocks(scaled.p, scaled.n):
-        block = scaled.columns(np.arange(scaled.p)[some]) / scaled.units[some]
-        squares = block**2
-        concentrated = np.einsum("ij,ij->j", squares, squares) > max(
-            _RARE, 6 / scaled.n
-        )
-        rare.append(
-            block.T[concentrated & np.isfinite(scaled.weights[some])].astype(np.float32)
-        )
-    if not len(directions := np.vstack(rare)):
-        return 1.0
-    largest = np.quantile(largest_resampled(directions, noise, df, 0), 0.95)
-    return float(max(largest / -stdtrit(df, 0.025 / len(directions)), 1.0))
+    least, count, largest = max(_RARE, 6 / scaled.n), 0, 0.0
+    included = np.flatnonzero(np.isfinite(scaled.weights))
+    for some in row_blocks(len(included), scaled.n):
+        unit = (scaled.columns(included[some]) / scaled.units[included[some]]).T
+        rare = unit[np.square(unit**2).sum(axis=1) > least]
+        largest = np.maximum(largest, largest_resampled(rare, noise, df, 0))
+        count += len(rare)
+    gaussian = -stdtrit(df, 0.025 / max(count, 1))
+    return float(max(np.quantile(largest, 0.95) / gaussian, 1.0))
 
 
 def _largest_correlation(scaled: ScaledProblem, rng: np.random.Generator) -> float:
     """Return the mean λ at which unit noise lets the first penalised column in."""
     free = scaled.weights == 0
-    covariates = (
-        linalg.orth(scaled.columns(np.flatnonzero(free))) if free.any() else None
-    )
+    covariates = scaled.columns(np.flatnonzero(free))
+    covariates = linalg.orth(covariates) if free.any() else covariates
     weights, total = np.where(free, np.inf, scaled.weights)[:, None], 0.0
     for draws in row_blocks(_DRAWS, max(scaled.n, scaled.p), least=8):
         noise = rng.standard_normal((draws.stop - draws.start, scaled.n)).T
-        if covariates is not None:
-            noise -= covariates @ (covariates.T @ noise)
+        noise -= covariates @ (covariates.T @ noise)
         total += (abs(scaled.correlate(noise)) / weights).max(axis=0).sum()
     return float(total / _DRAWS)

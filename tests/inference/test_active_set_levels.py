@@ -54,7 +54,9 @@ def test_thresholds_level_and_power_match_quadrature(block, powers):
         (SMALL, "l1", "greater"),
         (SMALL, "volume", "greater"),
         (Block(12, 8, 0.0), "l1", "two-sided"),
-        (Block(30, 30, 0.999), "volume", "two-sided"),
+        pytest.param(
+            Block(30, 30, 0.999), "volume", "two-sided", marks=pytest.mark.slow
+        ),
     ],
     ids=str,
 )
@@ -111,7 +113,7 @@ def test_level_holds_at_other_alphas(alpha, alternative):
 
 
 @pytest.mark.parametrize("alternative", ["two-sided", "greater"])
-@pytest.mark.parametrize("df", [0, 20])
+@pytest.mark.parametrize("df", [0, pytest.param(20, marks=pytest.mark.slow)])
 def test_error_rates_and_joint_detection(df, alternative):
     X, sigma = SMALL.design(df), 3.0
     rule = plain_rule(X, None if df else sigma**2, alternative=alternative)
