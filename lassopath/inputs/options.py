@@ -157,7 +157,8 @@ def as_options(
         sample_weight,
         bounds[0] is not None and not bounds[0].any(),
         l2,
-        *bounds,
+        bounds[0],
+        bounds[1],
         method,
     )
 
