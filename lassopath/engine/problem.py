@@ -8,7 +8,6 @@ import numpy as np
 
 from lassopath.frames import Encoding, check_aligned, check_missing, encode, is_frame
 from lassopath.inputs.arrays import (
-    Floats,
     as_real,
     as_vector,
     check_matrix_shape,

@@ -104,4 +104,4 @@ def project_null_polytope(
     b = path_to(problem, lam, path).coef(lam) * problem.scales
     if problem.options.sample_weight is None:
         return problem.residual(b)
-    return problem.source.y - problem.predict(b)
+    return np.asarray(problem.source.y - problem.predict(b))
