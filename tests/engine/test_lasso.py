@@ -14,6 +14,7 @@ from scipy.optimize import nnls
 from threadpoolctl import threadpool_limits
 
 import lassopath as lp
+from lassopath._kernel import tolerances
 from lassopath.engine.progress import Progress
 from tests import judge
 from tests.engine.checks import random_bounds, random_options
@@ -210,6 +211,13 @@ def test_a_bad_response_is_named(value, message, options):
     Y[3, 777] = value
     with pytest.raises(ValueError, match=f"response 777: .*{message}"):
         lp.lasso(X, Y, 50, **options)
+
+
+def test_the_response_that_cannot_be_certified_is_named(monkeypatch):
+    monkeypatch.setattr(tolerances, "CERTIFIED", (1e-25,) * 4)
+    X, Y = problem(40, 30, 900)
+    with pytest.raises(lp.CertificationError, match="response 777"):
+        lp.lasso(X, Y * (np.arange(900) == 777), 1)
 
 
 def test_the_response_that_outgrows_the_limit_is_named():
