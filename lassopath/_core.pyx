@@ -77,9 +77,7 @@ cdef class Driver:
         while walker.segment.lam > self.goal.lam:
             if self.record.count - self.record.certified >= batch:
                 return BATCH_FULL
-            if walker.stalls > 4 * space.design.size + 100:
-                return STUCK
-            if not (stays or walker.ties.resolve()):
+            if not stays and (walker.is_stuck() or not walker.ties.resolve()):
                 return STUCK
             nonzeros = walker.segment.active_count + walker.segment.held_count
             if nonzeros > self.max_active:

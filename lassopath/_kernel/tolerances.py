@@ -86,8 +86,13 @@ EXCESS = 1e-6
 # A residual norm is reached if it is within EXACT_FIT·scale of the least there is.
 EXACT_FIT = 1e-12
 
-# A step that lowers λ by less than this share has gained nothing.
+# A step that lowers λ by less than this share has gained nothing. After STALLS of them
+# in a row, no resting variable may stop the next at once. The walk is stuck after
+# MOST_STALLS for each column, or after MOST_PIVOTS for each variable tied at one knot.
 CRAWL = 16 * EPS
+STALLS = 3
+MOST_STALLS = 4
+MOST_PIVOTS = 20
 
 # Norms within these limits keep their squares, λ and the coefficients in range.
 SMALLEST_NORM = 1e-140

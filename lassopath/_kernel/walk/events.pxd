@@ -28,5 +28,5 @@ cdef class Events(Owner):
     cdef bint is_noise(self, Py_ssize_t slot) except -1 nogil
     cdef int find_first(self) except -1 nogil
     cdef void run_ratio_test(self, double lenience) noexcept nogil
-    cdef int find_next(self, double lenience) except -1 nogil
+    cdef int find_next(self, double lenience, bint stalled) except -1 nogil
     cdef int send_home(self) except -1 nogil

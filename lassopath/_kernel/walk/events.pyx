@@ -96,9 +96,10 @@ cdef class Events(Owner):
             if odds[slot] < self.odds:
                 self.slot, self.odds = slot, odds[slot]
 
-    cdef int find_next(self, double lenience) except -1 nogil:
+    cdef int find_next(self, double lenience, bint stalled) except -1 nogil:
         """Find the next event. A state more than `lenience` past its edge has negative
-        odds."""
+        odds. Once the walk has `stalled`, a variable that the ties keep refusing may
+        not stop it again at the same λ."""
         cdef Py_ssize_t m = self.design.size
         cdef bint sent_home = False
         cdef int verdict
@@ -107,6 +108,8 @@ cdef class Events(Owner):
         while True:
             self.run_ratio_test(lenience)
             verdict = NOISE if self.slot < 0 else self.judge(self.slot)
+            if stalled and self.odds == 0 and not self.segment.active[self.slot]:
+                verdict = NOISE
             if verdict == REAL:
                 return 0
             if verdict == REFINED:

@@ -63,7 +63,7 @@ cdef class Refiner:
             if not self.polisher.polish(self.segment.state, self.segment.lam):
                 break
             scale = self.segment.scale(self.segment.state)
-            self.events.find_next(TIE * scale / 16)
+            self.events.find_next(TIE * scale / 16, False)
             if self.events.slot < 0 or self.events.odds <= -1:
                 break
             self.segment.step(self.events.odds)

@@ -17,7 +17,7 @@ cdef class Ties(Owner):
     cdef Events events
     cdef Tied* tied
     cdef Tied* earlier
-    cdef Py_ssize_t count, departures, arrivals
+    cdef Py_ssize_t count, departures, arrivals, most_pivots
 
     cdef int begin(self) except -1 nogil
     cdef int tie(self, Py_ssize_t slot) except -1 nogil

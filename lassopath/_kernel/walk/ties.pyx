@@ -10,12 +10,15 @@ from libc.math cimport INFINITY, copysign, fabs
 
 from lassopath._kernel.walk.events cimport NOISE, REAL
 
+from lassopath._kernel import tolerances
+
 
 cdef class Ties(Owner):
     """`arrivals` began to move at the previous knot; `departures` stop at this one."""
 
     def __init__(self, Events events):
         self.events, self.basis, self.segment = events, events.basis, events.segment
+        self.most_pivots = tolerances.MOST_PIVOTS
 
     cdef int begin(self) except -1 nogil:
         """Start a new list, and keep the last one as `earlier`."""
@@ -78,7 +81,7 @@ cdef class Ties(Owner):
         cdef Tied* each
         cdef double rest
         cdef int verdict
-        for _attempt in range(20 * self.count + 20):
+        for _attempt in range(self.most_pivots * (self.count + 1)):
             self.basis.update()
             each = self.steepest()
             if each == NULL:

@@ -18,8 +18,9 @@ cdef class Walker(Owner):
     cdef Ties ties
     cdef bint always_refine, was_knot, departed
     cdef double* coef
-    cdef Py_ssize_t stalls
+    cdef Py_ssize_t stalls, most_stalls
 
+    cdef bint is_stuck(self) noexcept nogil
     cdef int enter_free(self) except -1 nogil
     cdef bint start(self) except -1 nogil
     cdef bint resume(self, Record record, bint rebuild) except -1 nogil

@@ -8,6 +8,7 @@ from libc.math cimport INFINITY, copysign, fabs, nextafter
 from lassopath._kernel import tolerances
 
 cdef double CRAWL = tolerances.CRAWL
+cdef Py_ssize_t STALLS = tolerances.STALLS
 cdef double NEAR = tolerances.NEAR
 cdef double NOISE = tolerances.NOISE
 cdef double TIE = tolerances.TIE
@@ -21,6 +22,10 @@ cdef class Walker(Owner):
         self.basis, self.segment, self.design = basis, basis.segment, basis.design
         self.events = Events(basis)
         self.refiner, self.ties = Refiner(self.events), Ties(self.events)
+        self.most_stalls = tolerances.MOST_STALLS
+
+    cdef bint is_stuck(self) noexcept nogil:
+        return self.stalls > self.most_stalls * (self.design.size + 25)
 
     cdef int enter_free(self) except -1 nogil:
         """Activate the variables with neither a penalty nor a bound."""
@@ -153,11 +158,12 @@ cdef class Walker(Owner):
     cdef int step(self, Goal goal) except -1 nogil:
         """Go to the next knot, or to the goal if that comes first."""
         cdef double lam = self.segment.lam
-        self.events.find_next(INFINITY)
+        cdef bint stalled = self.stalls > STALLS and not self.was_knot
+        self.events.find_next(INFINITY, stalled)
         if self.events.resolution and self.completes_the_rank():
             self.events.full_rank = self.basis.stale = True
             self.events.resolution = 0
-            self.events.find_next(INFINITY)
+            self.events.find_next(INFINITY, stalled)
         goal.look_ahead(self.events.odds)
         cdef double resolution = self.resolution()
         if resolution > goal.lam and self.reaches(resolution):
