@@ -13,8 +13,8 @@ docs/engine.md explains the design. The parts that it calls are in `_kernel/`:
 
 from lassopath._kernel.data.design cimport Design
 from lassopath._kernel.walk.recovery cimport (
-    BATCH_FULL, BELOW_RESOLUTION, COMPLETE, CONTINUE, FINISH, GIVE_UP, LAMBDA_MIN,
-    MAX_ACTIVE, MAX_KNOTS, MEMORY_LIMIT, REBUILD, SHORT_OF_LEAST_SQUARES, STUCK)
+    BATCH_FULL, COMPLETE, CONTINUE, FINISH, GIVE_UP, LAMBDA_MIN, MAX_ACTIVE, MAX_KNOTS,
+    MEMORY_LIMIT, REBUILD, SHORT_OF_LEAST_SQUARES, STUCK)
 
 from lassopath._kernel.walk.goal import GOALS
 
@@ -72,22 +72,19 @@ cdef class Driver:
 
     cdef int follow(self, Workspace space, Walker walker) except -1 nogil:
         """Record knots until the batch is full or the path ends."""
-        cdef bint stays = self.recovery.stage == BELOW_RESOLUTION, falls_short = False
+        cdef bint falls_short = False
         cdef Py_ssize_t batch = space.batch(), nonzeros
         while walker.segment.lam > self.goal.lam:
             if self.record.count - self.record.certified >= batch:
                 return BATCH_FULL
-            if not stays and (walker.is_stuck() or not walker.ties.resolve()):
+            if walker.is_stuck() or not walker.ties.resolve():
                 return STUCK
             nonzeros = walker.segment.active_count + walker.segment.held_count
             if nonzeros > self.max_active:
                 return MAX_ACTIVE
             if not self.record.has_room(nonzeros):
                 return MEMORY_LIMIT
-            if stays:
-                walker.stay(self.goal.lam)
-            else:
-                walker.step(self.goal)
+            walker.step(self.goal)
             space.design.pulse.active = nonzeros
             if self.end_only:
                 continue

@@ -23,6 +23,10 @@ def _noisy_fit(rng, X, k=5):
     return X, fit + 0.3 * fit.std() * rng.standard_normal(len(X))
 
 
+def hinges(n):
+    return np.maximum(np.arange(n)[:, None] - np.arange(n), 0)
+
+
 def huge_offsets(rng):
     """Raw measurements whose means are up to 1e10 times their spread."""
     n, p = _size(rng, 5, 30), _size(rng, 3, 20)

@@ -75,10 +75,8 @@ RESOLVED = 1e-10
 # QR follows a doubtful path again from λmax if that takes under CHEAP_QR products.
 CHEAP_QR = 2e7
 
-# QR runs for PATIENCE knots, twice as many each time, before the tableau is tried
-# again. A rebuilt tableau that fails after A_LONG_WAY has only drifted once more.
+# QR runs for PATIENCE knots, twice as many each time, before the tableau is retried.
 PATIENCE = 16
-A_LONG_WAY = 64
 
 # The end of a path is refined if its RSS exceeds that of least squares by this share.
 EXCESS = 1e-6

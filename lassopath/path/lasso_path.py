@@ -93,9 +93,9 @@ class LassoPath(Result):
 
     def __post_init__(self) -> None:
         # The knots and options come locked, and a search of them would slow small fits.
-        self.column_norms.setflags(False)
+        self.column_norms.setflags(write=False)
         if self.column_means is not None:
-            self.column_means.setflags(False)
+            self.column_means.setflags(write=False)
 
     def __repr__(self) -> str:
         method = "least angle regression, " * (self.options.method == "lar")

@@ -12,7 +12,7 @@ from tests.engine.checks import (
     random_options,
 )
 from tests.families import FAMILIES
-from tests.more_families import LARGE, SMALL
+from tests.more_families import LARGE, SMALL, hinges
 
 ALL = FAMILIES | SMALL | LARGE
 
@@ -79,10 +79,6 @@ def test_cases_at_the_limit_of_double_precision(name, seed):
     assert fault(lp.lasso_path(X, y), X, y) is None
 
 
-def hinges(n):
-    return np.maximum(np.arange(n)[:, None] - np.arange(n), 0)
-
-
 @pytest.mark.parametrize("intercept", [False, True])
 @pytest.mark.parametrize("n", [30, 60, 100])
 @pytest.mark.parametrize("copies", [1, 10])
@@ -96,12 +92,6 @@ def test_dozens_of_nearly_dependent_columns_tie_at_once(n, copies, intercept):
         X = np.tile(design, copies)
         for y in index % 2, index > n // 2, design[:, n // 4] + design[:, n // 2]:
             assert fault(lp.lasso_path(X, y, fit_intercept=intercept), X, y) is None
-
-
-def test_departures_tied_up_to_the_rounding_of_the_means_share_a_knot():
-    # Rational arithmetic gives 34 knots.
-    path = lp.lasso_path(hinges(30), np.arange(30) % 2, fit_intercept=True)
-    assert len(path.lambdas) == 34
 
 
 @pytest.mark.parametrize("noise", [1e-10, 1e-11, 1e-12, 1e-13, 1e-14])

@@ -41,6 +41,20 @@ def test_fit_and_norm(name, seeds):
         assert (path.lambdas[1:] < path.lambdas[:-1] * (1 - 1e-9)).all()
 
 
+@pytest.mark.parametrize("name", UNIQUE + DEPENDENT)
+def test_bounds_and_least_angles(name, seeds):
+    for seed, (X, y) in enumerate(problems(name, seeds // 2)):
+        sizes = [0, 0.5, 1, 2, np.inf]
+        lower, upper = np.random.default_rng(seed).choice(sizes, (2, X.shape[1]))
+        for options in {"lower": -lower, "upper": upper}, {"method": "lar"}:
+            lambdas, coefs = rational_knots(X, y, **options)
+            path = lp.lasso_path(X, y, **options)
+            assert_allclose(path.predict(X, lambdas), X @ coefs, atol=1e-9)
+            if np.linalg.matrix_rank(X) == X.shape[1]:
+                assert_allclose(path.lambdas, lambdas, rtol=1e-9)
+                assert_allclose(path.coefs, coefs, atol=1e-9)
+
+
 def test_an_exact_tie_is_one_knot_with_several_events(seeds):
     for X, y in problems("twin_blocks", 2 * seeds):
         path = lp.lasso_path(X, y)

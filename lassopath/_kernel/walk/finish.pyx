@@ -44,18 +44,11 @@ cdef class Finish(Owner):
                 self.basis.leave(slot, self.coef[slot])
         cdef double rss = self.orthogonalise(before, floor)
         if 0 <= rss < (1 - EXCESS) * before:
-            if not self.keeps_to_edges():
+            if not self.basis.drifts:  # QR's own solution is better than this one
                 return False
             for slot in self.segment.active_slots[:self.segment.active_count]:
                 self.segment.state[slot] = self.coef[slot]
         return rss >= 0 and (rss <= floor or self.none_would_gain(NOISE * sqrt(rss)))
-
-    cdef bint keeps_to_edges(self) noexcept nogil:
-        cdef Py_ssize_t slot
-        for slot in self.segment.active_slots[:self.segment.active_count]:
-            if not self.segment.low[slot] <= self.coef[slot] <= self.segment.high[slot]:
-                return False
-        return True
 
     cdef bint is_plain(self, double scale) except -1 nogil:
         """Tell whether the certificate's own bound leaves nothing to check."""

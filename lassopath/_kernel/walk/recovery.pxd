@@ -3,7 +3,7 @@ from lassopath._kernel.proof.record cimport Record
 from lassopath._kernel.walk.workspace cimport Workspace
 
 cdef enum Stage:
-    TABLEAU, REBUILT, CAREFUL, REFINED, BELOW_RESOLUTION
+    TABLEAU, REBUILT, CAREFUL, REFINED
 
 # Why a batch ended. The first six are also why a path does.
 cdef enum Outcome:
@@ -24,7 +24,7 @@ cdef class Recovery:
     cdef object with_rows
     cdef double tolerances[4]
     cdef int stage
-    cdef int visits[5]
+    cdef int visits[4]
     cdef Py_ssize_t escalated_at, patience
 
     cdef int begin(self) except -1 nogil
@@ -39,4 +39,4 @@ cdef class Recovery:
     cdef bint may_relax(self) noexcept nogil
 
     cdef inline double tolerance(self) noexcept nogil:
-        return self.tolerances[min(self.stage, <int>REFINED)]
+        return self.tolerances[self.stage]

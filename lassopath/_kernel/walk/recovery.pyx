@@ -8,7 +8,7 @@ from lassopath._kernel import tolerances
 cdef double RESOLVED = tolerances.RESOLVED
 cdef double STRAINED = tolerances.STRAINED
 cdef double CHEAP_QR = tolerances.CHEAP_QR
-cdef Py_ssize_t PATIENCE = tolerances.PATIENCE, A_LONG_WAY = tolerances.A_LONG_WAY
+cdef Py_ssize_t PATIENCE = tolerances.PATIENCE
 cdef Py_ssize_t NEVER = 2**60
 
 
@@ -42,7 +42,7 @@ cdef class Recovery:
             self.stage > TABLEAU or self.record.worst_error(first) > STRAINED)
         if finding == MISSED:
             self.space.working_set.widen(self.space.walker.basis, self.space.gained > 1)
-            return REBUILD if self.space.failed or outcome == STUCK else RESUME
+            return RESUME
         if finding == FAILED or outcome == STUCK:
             return self.escalate()
         if outcome != BATCH_FULL:
@@ -57,9 +57,7 @@ cdef class Recovery:
 
     cdef int escalate(self) except -1 nogil:
         """Answer rounding with the next stage."""
-        if self.stage == REBUILT and self.record.count > self.escalated_at + A_LONG_WAY:
-            return self.go_to(REBUILT)  # the tableau has only drifted again
-        if self.stage == BELOW_RESOLUTION:
+        if self.stage == REFINED:
             return GIVE_UP
         if self.stage == REBUILT:
             self.drop_unresolved()
@@ -122,7 +120,7 @@ cdef class Recovery:
         """Tell whether the trouble is past, so that the tableau can take over again."""
         cdef Py_ssize_t last = self.record.count - 1
         return (
-            CAREFUL <= self.stage <= REFINED
+            self.stage >= CAREFUL
             and self.record.count - self.escalated_at >= self.patience
             and self.record.errors[last] <= self.tolerances[0] / 4
             and self.is_resolved(last)

@@ -25,7 +25,6 @@ cdef class Walker(Owner):
     cdef bint start(self) except -1 nogil
     cdef bint resume(self, Record record, bint rebuild) except -1 nogil
     cdef bint adopt_support(self, Record record, bint rebuild) except -1 nogil
-    cdef int stay(self, double lowest) except -1 nogil
     cdef bint reaches(self, double lowest) noexcept nogil
     cdef bint completes_the_rank(self) noexcept nogil
     cdef double resolution(self) noexcept nogil

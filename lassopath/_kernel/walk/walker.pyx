@@ -121,12 +121,6 @@ cdef class Walker(Owner):
                 self.segment.state[slot] = coef[slot]
         return True
 
-    cdef int stay(self, double lowest) except -1 nogil:
-        """End the path with the coefficients that it has."""
-        cdef double lam = self.segment.lam
-        self.segment.lam, self.segment.near_count, self.events.slot = lowest, 0, -1
-        return self.arrive(lam)
-
     cdef bint reaches(self, double lowest) noexcept nogil:
         """Tell whether the next event is below λ = `lowest`, or tied with it."""
         if self.events.slot < 0:
@@ -168,7 +162,9 @@ cdef class Walker(Owner):
         cdef double resolution = self.resolution()
         if resolution > goal.lam and self.reaches(resolution):
             self.segment.step_to(min(resolution, lam))
-            return self.stay(goal.lam)
+            self.segment.lam, self.segment.near_count = goal.lam, 0
+            self.events.slot = -1
+            return self.arrive(lam)
         if self.reaches(goal.lam):
             self.segment.step_to(goal.lam)
             self.events.slot = -1

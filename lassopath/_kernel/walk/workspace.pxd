@@ -19,7 +19,7 @@ cdef class Workspace:
     cdef Walker walker, by_tableau, by_qr
     cdef Finish finish
     cdef Py_ssize_t gained
-    cdef bint brief, failed
+    cdef bint brief
 
     cdef int open(self) except -1 nogil
     cdef int choose_basis(self, bint qr, bint always_refine) except -1 nogil

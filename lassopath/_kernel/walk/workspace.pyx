@@ -9,8 +9,7 @@ from lassopath._kernel.basis.tableau import Tableau
 
 
 cdef class Workspace:
-    """The last batch `gained` some knots; `failed` says that one was wrong on the
-    working set itself."""
+    """The last batch `gained` some knots."""
 
     def __init__(self, Design design, Record record, bint brief):
         self.design, self.record = design, record
@@ -53,13 +52,13 @@ cdef class Workspace:
             passed = self.working_set.screen.check(
                 inside, tolerance, self.working_set.next_batch())
         self.record.certified = passed
-        self.gained, self.failed = passed - before, inside < total
+        self.gained = passed - before
         if passed < inside:
             # A missed column may be tied at the last good knot, so redo that too.
             self.record.truncate(passed - (passed > before))
             return MISSED
         self.record.truncate(passed)
-        return FAILED if self.failed else PASSED
+        return FAILED if passed < total else PASSED
 
     cdef bint sees_all(self) noexcept nogil:
         """Tell whether the run is by QR on every column, which nothing can improve."""
