@@ -341,3 +341,19 @@ def test_a_shuffled_dask_frame_keeps_its_responses():
     rows = dd.from_pandas(frame, npartitions=3).shuffle("a")
     model = lp.lasso(rows[list("abcde")], rows[list("wxyz")], 1)
     assert_same(model, lp.lasso(X, Y, 1))
+
+
+@pytest.mark.parametrize("norm", [1e-5, 1e-7, 1e-9])
+def test_tiny_residual_norms(norm):
+    X, Y = problem(20, 50, 60)
+    model = lp.lasso(X, Y, residual_norm=norm)
+    assert_allclose(np.linalg.norm(Y - model.predict(X), axis=0), norm, rtol=1e-4)
+
+
+def test_a_residual_norm_that_is_met_only_inside_a_segment():
+    X, y = [[-2, 3], [-2, 2]], [-1, -1]
+    options = {"l2": 1, "penalty_weights": [0, 3]}
+    assert lp.lasso_path(X, y, **options).rss.min() > 0.15**2
+    model = lp.lasso(X, y, residual_norm=0.15, **options)
+    assert np.linalg.norm(y - model.predict(X)) == pytest.approx(0.15)
+    assert model.lam > 0.1  # the larger of the two

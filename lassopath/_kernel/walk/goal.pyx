@@ -73,6 +73,7 @@ cdef class FitGoal(Goal):
             self.slope += ridge * change * target[slot]
             self.curve += (self.top * pull - ridge * change) * change
         self.rss = rss - 2 * self.slope - self.curve
+        self.measured = max(self.measured, rss)  # the largest term since then
         if self.rss < RSS_CANCELLED * self.measured:
             self.rss = self.measure_rss(target)
         return 0
@@ -110,6 +111,15 @@ cdef class L1Norm(FitGoal):
 
 
 cdef class ResidualNorm(FitGoal):
+    cdef int look_ahead(self, double odds) except -1 nogil:
+        self.describe_segment()
+        cdef double bottom = self.top / (1 + odds)
+        if 0 < -self.slope < self.curve:  # with l2, the residual can dip and rise again
+            bottom = max(bottom, -self.top * self.slope / self.curve)
+        if self.is_met(bottom):
+            self.lam = self.first_met(bottom, self.top)
+        return 0
+
     cdef bint is_met(self, double lam) noexcept nogil:
         cdef double norm = self.value * self.segment.design.response.factor
         return self.rss_at(lam) <= norm * norm
