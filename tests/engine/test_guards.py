@@ -103,3 +103,12 @@ def test_coefficients_are_neither_inflated_nor_short_of_least_squares(name, seed
         X, y = problem(name, seed)
         path = lp.lasso_path(X, y)
         assert (fault(path, X, y) or least_squares_fault(path, X, y)) is None, seed
+
+
+def test_a_path_can_end_at_the_knot_of_a_steep_segment():
+    for seed in range(8):
+        X, y = problem("huge_offsets", seed)
+        path = lp.lasso_path(X, y)
+        for lam, norm in zip(path.lambdas[:6], path.l1_norms, strict=False):
+            assert lp.lasso(X, y, lam).backward_error < 1e-12
+            assert lp.lasso(X, y, l1_norm=norm).backward_error < 1e-12

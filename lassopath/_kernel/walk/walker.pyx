@@ -165,7 +165,11 @@ cdef class Walker(Owner):
             self.segment.lam, self.segment.near_count = goal.lam, 0
             self.events.slot = -1
             return self.arrive(lam)
-        if self.reaches(goal.lam):
+        if fabs(lam / (1 + self.events.odds) - goal.lam) < CRAWL * goal.lam:
+            # On a steep segment, the last bit of λ would carry a state past its edge.
+            self.segment.step(self.events.odds)
+            self.segment.lam = goal.lam
+        elif self.reaches(goal.lam):
             self.segment.step_to(goal.lam)
             self.events.slot = -1
         else:
