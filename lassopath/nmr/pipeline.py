@@ -20,7 +20,7 @@ from lassopath.nmr.grid import Grid
 from lassopath.nmr.library import Library
 from lassopath.nmr.prepare import check_identifiable, pure_spectra, usable_points
 from lassopath.nmr.result import Multiplets, Quantification
-from lassopath.tuning.workers import Stop, check_jobs, run_all
+from lassopath.tuning.workers import check_jobs, run_all
 
 WATER_AND_UREA = ((4.5, 5.1), (5.5, 6.5))
 
@@ -178,7 +178,7 @@ def _decide(
 
 
 def _quantify_one(
-    method: Method, heights: Floats, areas: Floats, mixture: Mixture, stop: Stop
+    method: Method, heights: Floats, areas: Floats, mixture: Mixture, _stop: object
 ) -> tuple[dict[str, Any], Evidence | None]:
     """Analyse a spectrum, and express that on the user's axis and as concentrations."""
     analysis = analyse(mixture, method)

@@ -102,7 +102,7 @@ class Remainder:
         tallness = self.tallness[first + best + part.shape.argmax()]
         freedom = part.freedom * (1 + tallness)  # chance offers few tall peaks to match
         curvature = (1 - _LEAST_LEFT) * lengths[best] / before[best]
-        a, b, power = np.float32([curvature, 2 * heights, -freedom / 2])[..., None]
+        a, b, power = np.array([curvature, 2 * heights, -freedom / 2], "f4")[..., None]
         ratios = power * np.log(1 + a * self.amounts * (self.amounts - b))
         return ratios, tallness > 0.5, first + best - part.start
 

@@ -96,7 +96,7 @@ def _relax(mixture: Mixture, library: Library, fit: Fit, places: list[Place]) ->
         noise = mixture.misfit_noise(fit)
     # A shift that falls between two points shares its amount between them.
     pooled = convolve1d(amounts, [0.9, 1.0, 0.9], mode="constant")
-    for j in np.flatnonzero(amounts.any(axis=1)):
+    for j in np.flatnonzero(amounts.any(axis=1)).tolist():
         places[j].go(pooled[j].argmax() - reach)
     for j, amount in zip(offered, taken, strict=True):
         if amount > pooled[j].max():
@@ -163,7 +163,7 @@ def _widths(
     widths, rising = np.zeros(len(shifts)), amounts > 0
     for width in _BROADENINGS * library.line_width:
         now, wider = library.broadened(widths), library.broadened(width * rising)
-        for j in np.flatnonzero(rising):
+        for j in np.flatnonzero(rising).tolist():
             own = library.placed(j, shifts[j])
             search.subtract(own, -amounts[j])
             old, new = (search.gain(x.placed(j, shifts[j]))[0] for x in (now, wider))
