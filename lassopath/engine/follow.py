@@ -8,7 +8,7 @@ import numpy as np
 
 from lassopath._core import trace
 from lassopath._kernel import tolerances
-from lassopath._kernel.data.design import Design
+from lassopath._kernel.data.design import Design, NoRoomForQR
 from lassopath._kernel.proof.audit import audit
 from lassopath._kernel.proof.record import ENTRY_BYTES
 from lassopath.engine.designs.plan import Plan
@@ -50,7 +50,11 @@ def follow(plan: Plan, limits: Limits, **facts: Any) -> LassoPath:
 
 
 def _run(design: Design, plan: Plan, limits: Limits) -> Run:
-    arrays, reason, error, visits = trace(design, plan.for_qr, limits)
+    try:
+        traced = trace(design, plan.for_qr, limits)
+    except NoRoomForQR:
+        traced = None  # out here, the traceback has let go of its memory
+    arrays, reason, error, visits = traced or trace(plan.for_qr(), None, limits)
     stage = _STAGES[3 if visits[3] else 2 if visits[2] else 1 if visits[1] else 0]
     knots = Knots(*arrays)
     if design.columns.is_squared and stage in ("qr", "refined"):  # QR saw only a factor

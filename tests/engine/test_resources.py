@@ -8,6 +8,7 @@ import sys
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import lassopath as lp
 from benchmarks.problems import synthetic
 from lassopath.engine import progress
+from lassopath.engine.designs.dense import reduced_design
 from tests.engine.checks import fault
 from tests.families import FAMILIES, mairal_yu
 
@@ -162,6 +164,20 @@ def test_tall_sparse_data_need_no_dense_copy_under_qr(options):
     assert path.stage in ("qr", "refined")
     assert peak < 8 * 200_000 * 61 / 2
     assert_allclose(path.rss[-1], lp.lasso_path(X.toarray(), y, **options).rss[-1])
+
+
+def test_tall_sparse_data_leave_their_rows_once_qr_outgrows_them(monkeypatch):
+    rng, reduce = np.random.default_rng(0), Mock(wraps=reduced_design)
+    monkeypatch.setattr("lassopath.engine.designs.sparse.reduced_design", reduce)
+    X = sparse.random_array((2000, 150), density=0.005, random_state=rng, format="csc")
+    X = sparse.hstack([X, X[:, :20].astype("f4").astype("f8")]).tocsc()
+    y = rng.normal(size=2000)
+    lp.lasso_path(X[:, :150], y, lambda_min=1e-9)
+    lp.lasso_path(X, y, max_active=20)
+    assert reduce.call_count == 0
+    path = lp.lasso_path(X, y, lambda_min=1e-9)
+    assert reduce.call_count == 1
+    assert fault(path, X.toarray(), y, 1e-9) is None
 
 
 def test_calls_leak_nothing_even_when_they_fail():

@@ -11,6 +11,7 @@ from lassopath._kernel.support.memory cimport clear, copy
 from lassopath._kernel.support.vector cimport blend
 
 from lassopath._kernel import tolerances
+from lassopath._kernel.data.design import NoRoomForQR
 
 cdef double NOISE = tolerances.NOISE
 cdef double DISTANCE = tolerances.DISTANCE
@@ -43,6 +44,9 @@ cdef class QR(Basis):
 
     cdef int reserve(self) except -1 nogil:
         cdef Py_ssize_t old = self.capacity, old_height = self.height, k
+        if self.count > self.data.qr_room:
+            with gil:
+                raise NoRoomForQR
         if self.count < old:
             return 0
         cdef Py_ssize_t new = old + old // 2 + 16

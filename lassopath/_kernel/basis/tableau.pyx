@@ -17,7 +17,7 @@ from lassopath._kernel.basis.border cimport Border
 from lassopath._kernel.support.blas cimport gemm, gemv, symv
 from lassopath._kernel.support.memory cimport clear, copy
 from lassopath._kernel.support.products cimport syrk
-from lassopath._kernel.support.vector cimport add_columns, blend, multiply
+from lassopath._kernel.support.vector cimport add_columns, eliminate, multiply
 
 from lassopath._kernel import tolerances
 
@@ -196,7 +196,8 @@ cdef class Tableau(Basis):
         cdef double* update = self.panels[panel] + self.waiting[panel] * ld
         self.read(j, update)
         cdef double quotient = target[j] / self.pivot
-        blend(m, 1, target, -quotient, update)
+        update[j] = direction
+        eliminate(m, target, quotient, update, 1 / sqrt(fabs(self.pivot)))
         target[j] = -direction * quotient
         # The update alone makes the new row and column j.
         self.erase(j)
@@ -204,8 +205,6 @@ cdef class Tableau(Basis):
             entries = self.panels[each] + j
             for i in range(self.waiting[each]):
                 entries[i * ld] = 0
-        update[j] = direction
-        blend(m, 1 / sqrt(fabs(self.pivot)), update, 0, self.segment.active)
         self.waiting[panel], self.seen = self.waiting[panel] + 1, -1
         return self.design.pulse.count(m * self.delay)
 

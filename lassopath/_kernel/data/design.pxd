@@ -47,6 +47,7 @@ cdef class Design(Owner):
 
 cdef class RowDesign(Design):
     cdef Py_ssize_t n, tile
+    cdef public Py_ssize_t qr_room
     cdef double approximation_error
     cdef double* y
     cdef double* residuals

@@ -12,6 +12,10 @@ from lassopath._kernel.support.memory cimport abstract, clear, copy
 from lassopath._kernel.support.vector cimport exact_axpy, exact_dot
 
 
+class NoRoomForQR(Exception):
+    """The run must begin again, on a design with fewer rows."""
+
+
 cdef class Design(Owner):
     """`member` gives the column in each of `size` slots, and `slot_of` the reverse."""
 
@@ -107,12 +111,13 @@ cdef class Design(Owner):
 cdef class RowDesign(Design):
     """A design that works on rows, and so can leave columns out and feed a QR.
 
-    `correlate` leaves its residuals in `residuals`.
+    `correlate` leaves its residuals in `residuals`. A QR of more than `qr_room`
+    columns raises `NoRoomForQR`.
     """
 
     def __init__(self, Columns columns, Matrix matrix, Response response, Pulse pulse):
         Design.__init__(self, columns, response, pulse)
-        self.matrix, self.n = matrix, matrix.n
+        self.matrix, self.n, self.qr_room = matrix, matrix.n, columns.p
         self.max_batch = max(8, min(128, 2**22 // self.n))
         self.y = self.doubles(NULL, self.n)
 

@@ -56,7 +56,8 @@ LOOP double event_odds(ptrdiff_t m, Motion now, double lam, double floor,
     EACH(i, m) {
         double target = now.target[i], state = now.state[i], active = now.active[i];
         double low = now.low[i], high = now.high[i], heading = target - active * state;
-        double edge = heading < 0 ? low : high, resting = 1 - active;
+        double edge = smaller(larger(copysign(INFINITY, heading), low), high);
+        double resting = 1 - active;
         double gap = (active + resting * lam) * edge - state;
         double speed = target - (active != 0 ? edge : 0), ratio = gap / speed;
         ratio = speed * copysign(1, heading) > resting * floor ? ratio : INFINITY;
@@ -89,11 +90,14 @@ LOOP ptrdiff_t indices_up_to(ptrdiff_t m, const double *values, double limit,
                              ptrdiff_t *found) {
     ptrdiff_t count = 0, start = 0;
     for (; start + 32 <= m; start += 32) {
-        long long hits = 0;
+        /* The low half counts the hits, and the high half adds up their places. */
+        int64_t hits = 0;
 #pragma omp simd reduction(+ : hits)
-        EACH(i, 32) hits += values[start + i] <= limit;
-        for (ptrdiff_t i = start; hits; i++)
-            if (values[i] <= limit) found[count++] = i, hits--;
+        EACH(i, 32) hits += -(int64_t)(values[start + i] <= limit) & (i << 32 | 1);
+        if ((int32_t)hits == 1)
+            found[count++] = start + (hits >> 32);
+        else if (hits)
+            EACH(i, 32) if (values[start + i] <= limit) found[count++] = start + i;
     }
     for (; start < m; start++)
         if (values[start] <= limit) found[count++] = start;
@@ -103,6 +107,17 @@ LOOP ptrdiff_t indices_up_to(ptrdiff_t m, const double *values, double limit,
 LOOP void blend(ptrdiff_t m, double keep, double *x, double add, const double *y) {
 #pragma omp simd
     EACH(i, m) x[i] = keep * x[i] + add * y[i];
+}
+
+/* Take `times` a column from the target, and then scale that column. */
+LOOP void eliminate(ptrdiff_t m, double *target, double times, double *column,
+                    double scale) {
+#pragma omp simd
+    EACH(i, m) {
+        double entry = column[i];
+        target[i] -= times * entry;
+        column[i] = scale * entry;
+    }
 }
 
 LOOP void multiply(ptrdiff_t m, const double *x, const double *y, double *out) {

@@ -32,6 +32,8 @@ cdef extern from "vector.h" nogil:
     Py_ssize_t indices_up_to(
         Py_ssize_t m, const double* values, double limit, Py_ssize_t* found)
     void blend(Py_ssize_t m, double keep, double* x, double add, const double* y)
+    void eliminate(
+        Py_ssize_t m, double* target, double times, double* column, double scale)
     void multiply(Py_ssize_t m, const double* x, const double* y, double* out)
     void add_columns(
         Py_ssize_t m, Py_ssize_t count, const double* a, Py_ssize_t ld,

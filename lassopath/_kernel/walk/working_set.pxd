@@ -13,7 +13,7 @@ cdef class WorkingSet(Owner):
     cdef Design design
     cdef Screen screen
     cdef Twins twins
-    cdef Py_ssize_t batch
+    cdef Py_ssize_t batch, spare
     cdef double breadth
     cdef Candidate* ranking
     cdef Py_ssize_t* chosen

@@ -4,7 +4,7 @@ The choice affects speed only. A column that was wrongly left out is caught by t
 screen, and the batch is run again with it.
 """
 
-from libc.math cimport INFINITY, fabs
+from libc.math cimport INFINITY, fabs, sqrt
 from libc.string cimport memset
 
 from lassopath._kernel import tolerances
@@ -20,10 +20,12 @@ cdef double KEPT_PER_CANDIDATE = 1.5
 
 
 cdef class WorkingSet(Owner):
-    """It offers `breadth` candidates for each of the `batch` knots to come."""
+    """It offers `breadth` candidates for each of the `batch` knots to come, and
+    `spare` ones. With more columns, a miss is likelier and a batch costs more."""
 
     def __init__(self, Screen screen):
         self.screen, self.design, self.twins = screen, screen.design, Twins(screen)
+        self.spare = min(8 + <Py_ssize_t>sqrt(self.design.p) // 4, 40)
         self.chosen = self.indices(NULL, self.design.p)
         self.was_missed = <char*>self.grow(NULL, self.design.p)
 
@@ -50,11 +52,12 @@ cdef class WorkingSet(Owner):
     cdef Py_ssize_t next_batch(self) noexcept nogil:
         """Return the length of the batch that would follow a success."""
         # Each knot turns the residual less when it has more dimensions to turn in.
-        cdef Py_ssize_t foreseeable = 16 + self.design.columns.max_rank // 12
+        cdef Py_ssize_t foreseeable = 4 + self.spare // 3
+        foreseeable += self.design.columns.max_rank // 12
         return min(self.batch + self.batch // 2, foreseeable, self.design.max_batch)
 
     cdef Py_ssize_t quota(self) noexcept nogil:
-        return min(<Py_ssize_t>(self.breadth * self.batch) + 32, self.design.p)
+        return min(<Py_ssize_t>(self.breadth * self.batch) + self.spare, self.design.p)
 
     cdef int renew(self, Basis basis) except -1 nogil:
         """After a good batch, swap the columns that fell behind for better ones."""
@@ -121,6 +124,7 @@ cdef class WorkingSet(Owner):
         for j in range(self.design.p):
             self.chosen[count] = j
             count += self.design.slot_of[j] < 0
+        self.batch = min(4 * FIRST_BATCH, self.design.max_batch)  # none can be missed
         return self.design.admit(self.chosen, count)
 
     cdef int extend(self, Basis basis, Py_ssize_t first) except -1 nogil:

@@ -13,7 +13,7 @@ cdef class Workspace:
 
     def __init__(self, Design design, Record record, bint brief):
         self.design, self.record = design, record
-        self.brief = brief or 3 * design.columns.max_rank < design.p
+        self.brief = brief or 2.75 * design.columns.max_rank < design.p
         self.certificate = Certificate(design, record)
         if isinstance(design, RowDesign):
             self.working_set = WorkingSet(Screen(self.certificate))

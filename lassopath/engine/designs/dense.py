@@ -82,8 +82,10 @@ def _expects_few_active(
     if limits.lambda_min and not options.normalize:
         rows = matrix.block(0, _SAMPLE_ROWS, np.arange(p))
         length = np.median(abs(rows).mean(axis=0)) * n**0.5
-    # Most columns enter only once λ is down to a chance correlation with y.
-    return bool(limits.lambda_min > length * response.norm / n**0.5)
+    # Most columns enter only once λ is down to a chance correlation with the residual.
+    # The taller X is, the fewer of them it takes for the Gram matrix to pay.
+    chance = length * response.norm / n**0.5
+    return bool(limits.lambda_min > chance * (n / p) ** (1 / 3) / 3)
 
 
 def _is_mapped(array: Any) -> bool:

@@ -24,8 +24,9 @@ class Plan(NamedTuple):
     """The ways to present one problem to the kernel, each prepared when called.
 
     `with_gram` carries every column in the tableau, and `with_rows` a working set.
-    `for_qr` stands in for the first once QR is needed. `start` is the way expected to
-    be quickest: "gram", "rows", or "rows while few" are active.
+    `for_qr` stands in for the first once QR is needed, and for the second if QR
+    outgrows its room there. `start` is the way expected to be quickest: "gram",
+    "rows", or "rows while few" are active.
     """
 
     start: str

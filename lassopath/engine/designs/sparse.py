@@ -16,7 +16,7 @@ from lassopath.engine.designs.dense import is_very_tall, reduced_design
 from lassopath.engine.designs.plan import Plan, check_columns
 from lassopath.engine.designs.response import CentredY
 from lassopath.inputs.centred import Centred
-from lassopath.inputs.options import Limits, Options
+from lassopath.inputs.options import MEMORY_LIMIT, Limits, Options
 
 
 def plan_sparse(
@@ -30,12 +30,18 @@ def plan_sparse(
     starts = X.indptr.astype(np.int64, copy=False)
     rows = X.indices.astype(np.int32, copy=False)
     matrix = SparseMatrix(starts, rows, X.data, view.offsets, view.direction)
-    rest = response.rank, options.penalty
+    rest, tall = (response.rank, options.penalty), is_very_tall(n, p)
     columns = SparseColumns(matrix, squares, *rest)
     check_columns(columns, lambda some: some[np.diff(X.indptr)[some] > 0])
 
     def with_rows() -> Design:
-        return columns.design(Response(response.y, response.norm), pulse)
+        design = columns.design(Response(response.y, response.norm), pulse)
+        if tall:
+            # QR keeps its columns dense. With more than these, the triangle is smaller,
+            # and either it is about as quick or they would not fit.
+            affordable = min(p // 8, MEMORY_LIMIT // (8 * n))
+            design.qr_room = max(affordable, 4 * p * p // n)
+        return design
 
     def with_gram() -> Design:
         gram = (X.T @ X).toarray(order="F")
@@ -53,7 +59,6 @@ def plan_sparse(
     # quickly, or if QR on the rows would need a dense copy of a very tall X.
     pairs = np.square(np.bincount(X.indices), dtype=float).sum()
     small = p * p <= X.nnz + 8 * n or (limits.runs_to_the_end and p <= 4096)
-    tall = is_very_tall(n, p)
     pays = small and p <= n and (pairs < 1e8 or (tall and limits.runs_to_the_end))
     start, for_qr = "gram" if pays else "rows", with_factor if tall else with_rows
     return Plan(start, with_gram, with_rows, for_qr, means, matrix, response.y)
