@@ -109,3 +109,9 @@ def test_low_rank_rounded_to_float32(seeds):
         X = np.float32(rng.standard_normal((60, 5)) @ rng.standard_normal((5, 400)))
         y = rng.standard_normal(60)
         assert fault(lp.lasso_path(X, y), X, y) is None
+
+
+def test_a_working_set_hides_no_column_where_the_certificate_is_blind():
+    X, y = ALL["large_kernel"](np.random.default_rng(2))
+    X = X[:, np.random.default_rng(6).permutation(X.shape[1])]
+    assert fault(lp.lasso_path(X, y), X, y) is None

@@ -101,10 +101,10 @@ cdef class Recovery:
             return False
         if self.is_cheap():
             return not self.is_resolved(last)
-        # At an end so low, any least-squares fit on the active columns would pass.
+        # At a knot so low, any least-squares fit on the active columns would pass.
         cdef double widest = self.record.resolution(last, self.space.design)
         widest *= self.space.design.columns.greatest_weight
-        return outcome != COMPLETE and widest <= self.tolerance()
+        return widest <= self.tolerance()
 
     cdef int look_closer(self) except -1 nogil:
         """Follow the doubtful part again, by QR on every column."""
