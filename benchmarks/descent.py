@@ -43,11 +43,17 @@ def whole_path(X, y):
     solvers = {"scikit-learn": peers.descent}
     if find_spec("adelie"):
         solvers["adelie"] = peers.adelie
-    calls = {name: partial(solve, X, y, lambdas) for name, solve in solvers.items()}
-    gaps = {name: worst_gap(X, y, lambdas, call()) for name, call in calls.items()}
     ours = partial(lp.lasso_path, X, y, lambda_min=lambdas[-1], progress=False)
-    gaps["lassopath"] = worst_gap(X, y, lambdas, ours().coef(lambdas))
-    times = best_times(calls | {"lassopath": ours}, seconds=0.1)
+    calls = {name: partial(solve, X, y, lambdas) for name, solve in solvers.items()}
+    answers = {}
+
+    def keep(name, call):  # some take too long to be run once more
+        answers[name] = call()
+
+    calls = {k: partial(keep, k, v) for k, v in (calls | {"lassopath": ours}).items()}
+    times = best_times(calls, seconds=0.05)
+    answers["lassopath"] = answers["lassopath"].coef(lambdas)
+    gaps = {name: worst_gap(X, y, lambdas, coefs) for name, coefs in answers.items()}
     lead = min(times[name] for name in solvers) / times["lassopath"]
     figures = (f"{k} {t * 1e3:.1f} ms, gap {gaps[k]:.0e}" for k, t in times.items())
     return f"{lead:.1f}×; " + "; ".join(figures)

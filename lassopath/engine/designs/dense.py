@@ -81,7 +81,7 @@ def _expects_few_active(
     length = 1.0
     if limits.lambda_min and not options.normalize:
         rows = matrix.block(0, _SAMPLE_ROWS, np.arange(p))
-        length = np.median(abs(rows).mean(axis=0)) * n**0.5
+        length = np.sort(abs(rows).sum(axis=0))[p // 2] / len(rows) * n**0.5
     # Most columns enter only once λ is down to a chance correlation with the residual.
     # The taller X is, the fewer of them it takes for the Gram matrix to pay.
     chance = length * response.norm / n**0.5
