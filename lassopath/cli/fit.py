@@ -12,7 +12,7 @@ from typing import Any
 
 from lassopath.cli import fit_report, report
 from lassopath.cli.choice import Choice, choose, cross_validation_flags
-from lassopath.cli.inference import claims
+from lassopath.cli.inference import check_claims, claims
 from lassopath.cli.inputs import blaming, conventions, file_options
 from lassopath.cli.output import check_outputs, write_csv, write_figure
 from lassopath.cli.selection import select
@@ -80,9 +80,7 @@ def _check_combination(args: Namespace) -> None:
                 )
     if args.criterion and any(args.l2):
         raise ValueError("--criterion cannot be used with --l2; choose with --cv")
-    for name in "select", "stability", "intervals":
-        if getattr(args, name) is not None and args.sample_weight is not None:
-            raise ValueError(f"--{name} cannot be used with --sample-weight")
+    check_claims(args)
 
 
 def _read(args: Namespace) -> Regression:

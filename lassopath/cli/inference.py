@@ -26,6 +26,27 @@ class Claim(NamedTuple):
     text: str
 
 
+def check_claims(args: Namespace) -> None:
+    """Refuse the options that a method's own fits would leave out."""
+    lower, upper = dict(args.lower or ()), dict(args.upper or ())
+    given = {
+        "--sample-weight": args.sample_weight is not None,
+        "--method lar": args.method == "lar",
+        "--positive": args.positive,
+        "--lower": any(map(math.isfinite, lower.values())),
+        "--upper": any(map(math.isfinite, upper.values())),
+    }
+    one_sided = (args.positive or None in lower) and not any(lower.values())
+    for name in "select", "stability", "intervals":
+        honoured = ("--positive", "--lower") if name == "select" and one_sided else ()
+        ignored = [flag for flag in given if given[flag] and flag not in honoured]
+        if ignored and getattr(args, name) is not None:
+            raise ValueError(
+                f"--{name} cannot be used with {ignored[0]}: its promise is for a fit "
+                "of its own, without that option. Run the two separately"
+            )
+
+
 def claims(data: Regression, path: LassoPath, args: Namespace) -> dict[str, Claim]:
     """Run the methods that were asked for, and return each under its option's name."""
     found = {}

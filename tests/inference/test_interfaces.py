@@ -122,3 +122,16 @@ def test_the_command_reports_what_the_functions_find(tmp_path, capsys):
     assert main([*fit, "--select"]) and "--stability" in capsys.readouterr().err
     assert main([*fit, "--stability", "--groups", "town"])
     assert "--stability: 3 groups are too few" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("claim", ["--select", "--stability", "--intervals"])
+@pytest.mark.parametrize(
+    "option",
+    ["--method lar", "--upper 1", "--lower -1", "--lower v0=0", "--lower 0 v0=-inf"],
+)
+def test_the_command_refuses_what_a_claim_would_ignore(tmp_path, capsys, claim, option):
+    pd.DataFrame({"v0": X[:, 0], "v1": X[:, 1], "y": Y}).to_csv(tmp_path / "t.csv")
+    fit = ["fit", str(tmp_path / "t.csv"), "--target", "y", claim]
+    assert main([*fit, *option.split()])
+    assert f"{claim} cannot be used with {option.split()[0]}" in capsys.readouterr().err
+    assert bool(main([*fit, "--lambda", "1", "--positive"])) == (claim != "--select")
