@@ -36,6 +36,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _AIMED_THRESHOLD = 0.75
+# For one false selection. When few rows hold q down, the bound asks for little over ½,
+# which the neighbours of relevant variables reach: they are likelier than the others.
+_LEAST_MARGIN = 0.15
 _FEWEST_GROUPS = 4
 
 
@@ -167,7 +170,8 @@ def stability_selection(
         The number q of variables to note on each half. By default it is that which
         gives a threshold near 0.75, but at most a quarter of the rows.
     expected_false : float, default 1
-        It sets the threshold to ½ + q²/(2·p·expected_false).
+        It sets the threshold to ½ + q²/(2·p·expected_false). With the default q,
+        that is raised to ½ + 0.15/expected_false, or to 0.75 if that is less.
     n_pairs : int, default 250
         How often to split the rows in two. More give steadier frequencies.
     groups : array of shape (n,), optional
@@ -209,6 +213,9 @@ def stability_selection(
     distinct = int((firsts == candidates).sum())
     count = _as_size(n_variables, scaled, distinct, expected_false)
     threshold = 0.5 + count**2 / (2 * distinct * expected_false)
+    if n_variables is None:
+        least = min(0.5 + _LEAST_MARGIN / expected_false, _AIMED_THRESHOLD)
+        threshold = max(threshold, least)
 
     shared = _without(scaled, candidates[firsts != candidates]), count, units
     seeds = generator.integers(2**63, size=n_pairs).tolist()

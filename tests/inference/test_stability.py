@@ -54,6 +54,13 @@ def test_false_selections_are_within_the_bound_even_with_copied_rows(copies):
     assert np.mean([each.selected.sum() for each in found]) <= 1
 
 
+@pytest.mark.parametrize(("bound", "threshold"), [(1, 0.65), (3, 0.55), (0.1, 0.75)])
+def test_few_rows_do_not_bring_the_default_threshold_down_to_a_half(bound, threshold):
+    wide = np.random.default_rng(0).normal(size=(20, 2000))
+    found = lp.stability_selection(wide, wide[:, 0], expected_false=bound, n_pairs=1)
+    assert found.threshold == pytest.approx(threshold)
+
+
 def test_units_format_and_workers_change_nothing():
     found = lp.stability_selection(X, Y, **FEW)
     assert found.names == ["x3", "x20"]
