@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from math import inf
 from typing import Any, ClassVar, Self
 
@@ -18,49 +19,8 @@ from lassopath.inputs.arrays import as_count, as_flag
 from lassopath.tuning.splits import row_weights
 
 
-class Lars(PathRegressor):
-    """Least angle regression, until a given number of variables have entered.
-
-    Its attributes are those of `LassoLars`.
-
-    Parameters
-    ----------
-    fit_intercept, verbose, precompute, eps, copy_X, fit_path, jitter, random_state
-        As for `LassoLars`.
-    n_nonzero_coefs : int, default 500
-        The most variables to take; None or infinity for no limit.
-
-    Examples
-    --------
-    >>> from lassopath.estimators import Lars
-    >>> Lars(n_nonzero_coefs=1).fit([[-1, 0], [0, 1], [1, 0]], [-1, 0, 1]).coef_
-    array([1., 0.])
-    """
-
-    method: ClassVar = "lar"
-
-    def __init__(
-        self,
-        *,
-        fit_intercept: bool = True,
-        verbose: bool | int = False,
-        precompute: Any = "auto",
-        n_nonzero_coefs: float | None = 500,
-        eps: float = EPS,
-        copy_X: bool = True,
-        fit_path: bool = True,
-        jitter: float | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.fit_intercept = fit_intercept
-        self.verbose = verbose
-        self.precompute = precompute
-        self.n_nonzero_coefs = n_nonzero_coefs
-        self.eps = eps
-        self.copy_X = copy_X
-        self.fit_path = fit_path
-        self.jitter = jitter
-        self.random_state = random_state
+class _Stopped(PathRegressor):
+    """A model for each target, at the point where `_fit` stops its path."""
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -92,14 +52,6 @@ class Lars(PathRegressor):
         self.intercept_: Any = intercepts if self.fit_intercept else 0.0
         return self
 
-    def _fit(self, problem: Problem, Y: Any, keeps_path: bool) -> None:
-        most = None
-        if self.n_nonzero_coefs not in (None, inf):
-            most = as_count(self.n_nonzero_coefs, "n_nonzero_coefs", 1)
-        steps = self._follow(problem, Y, 0.0, most)
-        self._adopt(steps)
-        self._keep(steps, keeps_path)
-
     def _follow(
         self, problem: Problem, Y: Any, alpha: float, max_iter: int | None
     ) -> list[Steps]:
@@ -115,7 +67,49 @@ class Lars(PathRegressor):
             self.n_iter_ = per_target([each.n_steps() for each in steps])
 
 
-class LassoLars(Lars):
+@dataclass(eq=False, repr=False, kw_only=True)
+class Lars(_Stopped):
+    """Least angle regression, until a given number of variables have entered.
+
+    Its attributes are those of `LassoLars`.
+
+    Parameters
+    ----------
+    fit_intercept, verbose, precompute, eps, copy_X, fit_path, jitter, random_state
+        As for `LassoLars`.
+    n_nonzero_coefs : int, default 500
+        The most variables to take; None or infinity for no limit.
+
+    Examples
+    --------
+    >>> from lassopath.estimators import Lars
+    >>> Lars(n_nonzero_coefs=1).fit([[-1, 0], [0, 1], [1, 0]], [-1, 0, 1]).coef_
+    array([1., 0.])
+    """
+
+    method: ClassVar = "lar"
+
+    fit_intercept: bool = True
+    verbose: bool | int = False
+    precompute: Any = "auto"
+    n_nonzero_coefs: float | None = 500
+    eps: float = EPS
+    copy_X: bool = True
+    fit_path: bool = True
+    jitter: float | None = None
+    random_state: Any = None
+
+    def _fit(self, problem: Problem, Y: Any, keeps_path: bool) -> None:
+        most = None
+        if self.n_nonzero_coefs not in (None, inf):
+            most = as_count(self.n_nonzero_coefs, "n_nonzero_coefs", 1)
+        steps = self._follow(problem, Y, 0.0, most)
+        self._adopt(steps)
+        self._keep(steps, keeps_path)
+
+
+@dataclass(eq=False, repr=False)
+class LassoLars(_Stopped):
     """Minimise ``‖y − b₀ − Xb‖²/(2n) + alpha·‖b‖₁``, following the path to `alpha`.
 
     Several targets are solved together by `lassopath.lasso`, unless `max_iter` is set.
@@ -154,35 +148,20 @@ class LassoLars(Lars):
     array([0.85, 0.  ])
     """
 
-    method: ClassVar = "lasso"
-    _deferred: tuple[Problem, Any, float, bool] | None = None
+    alpha: float = 1.0
+    _: KW_ONLY
+    fit_intercept: bool = True
+    verbose: bool | int = False
+    precompute: Any = "auto"
+    max_iter: int | None = None
+    eps: float = EPS
+    copy_X: bool = True
+    fit_path: bool = True
+    positive: bool = False
+    jitter: float | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        alpha: float = 1.0,
-        *,
-        fit_intercept: bool = True,
-        verbose: bool | int = False,
-        precompute: Any = "auto",
-        max_iter: int | None = None,
-        eps: float = EPS,
-        copy_X: bool = True,
-        fit_path: bool = True,
-        positive: bool = False,
-        jitter: float | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.alpha = alpha
-        self.fit_intercept = fit_intercept
-        self.verbose = verbose
-        self.precompute = precompute
-        self.max_iter = max_iter
-        self.eps = eps
-        self.copy_X = copy_X
-        self.fit_path = fit_path
-        self.positive = positive
-        self.jitter = jitter
-        self.random_state = random_state
+    _deferred = None  # or what `_catch_up` needs
 
     def __getstate__(self) -> Any:
         self._catch_up()  # a saved model must not carry its training data

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -21,6 +22,7 @@ from lassopath.tuning.cross_validation import score_folds
 from lassopath.tuning.splits import as_splits
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class LarsCV(PathRegressor):
     """Least angle regression at the exact minimum of the cross-validation error.
 
@@ -42,28 +44,15 @@ class LarsCV(PathRegressor):
 
     method: ClassVar = "lar"
 
-    def __init__(
-        self,
-        *,
-        fit_intercept: bool = True,
-        verbose: bool | int = False,
-        max_iter: int | None = None,
-        precompute: Any = "auto",
-        cv: Any = None,
-        max_n_alphas: int = 1000,
-        n_jobs: int | None = None,
-        eps: float = EPS,
-        copy_X: bool = True,
-    ) -> None:
-        self.fit_intercept = fit_intercept
-        self.verbose = verbose
-        self.max_iter = max_iter
-        self.precompute = precompute
-        self.cv = cv
-        self.max_n_alphas = max_n_alphas
-        self.n_jobs = n_jobs
-        self.eps = eps
-        self.copy_X = copy_X
+    fit_intercept: bool = True
+    verbose: bool | int = False
+    max_iter: int | None = None
+    precompute: Any = "auto"
+    cv: Any = None
+    max_n_alphas: int = 1000
+    n_jobs: int | None = None
+    eps: float = EPS
+    copy_X: bool = True
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, **params: Any) -> Self:
         """Choose alpha, and fit the model on all the rows.
@@ -108,6 +97,7 @@ class LarsCV(PathRegressor):
         return router.add(splitter=check_cv(self.cv), method_mapping=mapping)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class LassoLarsCV(LarsCV):
     """The Lasso at the exact minimum of the cross-validation error.
 
@@ -152,29 +142,4 @@ class LassoLarsCV(LarsCV):
 
     method: ClassVar = "lasso"
 
-    def __init__(
-        self,
-        *,
-        fit_intercept: bool = True,
-        verbose: bool | int = False,
-        max_iter: int | None = None,
-        precompute: Any = "auto",
-        cv: Any = None,
-        max_n_alphas: int = 1000,
-        n_jobs: int | None = None,
-        eps: float = EPS,
-        copy_X: bool = True,
-        positive: bool = False,
-    ) -> None:
-        super().__init__(
-            fit_intercept=fit_intercept,
-            verbose=verbose,
-            max_iter=max_iter,
-            precompute=precompute,
-            cv=cv,
-            max_n_alphas=max_n_alphas,
-            n_jobs=n_jobs,
-            eps=eps,
-            copy_X=copy_X,
-        )
-        self.positive = positive
+    positive: bool = False

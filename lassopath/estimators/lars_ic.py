@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from lassopath.tuning.criteria import information_criterion
 from lassopath.tuning.noise import EXACT_FIT, count_rows, estimate_noise
 
 
+@dataclass(eq=False, repr=False)
 class LassoLarsIC(PathRegressor):
     """The Lasso at the knot with the least AIC or BIC.
 
@@ -54,28 +56,16 @@ class LassoLarsIC(PathRegressor):
     2933
     """
 
-    def __init__(
-        self,
-        criterion: str = "aic",
-        *,
-        fit_intercept: bool = True,
-        verbose: bool | int = False,
-        precompute: Any = "auto",
-        max_iter: int | None = None,
-        eps: float = EPS,
-        copy_X: bool = True,
-        positive: bool = False,
-        noise_variance: float | None = None,
-    ) -> None:
-        self.criterion = criterion
-        self.fit_intercept = fit_intercept
-        self.verbose = verbose
-        self.precompute = precompute
-        self.max_iter = max_iter
-        self.eps = eps
-        self.copy_X = copy_X
-        self.positive = positive
-        self.noise_variance = noise_variance
+    criterion: str = "aic"
+    _: KW_ONLY
+    fit_intercept: bool = True
+    verbose: bool | int = False
+    precompute: Any = "auto"
+    max_iter: int | None = None
+    eps: float = EPS
+    copy_X: bool = True
+    positive: bool = False
+    noise_variance: float | None = None
 
     def fit(
         self, X: Any, y: Any, copy_X: bool | None = None, sample_weight: Any = None
