@@ -450,3 +450,10 @@ class LassoPath(Result):
         from lassopath.plot import explore
 
         return explore(self, X, y, lam=lam, chosen_by=chosen_by, title=title)
+
+
+def as_path(path: object) -> LassoPath:
+    """Validate the argument `path`."""
+    if not isinstance(path, LassoPath):
+        raise TypeError(f"path must be a LassoPath, not {type(path).__name__}")
+    return path

@@ -10,7 +10,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from lassopath.inputs.arrays import Floats, as_number, check_choice
 from lassopath.path import lookup
-from lassopath.path.lasso_path import LassoPath
+from lassopath.path.lasso_path import LassoPath, as_path
 from lassopath.path.norm import NormCurve
 from lassopath.plot.style import ink
 
@@ -24,13 +24,6 @@ _TITLES = {
     "fraction": r"fraction of the final $\ell_1$ norm",
     "step": "step",
 }
-
-
-def as_path(path: Any) -> LassoPath:
-    """Refuse what is not a path."""
-    if not isinstance(path, LassoPath):
-        raise TypeError(f"path must be a LassoPath, got {type(path).__name__}")
-    return path
 
 
 def natural_kind(path: LassoPath) -> str:

@@ -12,7 +12,7 @@ from lassopath.engine.solve import solve
 from lassopath.frames import check_aligned, is_frame
 from lassopath.inputs.arrays import Floats, is_dask
 from lassopath.inputs.options import Limits, Options
-from lassopath.path.lasso_path import LassoPath
+from lassopath.path.lasso_path import LassoPath, as_path
 from lassopath.path.predict import as_rows
 from lassopath.theory.optimality.conditions import violations
 from lassopath.theory.scaled import ScaledProblem
@@ -55,13 +55,6 @@ def read_with_path(
     if path.n_samples not in (None, n):
         raise ValueError(f"X has {n} rows, but path had {path.n_samples}")
     return source._replace(encoding=source.encoding or path.encoding)
-
-
-def as_path(path: object) -> LassoPath:
-    """Validate the argument `path`."""
-    if not isinstance(path, LassoPath):
-        raise TypeError(f"path must be a LassoPath, not {type(path).__name__}")
-    return path
 
 
 def path_to(

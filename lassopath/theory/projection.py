@@ -18,6 +18,7 @@ from lassopath.inputs.arrays import (
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.lasso_path import LassoPath
 from lassopath.theory.paths import path_to, problem_of
+from lassopath.theory.scaled import check_lasso
 
 
 def soft_threshold(z: ArrayLike, lam: ArrayLike) -> Any:
@@ -99,8 +100,8 @@ def project_null_polytope(
     array([0.2, 0.8])
     """
     lam = as_number(lam, "lam")
-    problem = problem_of(X, y, path, given_options(locals())).without_ridge()
-    problem.resting_at_zero("project_null_polytope")
+    problem = problem_of(X, y, path, given_options(locals()))
+    check_lasso(problem.options, "project_null_polytope", takes_l2=False)
     b = path_to(problem, lam, path).coef(lam) * problem.scales
     if problem.options.sample_weight is None:
         return problem.residual(b)

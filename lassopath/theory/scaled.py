@@ -83,17 +83,6 @@ class ScaledProblem:
         n = len(X) if hasattr(X, "columns") else _count_rows(X)
         return cls.of(X, np.zeros(n), **options)
 
-    def without_ridge(self) -> ScaledProblem:
-        """Return the problem, for a question that a ridge term would make void."""
-        if self.options.l2:
-            raise ValueError("l2 must be 0: this is defined for the Lasso alone")
-        return self
-
-    def resting_at_zero(self, asker: str) -> ScaledProblem:
-        """Return the problem, for a question that knows of no other rest than zero."""
-        check_rests_at_zero(self.options, asker)
-        return self
-
     def names_of(self, columns: Any) -> tuple[str, ...]:
         """Return the names of some columns."""
         return names_of(columns, self.source.names)
@@ -242,8 +231,10 @@ class ScaledProblem:
                 raise out_of_range(f"column {j} of X", "small")
 
 
-def check_rests_at_zero(options: Options, asker: str) -> None:
-    """Refuse least angle regression, and bounds that are not just signs."""
+def check_lasso(options: Options, asker: str, takes_l2: bool = True) -> None:
+    """Refuse least angle regression, bounds that are not just signs, and perhaps l2."""
+    if options.l2 and not takes_l2:
+        raise ValueError("l2 must be 0: this is defined for the Lasso alone")
     if options.method == "lar":
         raise ValueError(f'{asker} is about the Lasso, but path has method="lar"')
     if options.can_hold:

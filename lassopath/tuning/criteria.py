@@ -10,9 +10,8 @@ from scipy.special import betaln
 
 from lassopath.inputs.arrays import Floats, Indices, as_number, check_choice
 from lassopath.inputs.keywords import lists_options
-from lassopath.path.lasso_path import LassoPath
+from lassopath.path.lasso_path import LassoPath, as_path
 from lassopath.path.result import Result
-from lassopath.theory.paths import as_path
 from lassopath.tuning.noise import Noise, can_enter, count_rows, estimate_noise
 
 if TYPE_CHECKING:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lassopath.path.lasso_path import LassoPath
+from lassopath.path.lasso_path import LassoPath, as_path
 from lassopath.path.norm import NormCurve
-from lassopath.plot.abscissa import Abscissa, as_path, natural_kind
+from lassopath.plot.abscissa import Abscissa, natural_kind
 from lassopath.plot.along import envelope
 from lassopath.plot.along.variables import (
     CUT_NOTE,

@@ -17,7 +17,7 @@ from lassopath.path.result import Result, list_names
 from lassopath.theory.optimality.duality import MOST_PROJECTED, project_off
 from lassopath.theory.paths import at_knot, path_to, problem_of
 from lassopath.theory.pursuit.limit import Limit
-from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.scaled import ScaledProblem, check_lasso
 from lassopath.theory.tolerances import COMBINED, SOLVED, UNSEEN
 
 
@@ -115,8 +115,9 @@ def basis_pursuit(
     >>> found.coef, found.unique
     (array([ 0.9, -0.3,  0. ]), True)
     """
-    problem = problem_of(X, y, path, given_options(locals())).without_ridge()
-    path = path_to(problem.resting_at_zero("basis_pursuit"), 0.0, path)
+    problem = problem_of(X, y, path, given_options(locals()))
+    check_lasso(problem.options, "basis_pursuit", takes_l2=False)
+    path = path_to(problem, 0.0, path)
     misfit = _check_range(problem, at_knot(problem, path, len(path.lambdas) - 1))
     limit = Limit.of(problem, path, problem.y)
     columns = np.sort(limit.moves(problem).columns)

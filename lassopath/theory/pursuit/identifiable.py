@@ -12,7 +12,7 @@ from scipy import linalg
 from lassopath.inputs.arrays import Indices
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.theory.pursuit.limit import limit_for_signs
-from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.scaled import ScaledProblem, check_lasso
 from lassopath.theory.solutions.dependence import relate_columns
 from lassopath.theory.tolerances import COMBINED, DISTANCE, UNSEEN
 
@@ -60,8 +60,9 @@ def is_identifiable(
     >>> lp.is_identifiable([[2, 1]], [0.5, 0]), lp.is_identifiable([[2, 1]], [0, 1])
     (True, False)
     """
-    problem = ScaledProblem.of_design(X, **given_options(locals())).without_ridge()
-    signs = np.sign(problem.resting_at_zero("is_identifiable").scaled(coef))
+    problem = ScaledProblem.of_design(X, **given_options(locals()))
+    check_lasso(problem.options, "is_identifiable", takes_l2=False)
+    signs = np.sign(problem.scaled(coef))
     for j in np.flatnonzero(signs * problem.only_side < 0)[:1]:
         sign = "negative" if signs[j] < 0 else "positive"
         raise ValueError(f"coef is {sign} at position {j}, which its bounds forbid")

@@ -14,7 +14,7 @@ from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.result import Result, preview
 from lassopath.theory.paths import at_knot, path_to, problem_of
-from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.scaled import ScaledProblem, check_lasso
 from lassopath.theory.solutions.left_out import LeftOut
 from lassopath.theory.solutions.moves import find_moves, ties
 from lassopath.theory.solutions.polytope import survey
@@ -146,7 +146,8 @@ def solution_set(
     """
     lam = as_number(lam, "lam")
     problem = problem_of(X, y, path, given_options(locals()))
-    path = path_to(problem.resting_at_zero("solution_set"), lam, path)
+    check_lasso(problem.options, "solution_set")
+    path = path_to(problem, lam, path)
     coef, at = _solution_at(problem, path, lam)
     b = coef * problem.scales
     tied, equicorrelated, sides = _ties_at(problem, path, b, at)

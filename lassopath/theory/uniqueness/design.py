@@ -16,7 +16,7 @@ from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.result import Result, list_names
 from lassopath.theory.optimality.check import report_on
 from lassopath.theory.pursuit.limit import limit_for_signs
-from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.scaled import ScaledProblem, check_lasso
 from lassopath.theory.solutions.polytope import survey
 from lassopath.theory.uniqueness.candidates import candidates
 
@@ -125,7 +125,7 @@ def always_unique(
     """
     deadline = time.monotonic() + as_number(time_limit, "time_limit", finite=False)
     problem = ScaledProblem.of_design(X, **given_options(locals()))
-    problem.resting_at_zero("always_unique")
+    check_lasso(problem.options, "always_unique")
     in_doubt = False
     try:
         for signs in () if problem.options.l2 else candidates(problem, deadline):

@@ -18,7 +18,7 @@ from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.result import Result, list_names, preview
 from lassopath.theory.paths import problem_of
-from lassopath.theory.scaled import ScaledProblem, check_rests_at_zero
+from lassopath.theory.scaled import ScaledProblem, check_lasso
 from lassopath.theory.tolerances import SAME_KNOT
 from lassopath.theory.uniqueness.segments import Piece, doubtful_segments, judge_pieces
 
@@ -156,10 +156,11 @@ def uniqueness(
     lambda_min, problem = as_number(lambda_min, "lambda_min"), None
     if path is None:
         source = as_problem(X, y, **options)
-        check_rests_at_zero(source.options, "uniqueness")
+        check_lasso(source.options, "uniqueness")
         path = solve(source, Limits(lambda_min))
     else:
-        problem = problem_of(X, y, path, options).resting_at_zero("uniqueness")
+        problem = problem_of(X, y, path, options)
+        check_lasso(problem.options, "uniqueness")
     end = max(lambda_min, float(path.lambdas[-1]))
     doubtful = doubtful_segments(path, end)
     if not doubtful.any():
