@@ -11,7 +11,7 @@ from lassopath.engine.problem import Problem, as_problem
 from lassopath.engine.solve import solve
 from lassopath.frames import check_aligned, is_frame
 from lassopath.inputs.arrays import Floats, is_dask
-from lassopath.inputs.options import Limits, Options
+from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath, as_path
 from lassopath.path.predict import as_rows
 from lassopath.theory.optimality.conditions import violations
@@ -44,10 +44,8 @@ def read_with_path(
         check_aligned(X=X, y=y)
         X = as_rows(path, X)
     source = as_problem(X, y, **options)
-    for name in Options._fields:
-        if not np.array_equal(
-            getattr(source.options, name), getattr(path.options, name)
-        ):
+    for name, given in source.options._asdict().items():
+        if not np.array_equal(given, getattr(path.options, name)):
             raise ValueError(f"path was computed with a different {name}")
     n, p = source.X.shape
     if p != path.n_features:

@@ -80,8 +80,7 @@ class ScaledProblem:
     @classmethod
     def of_design(cls, X: Any, **options: Any) -> ScaledProblem:
         """Do the same for a question about X alone; the response is zero."""
-        n = len(X) if hasattr(X, "columns") else _count_rows(X)
-        return cls.of(X, np.zeros(n), **options)
+        return cls.of(X, np.zeros(_count_rows(X)), **options)
 
     def names_of(self, columns: Any) -> tuple[str, ...]:
         """Return the names of some columns."""
@@ -104,9 +103,7 @@ class ScaledProblem:
         """Return some columns of Z, dense."""
         top, bottom, _ = rows.indices(self.n)
         block = self._view.block(top, bottom - top, which)
-        return np.asarray(
-            block / self.scales[which] if self.options.normalize else block
-        )
+        return block / self.scales[which] if self.options.normalize else block
 
     def unit_columns(self, which: Any, rows: slice = slice(None)) -> Floats:
         """Return some columns at unit norm."""
@@ -177,11 +174,9 @@ class ScaledProblem:
         excluded = np.isinf(self.weights)
         return np.where(excluded, np.inf, lam * np.where(excluded, 0, self.weights))
 
-    def reach(self, correlations: Floats) -> Floats:
+    def reach(self, c: Floats) -> Floats:
         """Return what λw must cover: c's pull, in the ways that b may leave zero."""
-        return np.where(
-            self.only_side, self.only_side * correlations, abs(correlations)
-        )
+        return np.where(self.only_side, self.only_side * c, abs(c))
 
     def signs(self, wanted: Floats, columns: Any = slice(None)) -> Floats:
         """Return ±1 for some columns: the only sign allowed, or that of `wanted`."""
@@ -208,15 +203,13 @@ class ScaledProblem:
         """Return ‖y‖ + Σ‖zⱼ‖|bⱼ|, against which rounding is measured."""
         return self.response.norm + float(self.norms @ abs(b))
 
-    def intercept(self, b: Floats) -> float:
-        """Return the b₀ that goes with b."""
-        return self.response.mean - float(self.means @ (b / self.scales))
-
     def predict(self, b: Floats) -> Floats:
         """Return b₀ + Xb in the user's units, for every row whatever its weight."""
         if self.response.root_weight is None:
             return self.fit(b) + self.response.mean
-        return np.asarray(self.source.X @ (b / self.scales) + self.intercept(b))
+        coef = b / self.scales
+        intercept = self.response.mean - self.means @ coef
+        return np.asarray(self.source.X @ coef + intercept)
 
     def _check(self, lengths: Floats) -> None:
         for j in np.flatnonzero(~(lengths <= LARGEST_NORM))[:1]:
@@ -245,7 +238,6 @@ def check_lasso(options: Options, asker: str, takes_l2: bool = True) -> None:
 
 def _count_rows(X: Any) -> int:
     """Count rows, and leave it to `as_problem` to refuse what is no matrix."""
-    shape = getattr(X, "shape", None)
-    if shape is None:
+    if hasattr(X, "columns") or not hasattr(X, "shape"):
         return len(X) if hasattr(X, "__len__") else 0
-    return int(shape[0]) if shape else 0
+    return int(X.shape[0]) if X.shape else 0

@@ -50,10 +50,8 @@ def better_fit(problem: ScaledProblem, b: Floats, lam: float) -> Floats | None:
         return None
     columns, residual = problem.unit_columns(kept), problem.residual(b)
     step, _, rank, singular = np.linalg.lstsq(columns, residual, REACHED)
-    if (
-        singular[rank:] > DISTANCE
-    ).any():  # the rank is in doubt, and so is the minimum
-        return None
+    if (singular[rank:] > DISTANCE).any():
+        return None  # the rank is in doubt, and so is the minimum
     better = b.copy()
     better[kept] += step / problem.units[kept]
     given, found = (np.sqrt(2 * problem.objective(each, lam)) for each in (b, better))

@@ -35,9 +35,8 @@ class ExactProblem(NamedTuple):
         """
         if self.is_lar:
             return -self.weights, self.weights
-        return self.weights * np.where(b > 0, 1, -1), self.weights * np.where(
-            b < 0, -1, 1
-        )
+        below, above = np.where(b > 0, 1, -1), np.where(b < 0, -1, 1)
+        return self.weights * below, self.weights * above
 
     def is_optimal(self, b: Exact, lam: Fraction) -> bool:
         """Check those conditions. In LAR, a nonzero coefficient has |c| = λw."""

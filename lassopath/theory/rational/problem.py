@@ -36,10 +36,8 @@ def read_exactly(
     if names is None and is_frame(X):
         names = getattr(X, "column_names", None) or X.columns
     X, y = _as_matrix(X), as_fractions(y, "y")
-    if "penalty_weights" in options:
-        options["penalty_weights"] = by_name(
-            options["penalty_weights"], "penalty_weights", names, 1
-        )
+    if (given := options.get("penalty_weights")) is not None:
+        options["penalty_weights"] = by_name(given, "penalty_weights", names, 1)
     for name in options.keys() & {"penalty_weights", "sample_weight", "l2"}:
         options[name] = as_fractions(options[name], name)
     n, p = X.shape

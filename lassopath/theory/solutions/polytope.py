@@ -32,9 +32,8 @@ class Survey(NamedTuple):
 def survey(problem: ScaledProblem, b: Floats, moves: Moves) -> Survey:
     """Explore the solutions around b. They are a product of independent polytopes."""
     found = np.tile(b, (4, 1))
-    for rows, directions in (
-        linked_groups(moves.directions) if len(moves.columns) else ()
-    ):
+    groups = linked_groups(moves.directions) if len(moves.columns) else ()
+    for rows, directions in groups:
         columns = moves.columns[rows]
         to_unit = moves.signs[rows] * problem.units[columns]
         to_unit /= abs(b[columns] * to_unit).max() or problem.scale(b) or 1
@@ -43,9 +42,8 @@ def survey(problem: ScaledProblem, b: Floats, moves: Moves) -> Survey:
         polytope = Polytope(b[columns] * to_unit, block, moves.signed[rows])
         ranges = polytope.ranges()
         found[:2, columns] = np.sort(ranges / to_unit, axis=0)
-        found[2, columns] = (
-            polytope.nearest(abs(to_unit).min() / abs(to_unit)) / to_unit
-        )
+        lengths = abs(to_unit).min() / abs(to_unit)
+        found[2, columns] = polytope.nearest(lengths) / to_unit
         found[3, columns] = polytope.distant(ranges) / to_unit
     return Survey(*found + 0.0)
 

@@ -17,7 +17,7 @@ from lassopath.theory.uniqueness import faces
 MOST_ENTRIES = 2**25  # min(n, p)·p, for the rank
 MOST_WORK, _QUICK_WORK = 2**31, 2**22  # correlations, for the enumeration
 MOST_COLUMNS = 64  # in one group, for the integer program
-_TRIES, _TRIAL_KNOTS = 4, 256
+_TRIES, _TRIAL = 4, Limits(max_knots=256)
 
 
 def candidates(problem: ScaledProblem, deadline: float) -> Iterator[Floats]:
@@ -46,7 +46,7 @@ def candidates(problem: ScaledProblem, deadline: float) -> Iterator[Floats]:
                 "That is too many to enumerate, and the integer program takes at most "
                 f"{MOST_COLUMNS}, with no constraint on their signs"
             )
-        yield from (_spread(problem, columns, signs) for signs in found)
+        yield from (np.bincount(columns, signs, problem.p) for signs in found)
 
 
 def _repeated_columns(problem: ScaledProblem, kept: Indices) -> Iterator[Floats]:
@@ -64,16 +64,14 @@ def _repeated_columns(problem: ScaledProblem, kept: Indices) -> Iterator[Floats]
         pair = order[at : at + 2]
         signs = np.sign(seen[pair])
         signs *= -1 if (signs * only[pair] < 0).any() else 1
-        yield _spread(problem, kept[pair], problem.signs(signs, kept[pair]))
+        yield np.bincount(kept[pair], problem.signs(signs, kept[pair]), problem.p)
 
 
 def _trials(problem: ScaledProblem, deadline: float) -> Iterator[Floats]:
     """Follow a few random responses, as far as a segment that leaves out a tie."""
     for y in np.random.default_rng(0).standard_normal((_TRIES, problem.n)):
         faces.check_time(deadline)
-        path = solve(
-            problem.source._replace(y=y), Limits(max_knots=_TRIAL_KNOTS), False
-        )
+        path = solve(problem.source._replace(y=y), _TRIAL, False)
         for k in np.flatnonzero(path.may_not_be_unique)[:1]:
             yield np.sign(path.coef(path.lambdas[k : k + 2].mean()))
 
@@ -91,12 +89,6 @@ def _dependent_groups(
     for rows, some in linked_groups(coordinates):
         block = np.hstack([np.eye(len(rows)), coordinates[np.ix_(rows, some)]])
         yield kept[np.concatenate([basis[rows], others[some]])], block
-
-
-def _spread(problem: ScaledProblem, columns: Indices, signs: Floats) -> Floats:
-    spread = np.zeros(problem.p)
-    spread[columns] = signs
-    return spread
 
 
 def _too_large(reason: str) -> ValueError:

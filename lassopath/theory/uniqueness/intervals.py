@@ -166,14 +166,14 @@ def uniqueness(
     if not doubtful.any():
         return Uniqueness((Interval(end, np.inf, end > 0, False, True),))
     problem = problem or ScaledProblem(source)
-    return Uniqueness(
-        tuple(_merge(problem, judge_pieces(problem, path, doubtful, end)))
-    )
+    pieces = judge_pieces(problem, path, doubtful, end)
+    return Uniqueness(tuple(_merge(problem, pieces)))
 
 
 def _merge(problem: ScaledProblem, pieces: Iterator[Piece]) -> Iterator[Interval]:
     for columns, group in groupby(pieces, lambda piece: piece.columns):
-        first, *rest = group
-        last = rest[-1] if rest else first
-        ends = last.lower, first.upper, last.is_point, first.is_point
-        yield Interval(*ends, not columns, columns, problem.names_of(columns))
+        run = list(group)
+        first, last = run[0], run[-1]
+        closed = last.lower == last.upper, first.lower == first.upper
+        names = problem.names_of(columns)
+        yield Interval(last.lower, first.upper, *closed, not columns, columns, names)

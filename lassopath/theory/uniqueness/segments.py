@@ -31,11 +31,6 @@ class Piece(NamedTuple):
     upper: float
     columns: tuple[int, ...]
 
-    @property
-    def is_point(self) -> bool:
-        """Whether this is a single λ."""
-        return self.lower == self.upper
-
 
 class _Knot(NamedTuple):
     b: Floats
