@@ -105,7 +105,13 @@ def information_criterion(
     <InformationCriterion: Cp, lambda_best = 19.9812,
      noise variance 2932.68 (least squares)>
     """
-    _check(as_path(path), criterion)
+    path = as_path(path)
+    check_choice(criterion, "criterion", LABELS)
+    if path.options.l2:
+        raise ValueError(
+            "path has l2 > 0, so its degrees of freedom depend on X, which a path does "
+            "not keep; choose λ with cross_validate"
+        )
     if noise_variance is None:
         noise = estimate_noise(path)
     else:
@@ -120,15 +126,6 @@ def information_criterion(
     scores += -n if criterion == "cp" else n * np.log(2 * np.pi * noise.variance)
     lam = float(path.lambdas[best])
     return InformationCriterion(path, criterion, scores, df, lam, *noise)
-
-
-def _check(path: LassoPath, criterion: object) -> None:
-    check_choice(criterion, "criterion", LABELS)
-    if path.options.l2:
-        raise ValueError(
-            "path has l2 > 0, so its degrees of freedom depend on X, which a path does "
-            "not keep; choose λ with cross_validate"
-        )
 
 
 def _log_model_count(path: LassoPath) -> Floats:

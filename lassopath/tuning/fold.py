@@ -51,7 +51,10 @@ def fold_curve(
     own_limits = limits._replace(lambda_min=limits.lambda_min * ratio)
 
     def from_rows() -> Plan:
-        return _plan_rows(problem._replace(options=options), split, own_limits, pulse)
+        """Give the test rows no weight, so that X is not copied."""
+        weight = split.training_weights(row_weights(problem))
+        training = problem._replace(options=options._replace(sample_weight=weight))
+        return plan_problem(training, own_limits, pulse)
 
     plan = _plan_moments(moments, options, from_rows, pulse) if moments else from_rows()
     try:
@@ -69,13 +72,6 @@ def _scaled_penalty(options: Options, share: float) -> tuple[Options, float]:
     if options.normalize:
         return options, share**0.5
     return options._replace(l2=options.l2 * share), share
-
-
-def _plan_rows(problem: Problem, split: Split, limits: Limits, pulse: Pulse) -> Plan:
-    """Plan a fold by giving its test rows no weight, so that X is not copied."""
-    weight = split.training_weights(row_weights(problem))
-    options = problem.options._replace(sample_weight=weight)
-    return plan_problem(problem._replace(options=options), limits, pulse)
 
 
 def _plan_moments(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial, reduce
+from operator import call
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,8 @@ def fit_all(
         # little at this shape, checks the data before any of them starts.
         solve(problem, limits._replace(max_knots=1), False)
         whole, folds = _share_sums(problem, splits, run)
-        path, *curves = run(_either, (problem, whole, limits), [None, *folds])
+        tasks = [partial(fold_curve, problem, whole, limits, fold) for fold in folds]
+        path, *curves = run(call, (), [partial(solve, problem, limits, None), *tasks])
         return path, curves
     path = solve(problem, limits, progress)
     lowest = max(float(path.lambdas[-1]), limits.lambda_min)
@@ -45,15 +47,6 @@ def fit_all(
         whole, folds = _share_sums(problem, splits, run)
     limits = Limits(lowest, memory_limit=limits.memory_limit)
     return path, run(fold_curve, (problem, whole, limits), folds)
-
-
-def _either(
-    problem: Problem, whole: Moments | None, limits: Limits, item: Any, check: Any
-) -> Any:
-    """Return a fold's curve or, given None, the full path."""
-    if isinstance(item, Fold):
-        return fold_curve(problem, whole, limits, item, check)
-    return solve(problem, limits, check=check)
 
 
 def _share_sums(

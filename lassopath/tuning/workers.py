@@ -44,9 +44,8 @@ def run_all(
 
     def run() -> list[T]:
         if workers <= 1 or getattr(backend, "uses_threads", False):
-            return in_threads(
-                run_one, items, workers, bar.track
-            )  # joblib would not wait
+            # Unlike joblib's, these threads are waited for.
+            return in_threads(run_one, items, workers, bar.track)
         form = "generator" if backend.supports_return_generator else "list"
         calls = (delayed(run_one)(item, Stop()) for item in items)
         return list(bar.track(Parallel(n_jobs, return_as=form)(calls)))
