@@ -58,9 +58,8 @@ class Abscissa:
         if self.kind in ("log", "lambda"):
             return np.maximum(lam, self.lambdas[-1])  # 0 is off a log axis
         if self.kind == "step":
-            return lookup.interpolate(
-                path.lambdas, np.arange(len(path.lambdas), dtype=float), lam
-            )
+            steps = np.arange(len(path.lambdas), dtype=float)
+            return lookup.interpolate(path.lambdas, steps, lam)
         whole = path.l1_norms.max() if self.kind == "fraction" else 1.0
         return path.l1_norm(lam) / (whole or 1.0)
 

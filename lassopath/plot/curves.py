@@ -59,14 +59,14 @@ def cross_validation(result: CrossValidation, ax: Axes | None = None) -> Axes:
     ax.set_ylabel("cross-validated mean squared error")
     rivals = [each for l2, each in tried.items() if l2 != result.l2_best]
     highest = _draw_rivals(ax, axis, rivals)
-    _mark(ax, axis, result.path, best, result.error(best), "least error", 1)
+    _mark(ax, axis, best, result.error(best), "least error", 1)
     if result.n_folds > 1:
         spread = result.standard_error(lambdas)
         band = errors - spread, errors + spread
         ax.fill_between(x, *band, color=colour(0), alpha=0.18, linewidth=0)
         lam = result.lambda_1se
         draw_level(ax, result.error(lam), color=ink(0.5), linewidth=0.8, linestyle=":")
-        _mark(ax, axis, result.path, lam, result.error(lam), "one standard error", 2)
+        _mark(ax, axis, lam, result.error(lam), "one standard error", 2)
         _trim(ax, band[0].min(), band[1][lambdas >= best].max(initial=highest))
     ax.legend(loc="best", fontsize="small")
     return ax
@@ -95,14 +95,12 @@ def criterion(result: InformationCriterion, ax: Axes | None = None) -> Axes:
     """
     ax, best, label = get_axes(ax), result.lambda_best, LABELS[result.criterion]
     axis = _draw_axis(ax, result.path, best, result.lambdas[0])
-    x, marker = (
-        axis.position(result.lambdas),
-        "." if len(result.df) <= FEW_KNOTS else "",
-    )
+    x = axis.position(result.lambdas)
+    marker = "." if len(x) <= FEW_KNOTS else ""
     ax.plot(x, result.values, color=colour(0), marker=marker, gid="criterion")
     ax.set_ylabel(label)
     least = result.values[result.lambdas == best][0]
-    _mark(ax, axis, result.path, best, least, f"least {label}", 1)
+    _mark(ax, axis, best, least, f"least {label}", 1)
     ax.legend(loc="best", fontsize="small")
     return ax
 
@@ -161,15 +159,9 @@ def _draw_axis(
 
 
 def _mark(
-    ax: Axes,
-    axis: Abscissa,
-    path: LassoPath,
-    lam: float,
-    value: float,
-    rule: str,
-    rank: int,
+    ax: Axes, axis: Abscissa, lam: float, value: float, rule: str, rank: int
 ) -> None:
-    count = len(path.support(lam))
+    count = len(axis.path.support(lam))
     label = rf"{rule}: $\lambda$ = {lam:.4g}, {count} variable{'s' * (count != 1)}"
     at, shade = axis.position(lam), colour(rank)
     ax.axvline(at, color=shade, linewidth=1, linestyle="--")

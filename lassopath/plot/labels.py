@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import takewhile
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -47,15 +47,11 @@ def shortened(name: str, others: list[str], longest: int = _LONGEST) -> str:
     if len(name) <= longest:
         return name
     half = longest // 2
-    shared = max((_shared(name, other) for other in others if other != name), default=0)
+    prefixes = (commonprefix([name, other]) for other in others if other != name)
+    shared = max(map(len, prefixes), default=0)
     start = shared if half <= shared < len(name) - half else len(name) - half
-    return f"{name[:half]}…{name[start : start + half]}" + "…" * (
-        start + half < len(name)
-    )
-
-
-def _shared(first: str, second: str) -> int:
-    return len(list(takewhile(bool, map(str.__eq__, first, second))))
+    ending = "…" if start + half < len(name) else ""
+    return f"{name[:half]}…{name[start : start + half]}{ending}"
 
 
 def name_ends(ax: Axes, lines: Sequence[Line2D], side: int = RIGHT) -> None:

@@ -71,12 +71,9 @@ def draw_bands(
     """Shade each band in the colour of its line, or in grey."""
     for j, (lambdas, lower, upper) in bands.items():
         shade = lines[j].get_color() if j in lines else ink(0.5)
-        look: dict[str, Any] = {
-            "facecolor": (shade, 0.16),
-            "edgecolor": (shade, 0.7),
-            "linewidth": 0.7,
-        }
-        ax.fill_between(axis.position(lambdas), lower, upper, gid=f"range {j}", **look)
+        look: dict[str, Any] = {"facecolor": (shade, 0.16), "edgecolor": (shade, 0.7)}
+        at = axis.position(lambdas)
+        ax.fill_between(at, lower, upper, linewidth=0.7, gid=f"range {j}", **look)
     if bands:
         ax.set_ylabel(f"{ax.get_ylabel()}\n(shaded: range over all solutions)")
 

@@ -119,11 +119,9 @@ def correlation_title(problem: ScaledProblem, shown: int) -> str:
     title = "correlation with the residual"
     if problem.options.penalty_weights is not None:
         title += " / weight"
-    return (
-        title
-        if shown == problem.p
-        else f"{title}\n({shown:,} of {problem.p:,} columns)"
-    )
+    if shown != problem.p:
+        title += f"\n({shown:,} of {problem.p:,} columns)"
+    return title
 
 
 def envelope_rule(path: LassoPath) -> str:

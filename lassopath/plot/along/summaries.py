@@ -109,25 +109,18 @@ def fitted(
     rows = _evenly(n, MOST_ROWS)
     curves = np.asarray(path.predict(X[rows], axis.lambdas))
     ax = get_axes(ax)
-    named = np.argsort(curves[:, -1])[
-        _evenly(len(rows), min(_NAMED_ROWS, room_for_names(ax)))
-    ]
-
+    count = min(_NAMED_ROWS, room_for_names(ax))
+    named = np.argsort(curves[:, -1])[_evenly(len(rows), count)]
     axis.draw(ax)
-    ax.set_ylabel(
-        "fitted value" + (f" ({len(rows)} of {n:,} rows)" if len(rows) < n else "")
-    )
-    draw_grey(
-        ax, [np.column_stack([axis.positions, c]) for c in np.delete(curves, named, 0)]
-    )
-    lines = draw_named(
-        ax, axis.positions, curves[named], [f"row {i}" for i in rows[named]]
-    )
+    sample = f" ({len(rows)} of {n:,} rows)" if len(rows) < n else ""
+    ax.set_ylabel(f"fitted value{sample}")
+    others = np.delete(curves, named, 0)
+    draw_grey(ax, [np.column_stack([axis.positions, c]) for c in others])
+    names = [f"row {i}" for i in rows[named]]
+    lines = draw_named(ax, axis.positions, curves[named], names)
     if observed is not None:
-        ends, shades = (
-            np.full(len(named), axis.positions[-1]),
-            [line.get_color() for line in lines],
-        )
+        ends = np.full(len(named), axis.positions[-1])
+        shades = [line.get_color() for line in lines]
         dots = ax.scatter(
             ends, observed[rows[named]], 25, shades, clip_on=False, zorder=4, gid="y"
         )

@@ -59,9 +59,8 @@ def _before_blow_up(path: LassoPath) -> int:
     if not last:
         return last
     # The loss falls by λ for each unit that the ℓ1 norm rises.
-    gains = np.cumsum(
-        (lambdas[:-1] + lambdas[1:]) / lambdas[0] * np.diff(path.l1_norms)
-    )
+    rates = (lambdas[:-1] + lambdas[1:]) / lambdas[0]
+    gains = np.cumsum(rates * np.diff(path.l1_norms))
     knot = 1 + int(np.argmax(gains >= (1 - _LAST_GAIN) * gains[-1]))
     sizes = abs(scaled_coefs(path, path.column_norms))
     early = sizes.data[sizes.indices <= knot].max(initial=0)
@@ -99,9 +98,8 @@ def leading(path: LassoPath) -> list[int]:
     areas = sizes @ (edges[:-2] - edges[2:])
     final = sizes[:, [_before_blow_up(path)]].toarray()[:, 0]
     first = np.lexsort((-areas, sizes.indices[sizes.indptr[:-1]]))[:1]
-    turns = np.column_stack(
-        [np.lexsort((-final, -areas)), np.lexsort((-areas, -final))]
-    )
+    by_area, by_size = np.lexsort((-final, -areas)), np.lexsort((-areas, -final))
+    turns = np.column_stack([by_area, by_size])
     return list(dict.fromkeys(entered[np.append(first, turns)].tolist()))
 
 

@@ -112,10 +112,8 @@ def _stop_note(path: LassoPath) -> str:
 def _runs(coefs: Any) -> dict[str, Any]:
     """Store each stretch of consecutive nonzeros by its row and first knot alone."""
     rows = np.repeat(np.arange(coefs.shape[0]), np.diff(coefs.indptr))
-    breaks = (np.diff(coefs.indices, prepend=-2) != 1) | (
-        np.diff(rows, prepend=-1) != 0
-    )
-    starts = np.flatnonzero(breaks)
+    skips = np.diff(coefs.indices, prepend=-2) != 1
+    starts = np.flatnonzero(skips | (np.diff(rows, prepend=-1) != 0))
     return {
         "rows": rows[starts].tolist(),
         "knots": coefs.indices[starts].tolist(),

@@ -41,13 +41,10 @@ class _Loss(NamedTuple):
 
     def surface(self, radius: float, reach: float) -> Floats:
         """Return a contour in space, as a stack of rings along the third axis."""
-        slices = self._slices(2, radius, reach, np.cos(np.linspace(0, np.pi, 25)))
-        return np.array(
-            [
-                self.ring(left, reach) + shift * self.axes[2]
-                for shift, left in zip(*slices, strict=True)
-            ]
-        )
+        shares = np.cos(np.linspace(0, np.pi, 25))
+        shifts, radii = self._slices(2, radius, reach, shares)
+        rings = np.array([self.ring(left, reach) for left in radii])
+        return rings + shifts[:, None, None] * self.axes[2]
 
     def _slices(
         self, axis: int, radius: float, reach: float, shares: Floats
@@ -56,9 +53,8 @@ class _Loss(NamedTuple):
         gain = self.gains[axis]
         extent = radius / gain if 3 * gain * reach > radius else reach
         used = gain * extent / radius if radius else 0.0
-        return extent * shares, radius * np.sqrt(
-            np.maximum(1 - (used * shares) ** 2, 0)
-        )
+        left = np.sqrt(np.maximum(1 - (used * shares) ** 2, 0))
+        return extent * shares, radius * left
 
 
 def l1_ball(

@@ -86,27 +86,25 @@ class Callouts:
         low, high = self.ax.bbox.get_points()
         centres = np.empty((len(anchors), 2))
         for k, (at, toward, _) in enumerate(self.wishes):
-            ahead = (
-                None
-                if toward is None
-                else self._pixels((at + toward)[None])[0] - anchors[k]
-            )
-            offsets, cost = _places(ahead, halves[k], point)
+            ahead = None
+            if toward is not None:
+                ahead = self._pixels((at + toward)[None])[0] - anchors[k]
+            half = halves[k]
+            offsets, cost = _places(ahead, half, point)
             places = anchors[k] + offsets
-            on_marks = (
-                (abs(places[:, None] - marks) < halves[k]).all(axis=2).sum(axis=1)
-            )
-            on_labels = (
-                abs(places[:, None] - centres[:k]) < halves[k] + halves[:k]
-            ).all(axis=2)
-            outside = ((places - halves[k] < low) | (places + halves[k] > high)).any(
-                axis=1
-            )
-            cost += 2 * np.sqrt(on_marks) + 50 * outside + 1000 * on_labels.sum(axis=1)
+            on_marks = _count_near(places, marks, half)
+            on_labels = _count_near(places, centres[:k], half + halves[:k])
+            outside = ((places - half < low) | (places + half > high)).any(axis=1)
+            cost += 2 * np.sqrt(on_marks) + 50 * outside + 1000 * on_labels
             centres[k] = places[cost.argmin()]
-            gap = np.hypot(*np.maximum(abs(centres[k] - anchors[k]) - halves[k], 0))
+            gap = np.hypot(*np.maximum(abs(centres[k] - anchors[k]) - half, 0))
             self.texts[k].arrow_patch.set_visible(gap > _GAPS[0] * point)
         return centres
+
+
+def _count_near(places: Floats, points: Floats, reach: Floats) -> Any:
+    """Count, for each place, the points that are within `reach` along both axes."""
+    return (abs(places[:, None] - points) < reach).all(axis=2).sum(axis=1)
 
 
 def _places(ahead: Floats | None, half: Floats, point: float) -> tuple[Floats, Floats]:

@@ -60,11 +60,8 @@ def _draw_cube(canvas: Canvas, filled: bool) -> None:
         if np.count_nonzero(edge[0] != edge[1]) == 1:
             sides = np.diag(edge.mean(axis=0))[edge[0] == edge[1]]
             hidden = all(map(canvas.hides, sides))
-            look: dict[str, Any] = {
-                "color": ink(0.35 if hidden else 0.8),
-                "zorder": 0.8 if hidden else 3,
-            }
-            canvas.line(edge, linewidth=1, gid="cube", **look)
+            shade, zorder = (ink(0.35), 0.8) if hidden else (ink(0.8), 3)
+            canvas.line(edge, color=shade, linewidth=1, zorder=zorder, gid="cube")
     if filled and canvas.dimension == 2:
         canvas.fill(in_order(corners), color=colour(0), alpha=0.25)
     elif filled:

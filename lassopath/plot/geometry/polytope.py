@@ -40,18 +40,16 @@ class Polytope(NamedTuple):
         members = defaultdict(list)
         for j in np.flatnonzero(self.signs.any(axis=0)):
             for sign in 1, -1:
-                members[tuple(np.flatnonzero(self.signs[:, j] == sign))].append(
-                    (j, sign)
-                )
+                corners = tuple(np.flatnonzero(self.signs[:, j] == sign))
+                members[corners].append((j, sign))
         faces = []
         for corners, constraints in members.items():
             columns, sides = np.array(constraints).T
             signs = np.zeros(self.columns.shape[1], dtype=np.intp)
             signs[columns] = sides
             normal = unit(sides[0] * self.columns[:, columns[0]])
-            faces.append(
-                Face(in_order(self.vertices[list(corners)], normal), signs, normal)
-            )
+            ring = in_order(self.vertices[list(corners)], normal)
+            faces.append(Face(ring, signs, normal))
         return faces
 
 

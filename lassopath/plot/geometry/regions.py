@@ -99,10 +99,9 @@ def _regions(polytope: Polytope, reach: float) -> Iterator[tuple[Floats, Indices
 def _centroid(corners: Floats) -> Floats:
     following = np.roll(corners, -1, axis=0)
     areas = corners[:, 0] * following[:, 1] - corners[:, 1] * following[:, 0]
-    centre: Floats = (
-        areas @ (corners + following) / (3 * areas.sum()) if areas.sum() else corners[0]
-    )
-    return centre
+    if not areas.sum():
+        return np.asarray(corners[0])
+    return np.asarray(areas @ (corners + following) / (3 * areas.sum()))
 
 
 def _pattern(signs: Indices, names: Sequence[str]) -> str:
