@@ -6,11 +6,11 @@ import html
 import unicodedata
 from collections.abc import Sequence
 
-_GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi "
-_GREEK += (
-    "pi rho sigma tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi "
+_GREEK = (
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi "
+    "rho sigma tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma "
+    "Phi Psi Omega"
 )
-_GREEK += "Sigma Phi Psi Omega"
 # pdfLaTeX knows accented Latin letters, but these only as mathematics.
 _MATH = {
     **{

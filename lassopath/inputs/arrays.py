@@ -65,9 +65,7 @@ def as_real(values: Any, name: str) -> NDArray[Any]:
             values = np.asarray(values)
         except ValueError:
             raise ValueError(f"{name} has rows of different lengths") from None
-        if (
-            typed and values.dtype.kind in "OU"
-        ):  # one text would turn every cell to text
+        if typed and values.dtype.kind in "OU":  # one text turns every cell to text
             values = np.frompyfunc(_read_fraction, 1, 1)(np.array(typed, dtype=object))
     array: NDArray[Any] = values
     if array.dtype.kind in "fiub":

@@ -204,10 +204,8 @@ class Model(Result):
 
     def _layout(self, max_rows: int | None) -> tuple[list[Any], str, str]:
         columns = self._columns(max_rows)
-        effects, unit = (
-            columns.pop("effect"),
-            "s.d." if self.fit_intercept else "r.m.s.",
-        )
+        effects = columns.pop("effect")
+        unit = "s.d." if self.fit_intercept else "r.m.s."
         columns["coefficient"] = [f"{value:.6g}" for value in columns["coefficient"]]
         if self.total_weight:
             columns[f"effect per {unit}"] = [f"{value:.4g}" for value in effects]

@@ -23,9 +23,8 @@ def lambda_of_residual(path: LassoPath, norm: float) -> float:
     # A share s of the way up a segment, the RSS is lower + slope·s + bend·s².
     rss, ridge, cross, step = path.rss / first, 0 * lambdas, 0.0, 0.0
     if l2 := path.options.l2:
-        b = path.sparse_coefs.multiply(
-            (l2 / first) ** 0.5 * path.scales[:, None]
-        ).tocsc()
+        factors = (l2 / first) ** 0.5 * path.scales
+        b = path.sparse_coefs.multiply(factors[:, None]).tocsc()
         rise, ridge = b[:, :-1] - b[:, 1:], b.power(2).sum(axis=0)
         cross, step = (b[:, 1:] * rise).sum(axis=0), rise.power(2).sum(axis=0)
     # With the ridge term added, it is affine in λ².

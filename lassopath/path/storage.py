@@ -9,7 +9,7 @@ import operator
 import os
 import zipfile
 import zlib
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from tokenize import TokenError
 from types import UnionType
@@ -160,14 +160,11 @@ def _restore(arrays: dict[str, Any], version: int) -> LassoPath:
     )
     if not _is_sound(path):
         raise ValueError("its arrays do not describe a path")
-    if options.lower is not None and knots.sums(partial(_outside, options, p)).any():
+    lower, upper = options.bounds(p)
+    bounded = options.lower is not None
+    if bounded and knots.sums(lambda j, b: abs(b - b.clip(lower[j], upper[j]))).any():
         raise ValueError("its coefficients are outside their bounds")
     return path
-
-
-def _outside(options: Options, p: int, columns: Any, values: Any) -> Any:
-    lower, upper = options.bounds(p)
-    return 1.0 * ((values < lower[columns]) | (values > upper[columns]))
 
 
 def _vector(arrays: dict[str, Any], name: str, dtype: str = "f8") -> NDArray[Any]:

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from lassopath.path.lasso_path import LassoPath
 
 _HEADINGS = ("step", "λ", "event", "variable", "df", "R²", "ℓ1 norm")
-_LATEX_HEADINGS = ("step", r"$\lambda$", "event", "variable", "df", "$R^2$")
+_LATEX_HEADINGS = ("step", r"$\lambda$", *_HEADINGS[2:5], "$R^2$", r"$\ell_1$ norm")
+_FIGURES = 1, 5, 6  # the columns of floats, which LaTeX takes as they are
 _SIDES = "rrllrrrl"
 _MARK = "may not be unique"
 _NOTE = "On the segment below a marked knot, a tied column was left out."
@@ -66,28 +67,21 @@ class PathTable(Result):
     @classmethod
     def of(cls, path: LassoPath) -> PathTable:
         """Tabulate a path."""
-        events = defaultdict(list)
-        for event in path.events:
-            events[event.lam].append(
-                (event.kind, event.feature, event.name, event.sign)
-            )
-        lambdas = path.lambdas.tolist()
+        lambdas, events = path.lambdas.tolist(), defaultdict(list)
+        for lam, feature, name, kind, sign in path.events:
+            events[lam].append((kind, feature, name, sign))
         ending: Any = ("end", None, "", 0)
         events[lambdas[-1]].append(ending)
         total = path.total_ss or float("nan")
         r2 = (1 - path.knots.rss / total).clip(min=0).tolist()
+        df, norms = path.df.tolist(), path.l1_norms.tolist()
         marks = [*path.may_not_be_unique.tolist(), False]
-        figures = zip(path.df.tolist(), r2, path.l1_norms.tolist(), marks, strict=True)
-        return cls(
-            tuple(
-                Row(step, lam, *event, *at_knot)
-                for step, (lam, at_knot) in enumerate(
-                    zip(lambdas, figures, strict=True)
-                )
-                for event in events[lam]
-            ),
-            _NOTE + _ADVICE * path.options.rests_at_zero,
+        rows = tuple(
+            Row(k, lam, *event, df[k], r2[k], norms[k], marks[k])
+            for k, lam in enumerate(lambdas)
+            for event in events[lam]
         )
+        return cls(rows, _NOTE + _ADVICE * path.options.rests_at_zero)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -116,25 +110,17 @@ class PathTable(Result):
 
     def to_latex(self, max_rows: int | None = None) -> str:
         """Return a LaTeX ``tabular``, which needs no package."""
-        headings = (*_LATEX_HEADINGS, r"$\ell_1$ norm")
-        lines, sides, note = self._layout(headings, max_rows)
-        body = [
-            " & ".join(
-                c if i in (1, 5, 6) else escape_latex(c) for i, c in enumerate(line)
-            )
-            + r" \\"
-            for line in lines[1:]
-        ]
-        head = [rf"\begin{{tabular}}{{{sides}}}", " & ".join(lines[0]) + r" \\ \hline"]
-        return "\n".join(
-            [*head, *body, r"\end{tabular}", *(["", note] if note else [])]
-        )
+        (headings, *rows), sides, note = self._layout(_LATEX_HEADINGS, max_rows)
+        lines = [rf"\begin{{tabular}}{{{sides}}}", " & ".join(headings) + r" \\ \hline"]
+        for row in rows:
+            cells = (c if i in _FIGURES else escape_latex(c) for i, c in enumerate(row))
+            lines.append(" & ".join(cells) + r" \\")
+        return "\n".join([*lines, r"\end{tabular}"]) + (f"\n\n{note}" if note else "")
 
     def to_frame(self) -> Any:
         """Return a pandas DataFrame with one row per event, at full precision."""
-        frame = import_extra("pandas", "tables").DataFrame(
-            self.rows, columns=Row._fields
-        )
+        pandas = import_extra("pandas", "tables")
+        frame = pandas.DataFrame(self.rows, columns=Row._fields)
         return frame.astype({"feature": "Int64"})
 
     def _layout(
@@ -145,9 +131,8 @@ class PathTable(Result):
         else:
             tail = max(max_rows // 4, 1)
             lines = [row.cells() for row in self.rows[: max_rows - tail]]
-            lines.append(
-                ("...", "", "", f"({len(self.rows) - max_rows:,} more)", *[""] * 4)
-            )
+            more = f"({len(self.rows) - max_rows:,} more)"
+            lines.append(("...", "", "", more, *[""] * 4))
             lines.extend(row.cells() for row in self.rows[-tail:])
         if any(row.may_not_be_unique for row in self.rows):
             return [(*headings, ""), *lines], _SIDES, self._note
