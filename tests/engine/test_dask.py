@@ -29,6 +29,7 @@ def client():
         yield client
 
 
+@pytest.mark.slow
 def test_an_array_gives_numpys_path():
     X, y = synthetic(3000, 20)
     weight = np.arange(3000) % 3

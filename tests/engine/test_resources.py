@@ -180,6 +180,7 @@ def test_tall_sparse_data_leave_their_rows_once_qr_outgrows_them(monkeypatch):
     assert fault(path, X.toarray(), y, 1e-9) is None
 
 
+@pytest.mark.slow
 def test_calls_leak_nothing_even_when_they_fail():
     X, y = FAMILIES["near_duplicates"](np.random.default_rng(0))
     wide, spoiled = np.tile(X, 40), np.where(X > 1, np.nan, X)
