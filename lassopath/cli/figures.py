@@ -23,6 +23,8 @@ def path_figure(
     path.plot(ax=axes[0], x=None if curve is None else "log", lam=lam)
     if curve is not None:
         curve.plot(ax=axes[1])
+        if axes[1].get_xscale() == axes[0].get_xscale():  # so that each λ lines up
+            axes[1].set_xlim(axes[0].get_xlim())
     for result, ax in zip(results, axes[len(axes) - len(results) :], strict=True):
         result.plot(ax)
     return figure
