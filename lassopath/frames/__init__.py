@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lassopath.frames.encoding import Encoding
-from lassopath.inputs.arrays import check_choice
+from lassopath.inputs.arrays import check_choice, is_dask
 
 __all__ = [
     "Encoding",
@@ -48,9 +48,10 @@ def check_missing(missing: str, X: object) -> None:
     """Validate the option `missing`, which only a frame has a use for."""
     check_choice(missing, "missing", ("error", "impute"))
     if missing == "impute" and not is_frame(X):
+        kind = "Dask data: fill the gaps first" if is_dask(X) else type(X).__name__
         raise TypeError(
             'missing="impute" needs X as a pandas or polars DataFrame or a pyarrow '
-            f"Table, not {type(X).__name__}"
+            f"Table, not {kind}"
         )
 
 

@@ -47,7 +47,9 @@ def as_rows(
         X = as_real(X, "X")
         check_finite(X, "X")
     if X.ndim == 1:
-        raise ValueError("X must be 2-dimensional; for one row, use X[None, :]")
+        raise ValueError(
+            "X must be 2-dimensional; for one row, use X[None, :], or frame.iloc[[i]]"
+        )
     check_matrix_shape((1, *X.shape[1:]), "X")
     if X.shape[1] != p:
         raise ValueError(f"X has {X.shape[1]} columns, but the path has {p}")

@@ -57,6 +57,10 @@ def animate(
     >>> polytope = partial(lp.plot.null_polytope, [[1, 1, 2], [1, -1, 0]], [0.6, 1.2])
     >>> film = lp.plot.animate(polytope, [2, 1, 0.5], "polytope.gif")
     """
+    if not callable(plot):
+        raise TypeError(
+            f"plot must be a function, such as path.plot, not {type(plot).__name__}"
+        )
     frames = as_nonnegative(lambdas, "lambdas")
     if frames.ndim != 1 or not 0 < len(frames) <= MOST_FRAMES:
         raise ValueError(

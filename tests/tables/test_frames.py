@@ -343,6 +343,9 @@ def test_whatever_takes_a_frame_can_impute(frame):
     ).unique
     with pytest.raises(TypeError, match="needs X as a pandas"):
         lp.lasso_path(np.eye(2), [1, 2], missing="impute")
+    lazy = pytest.importorskip("dask.dataframe").from_dict({"a": [1.0, 2.0]}, 1)
+    with pytest.raises(TypeError, match="not Dask data"):
+        lp.lasso_path(lazy, [1, 2], missing="impute")
 
 
 def test_diabetes_is_in_raw_units():
