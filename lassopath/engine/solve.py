@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import inf
 from typing import Any
 
@@ -244,7 +245,7 @@ def solve(
     response = prepare_response(y, options)
 
     def work(pulse: Pulse) -> LassoPath:
-        return follow(
+        path = follow(
             plan_problem(problem, planned_for or limits, pulse, response),
             limits,
             options=options,
@@ -253,8 +254,12 @@ def solve(
             total_ss=response.norm**2,
             names=names,
             encoding=encoding,
-            replicates=find_replicates(X, y, options, limits),
         )
+        starts = path.knots.starts
+        found = find_replicates(
+            X, y, options, limits, starts.item(-1) - starts.item(-2)
+        )
+        return replace(path, replicates=found) if found[0] else path
 
     if check is not None:
         return work(Pulse(check))

@@ -15,7 +15,8 @@ from lassopath.inputs.arrays import Floats, Indices, is_sparse, row_blocks
 from lassopath.inputs.options import Limits, Options
 from lassopath.inputs.sparse import as_csc
 
-MOST_COPIES = 5  # with more of each row on average, they are the cells of a design
+MOST_COPIES = 5  # with more of each row on average, they may be the cells of a design
+_CELLS = 2  # if there are more than this many to a column, so that no fit learns them
 _TALL = 10  # with this many distinct rows to a column, little can be overfitted
 _PAIRS = 200  # pairs of rows that show how often two agree in a column
 _BY_CHANCE = 0.01  # equal pairs expected, above which equal rows are no surprise
@@ -35,7 +36,7 @@ def number_replicates(X: Any, rows: Indices) -> Indices:
     X = as_csc(X).tocsr() if is_sparse(X) else X
     numbers: dict[int, int] = {}
     units = np.array([numbers.setdefault(key, len(numbers)) for key in _keys(X, rows)])
-    if len(numbers) == n or MOST_COPIES * len(numbers) < n:
+    if len(numbers) == n or _CELLS * X.shape[1] < len(numbers) < n / MOST_COPIES:
         return apart
     return apart if n**2 / 2 * _chance_of_equal_rows(X, rows) > _BY_CHANCE else units
 
@@ -46,13 +47,17 @@ def hide_noise(n: float, p: int) -> bool:
 
 
 def find_replicates(
-    X: Any, y: Floats, options: Options, limits: Limits
+    X: Any, y: Floats, options: Options, limits: Limits, active: int
 ) -> tuple[int, float]:
-    """Return how many rows repeat another, and y's sum of squares among replicates."""
+    """Return how many rows repeat another, and y's sum of squares among replicates.
+
+    A wide X is searched only if its path ends with few columns `active`: the estimate
+    of the noise allows for a smaller loss of rank by itself.
+    """
     weight, (n, p) = options.sample_weight, X.shape
     n = n if weight is None else int(np.count_nonzero(weight))
-    needed = limits.runs_to_the_end and not options.l2 and hide_noise(n, p)
-    if not needed or _plainly_differ(X):
+    needed = hide_noise(n, p) or 2 * active < n <= p
+    if not (needed and limits.runs_to_the_end) or options.l2 or _plainly_differ(X):
         return 0, 0.0
     weight = np.ones(len(y)) if weight is None else weight
     rows = np.flatnonzero(weight)

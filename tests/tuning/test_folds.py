@@ -72,7 +72,7 @@ def test_replicates_share_a_fold(form, markers):
     assert_allclose(lp.cross_validate(form(X), y).error(1), grouped.error(1))
 
 
-@pytest.mark.parametrize(("samples", "copies"), [(8, 4), (5, 2), (3, 5)])
+@pytest.mark.parametrize(("samples", "copies"), [(8, 4), (5, 2), (3, 5), (9, 12)])
 def test_fewer_samples_than_folds_are_a_fold_each(samples, copies):
     rng = np.random.default_rng(0)
     sample = np.arange(samples * copies) % samples
@@ -87,7 +87,7 @@ def test_fewer_samples_than_folds_are_a_fold_each(samples, copies):
     "X",
     [
         np.eye(30)[np.arange(90) % 30],  # the levels of a factor
-        np.tile(regression(15, 20)[0], (6, 1)),  # the cells of a design
+        np.tile(regression(50, 20)[0], (6, 1)),  # the cells of a design
     ],
 )
 def test_equal_rows_that_new_ones_would_repeat_are_dealt_freely(X):

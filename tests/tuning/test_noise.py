@@ -89,6 +89,16 @@ def test_close_replicates_of_every_row_of_a_wide_design():
     assert size(bic(np.r_[X, X], np.r_[y, y + 0.01])) < 20
 
 
+@pytest.mark.parametrize("p", [18, 60, 200])
+def test_many_replicates_of_a_few_samples_of_noise(p):
+    rng, sizes = np.random.default_rng(0), []
+    for _ in range(9):
+        X, y = rng.normal(size=(10, p)), rng.normal(size=10)
+        y = y.repeat(6) + 0.05 * rng.normal(size=60)
+        sizes.append(size(bic(X.repeat(6, axis=0), y)))
+    assert np.median(sizes) <= 2
+
+
 def test_a_tied_response_on_word_counts_is_not_taken_for_a_noiseless_one():
     rng = np.random.default_rng(0)
     for _ in range(20):
