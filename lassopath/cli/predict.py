@@ -51,7 +51,7 @@ def _read(
     copied = [
         [name, *table.data[name].to_pylist()] for name in table.find_all(args.keep)
     ]
-    check_present(names, table.spelling)
+    check_present(encoding, needed, table.spelling)
     X, filled, averaged = encode_new_rows(
         encoding,
         lambda name: table.series(table.find(name)),

@@ -13,7 +13,7 @@ from lassopath.frames.cells import Cells, label_of
 from lassopath.frames.dates import read_dates
 from lassopath.frames.encoding import Column, Values
 from lassopath.frames.levels import read_factor
-from lassopath.frames.numerals import read_numbers
+from lassopath.frames.numerals import TRUTH_UNIT, read_numbers
 from lassopath.frames.source import Source
 from lassopath.frames.text import kind_of_text
 
@@ -76,7 +76,8 @@ def read_column(column: Column, series: nw.Series[Any], source: Source) -> Value
     if column.kind == "date":
         return read_dates(cells)
     values, unit = read_numbers(cells)
-    if unit and unit != column.unit:
+    # A fit on stored booleans records no unit, and a CSV file has them as words.
+    if unit not in ("", column.unit or TRUTH_UNIT):
         fitted = repr(column.unit) if column.unit else "no unit"
         raise cells.error(0, f"is in {unit!r}, but the column has {fitted}")
     return values

@@ -60,8 +60,9 @@ def apply_encoding(
     frame, keys = _open(native)
     columns, missing = encoding.used, frozenset(encoding.missing or ())
     source = Source(encoding.decimal, encoding.day_first, missing)
-    check_present((column.name for column in columns), keys.__contains__)
-    if columns and not source.codes and all(c.kind == "number" for c in columns):
+    check_present(encoding, needed, keys.__contains__)
+    plain = all(c.kind == "number" and c.name in keys for c in columns)
+    if columns and plain and not source.codes:
         position = {name: index for index, name in enumerate(keys)}
         X = _as_block(frame[:, [position[column.name] for column in columns]])
         if X is not None:

@@ -109,7 +109,7 @@ class Encoding:
 
     @property
     def used(self) -> list[Column]:
-        """The columns that new rows must have."""
+        """The columns that give predictors."""
         return [column for column in self.columns if column.kind != "identifier"]
 
     def behind(self, predictors: ArrayLike | None) -> list[Column]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import narwhals as nw
@@ -36,6 +37,8 @@ def encode_new_rows(
 ) -> NewRows:
     """Read the columns behind the `needed` predictors; see `Encoding.apply`."""
     values, gaps, new = {}, {}, {}
+    # It is too late to declare the column a factor, or to drop it.
+    source = replace(source, remedies={**source.remedies, "cell": "correct it"})
     for column in encoding.behind(needed):
         name, series = column.name, series_of(column.name)
         if column.kind == "factor":
@@ -59,9 +62,14 @@ def encode_new_rows(
     )
 
 
-def check_present(names: Iterable[str], is_present: Callable[[str], object]) -> None:
-    """Name the columns of the fit that new rows lack."""
-    if absent := [name for name in names if not is_present(name)]:
+def check_present(
+    encoding: Encoding, needed: ArrayLike | None, is_present: Callable[[str], object]
+) -> None:
+    """Name the columns behind the `needed` predictors that new rows lack."""
+    # Columns that are only numbered all move up if one is left out.
+    numbered = all(column.name.isdecimal() for column in encoding.used)
+    columns = encoding.behind(None if numbered else needed)
+    if absent := [column.name for column in columns if not is_present(column.name)]:
         raise ValueError(f"the new rows lack columns of the fit: {listing(absent)}")
 
 

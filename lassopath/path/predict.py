@@ -43,7 +43,7 @@ def as_rows(
         X = _pick_columns(X, encoding.names if encoding else names)
     elif is_sparse(X):
         X = as_csc(X)
-    else:
+    elif not hasattr(X, "iloc"):  # a pandas Series may hold text, and is refused next
         X = as_real(X, "X")
         check_finite(X, "X")
     if X.ndim == 1:

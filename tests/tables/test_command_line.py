@@ -251,6 +251,13 @@ def test_predict_names_what_does_not_fit(run, trial, table, message):
     assert message in run("predict", "model.npz", "new.csv", status=1)
 
 
+def test_predict_needs_only_the_columns_in_the_model(run):
+    Path("a.csv").write_text("other,x,y\n1,1,2\n0,2,4\n0,3,6\n1,4,8\n")
+    run("fit", "a.csv", "--target", "y", "--lambda", 0, "--save", "m")
+    Path("b.csv").write_text("x\n5\n")
+    assert float(run("predict", "m", "b.csv").split(",")[-1]) == pytest.approx(10)
+
+
 def test_predict_remembers_the_decimal_mark(run):
     Path("a.tsv").write_text("x\ty\n1.000\t1\n3.000\t3\n")
     run("fit", "a.tsv", "--target", "y", "--decimal", ",", "--lambda", 0, "--save", "m")

@@ -365,3 +365,31 @@ def test_sparse_columns_and_periods_beside_text():
     )
     X = lp.lasso_path(frame, [1, 2, 3]).encoding.apply(frame)
     assert X.tolist() == [[0, 0, 0], [2, 31, 1], [0, 59, 0]]
+
+
+@pytest.mark.parametrize("other", [[1.0, 0, 0, 1], list("abab")])
+def test_new_rows_need_only_the_columns_in_the_model(other):
+    frame = pd.DataFrame({"other": other, "dose": [1.0, 2, 3, 4]})
+    model = lp.lasso(frame, [2, 4, 6, 8], 30)
+    assert_allclose(model.predict(frame[["dose"]]), [1, 2, 3, 4])
+    with pytest.raises(ValueError, match="lack columns of the fit: 'dose'"):
+        model.predict(frame[["other"]])
+    with pytest.raises(ValueError, match=r"for one row, use .*iloc"):
+        model.predict(frame.iloc[0])
+    with pytest.raises(ValueError, match=r"'much' is not a number; correct it$"):
+        model.predict(pd.DataFrame({"dose": ["much"]}))
+
+
+def test_numbered_columns_must_all_be_there():
+    model = lp.lasso(pd.DataFrame(np.eye(3)), [0, 5, 0], 1)
+    with pytest.raises(ValueError, match="lack columns of the fit: '2'"):
+        model.predict(pd.DataFrame(np.eye(3)[:, 1:]))
+
+
+def test_a_fit_on_booleans_reads_them_as_words_or_beside_gaps():
+    frame = pd.DataFrame({"lift": [True, False]})
+    model = lp.lasso(frame, [4, 0], 0, missing="impute")
+    for cells in ["TRUE", "false", None], [True, False, None]:
+        assert_allclose(model.predict(pd.DataFrame({"lift": cells})), [4, 0, 2])
+    with pytest.raises(ValueError, match="'TRUE' is among numbers"):
+        model.predict(pd.DataFrame({"lift": ["1", "0", "TRUE"]}))

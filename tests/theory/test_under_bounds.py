@@ -34,7 +34,8 @@ def test_optimality_under_bounds(shape, seeds):
 
 def test_a_bound_excuses_a_correlation_on_its_own_side_only():
     judge = partial(lp.check_optimality, np.eye(2), lam=1, lower=-1, upper=[1, 1e30])
-    assert "Held at a bound" in repr(judge([5, 3], [1, 2]))
+    assert "held at a bound, where |c| may exceed λ: 1" in repr(judge([5, 3], [1, 2]))
+    assert "Outside the values allowed: 'x0'." in repr(judge([5, 3], [4, 2]))
     assert judge([5, 3], [1, 2])
     assert judge([5, 3], [1 - 1e-12, 2])
     assert judge([5, 3], [np.nextafter(1, 2), 2])

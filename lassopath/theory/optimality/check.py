@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lassopath.frames.source import listing
 from lassopath.inputs.arrays import Floats, Indices, as_number
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.result import Result, preview
@@ -69,6 +70,7 @@ class Optimality(Result):
     tol: float
     _few_names: tuple[str, ...]  # of every column, if they are few enough to print
     _held: int
+    _forbidden: tuple[str, ...]
 
     def __bool__(self) -> bool:
         return self.optimal
@@ -89,7 +91,11 @@ class Optimality(Result):
             f"Objective {self.objective:.6g}, duality gap {self.duality_gap:.3g}.",
         ]
         if self._held:
-            lines.append(f"Held at a bound, where |c| may exceed λ: {self._held:,}.")
+            lines.append(
+                f"Coefficients held at a bound, where |c| may exceed λ: {self._held:,}."
+            )
+        if self._forbidden:
+            lines.append(f"Outside the values allowed: {listing(self._forbidden)}.")
         if self.better is not None:
             lines.append(
                 "The conditions hold only because the columns are nearly dependent: "
@@ -206,4 +212,5 @@ def report_on(
         tol,
         problem.names_of(range(problem.p) if problem.p <= _FEW else ()),
         int(np.count_nonzero(b[(b == problem.lower) | (b == problem.upper)])),
+        problem.names_of(np.flatnonzero(problem.forbidden(b))),
     )
