@@ -1,10 +1,12 @@
-"""Users' text, made safe for a terminal, a page or LaTeX, and laid out in columns."""
+"""Showing users' text in a terminal, a page or LaTeX: escaped, listed or in columns."""
 
 from __future__ import annotations
 
 import html
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+PREVIEW_ROWS = 30
 
 _GREEK = (
     "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi "
@@ -50,6 +52,28 @@ def escape_latex(text: str) -> str:
     return printable(text).translate(_LATEX)
 
 
+def counted(count: int, noun: str) -> str:
+    """Spell a count with its noun."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def first_few(items: Iterable[str], limit: int) -> str:
+    """List up to `limit` items, and count the rest."""
+    every = list(items)
+    more = f" and {len(every) - limit:,} more" if len(every) > limit else ""
+    return ", ".join(every[:limit]) + more
+
+
+def list_names(names: Iterable[str]) -> str:
+    """List the first few names, for a result."""
+    return first_few(map(printable, names), 8)
+
+
+def quote_names(names: Iterable[str]) -> str:
+    """Quote the first few names, for an error or a warning."""
+    return first_few(map(repr, names), 10)
+
+
 def display_width(text: str) -> int:
     """Count the terminal cells that `text` takes."""
     if text.isascii():
@@ -69,8 +93,15 @@ def align(rows: Sequence[Sequence[str]], sides: str) -> str:
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
+def preview(headings: Sequence[str], rows: Sequence[Sequence[str]], sides: str) -> str:
+    """Lay out the first rows of a table, and count the rest."""
+    rest = len(rows) - PREVIEW_ROWS
+    more = f"\n... and {rest:,} more" if rest > 0 else ""
+    return align([headings, *rows[:PREVIEW_ROWS]], sides) + more
+
+
 def html_table(rows: Sequence[Sequence[str]], sides: str) -> str:
-    """Lay out the same as an HTML table, whose first row is the heading."""
+    """Lay out rows as an HTML table, whose first row is the heading."""
     styles = [f"text-align:{'left' if side == 'l' else 'right'}" for side in sides]
 
     def row(tag: str, cells: Sequence[str]) -> str:

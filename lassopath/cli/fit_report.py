@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from lassopath.cli.choice import Choice
-from lassopath.cli.report import counted, held_at, paragraph, section
+from lassopath.cli.report import held_at, paragraph, section
 from lassopath.frames.encoding import Column
-from lassopath.frames.source import some
 from lassopath.tables.regression import Regression
-from lassopath.text import align
+from lassopath.text import align, counted, first_few
 
 _NAMES, _LEVELS, _INTERVALS, _COEFFICIENTS = 100, 8, 5, 100
 _ERROR = (
@@ -44,7 +43,9 @@ def reading(file: Path, data: Regression) -> str:
         "Predictors": [f"{len(data.encoding.names):,}"],
     }
     texts = (
-        f"{label}: {some(items, _NAMES)}" for label, items in lines.items() if items
+        f"{label}: {first_few(items, _NAMES)}"
+        for label, items in lines.items()
+        if items
     )
     return section(f"Read {file} ({data.form})", *(paragraph(t, "  ") for t in texts))
 
@@ -53,7 +54,7 @@ def model(choice: Choice, target: str) -> str:
     """Show the chosen model in the original units, and the figures that chose it."""
     figures, facts = choice.figures, []
     if held := held_at(choice.path, choice.lam):
-        facts.append(f"Held at a bound: {some(held, _NAMES)}.")
+        facts.append(f"Held at a bound: {first_few(held, _NAMES)}.")
     if "cv_error" in figures:
         facts.append(_ERROR.format_map(figures))
     if "by_l2" in figures:
@@ -81,7 +82,7 @@ def uniqueness(verdict: dict[str, Any]) -> str:
             "other coefficients may give the same fitted values."
         )
     elif not verdict["unique"]:
-        varying = some(verdict["varying"], _LEVELS) or "their coefficients"
+        varying = first_few(verdict["varying"], _LEVELS) or "their coefficients"
         here = (
             "The chosen model is not unique: other solutions have the same fitted "
             f"values, and differ in {varying}."
@@ -89,7 +90,7 @@ def uniqueness(verdict: dict[str, Any]) -> str:
     if (intervals := verdict["not_unique_on"]) is None:
         return section("Uniqueness", paragraph(here))
     lines = [
-        f"Not unique for λ in {i['label']}: {some(i['varying'], _LEVELS)}"
+        f"Not unique for λ in {i['label']}: {first_few(i['varying'], _LEVELS)}"
         for i in intervals[:_INTERVALS]
     ]
     if len(intervals) > _INTERVALS:
@@ -106,7 +107,9 @@ def selection(found: dict[str, Any]) -> str:
         f"false selection is at most {found['alpha']:g}."
     )
     if references := found["reference_levels"]:
-        facts += f" Levels are compared with the commonest: {some(references, _NAMES)}."
+        facts += (
+            f" Levels are compared with the commonest: {first_few(references, _NAMES)}."
+        )
     rows = [
         (row["name"], f"{row['estimate']:.6g}", f"{row['threshold']:.6g}")
         for row in found["selected"]

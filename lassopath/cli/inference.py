@@ -11,9 +11,9 @@ import numpy as np
 import lassopath as lp
 from lassopath.cli.report import paragraph, section
 from lassopath.cli.selection import tested_columns
-from lassopath.frames.source import some
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tables.regression import Regression
+from lassopath.text import first_few
 
 _ROWS, _NAMES = 20, 100
 
@@ -107,7 +107,7 @@ def _intervals(data: Regression, path: LassoPath, args: Namespace) -> Claim:
         "variables": rows,
     }
     significant = int((found.adjusted_pvalues < 1 - found.level).sum())
-    levels = f"Levels are compared with the commonest: {some(references, _NAMES)}."
+    levels = f"Levels are compared with the commonest: {first_few(references, _NAMES)}."
     table = found.to_text(max(_ROWS, significant))
     text = section("Intervals", table, paragraph(levels) * bool(references))
     return Claim(found, facts, text)

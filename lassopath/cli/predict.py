@@ -9,11 +9,11 @@ import lassopath as lp
 from lassopath.cli import tell
 from lassopath.cli.inputs import blaming, file_options
 from lassopath.cli.output import check_outputs, write_csv
-from lassopath.cli.report import counted
 from lassopath.frames.encoding import Encoding
 from lassopath.frames.new_rows import check_present, encode_new_rows
 from lassopath.tables.libsvm import is_libsvm, read_libsvm_rows
 from lassopath.tables.reading import read_table
+from lassopath.text import counted
 
 
 def run(args: Namespace) -> None:

@@ -8,10 +8,9 @@ from collections.abc import Iterable
 from math import inf
 from pathlib import Path
 
-from lassopath.frames.source import some
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.table import PathTable
-from lassopath.text import printable
+from lassopath.text import counted, first_few, printable
 
 _WIDTH = 88
 _TABLE_ROWS = 16
@@ -34,11 +33,6 @@ def paragraph(text: str, hanging: str = "") -> str:
         break_long_words=False,
         break_on_hyphens=False,
     )
-
-
-def counted(count: int, noun: str) -> str:
-    """Spell a count with its noun."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def written(files: Iterable[Path | None]) -> str:
@@ -79,7 +73,7 @@ def _over_bounds(path: LassoPath) -> str:
     usual = Counter(ends).most_common(1)[0][0]
     pairs = zip(path.feature_names, ends, strict=True)
     parts = [_interval(name, *each) for name, each in pairs if each != usual]
-    text = some(parts, _BOUNDS)
+    text = first_few(parts, _BOUNDS)
     if usual != (-inf, inf):
         text += ", and otherwise " * bool(parts) + _interval("b", *usual)
     return f" over {text}"

@@ -49,7 +49,7 @@ def as_problem(
     if type(X) is np.ndarray:
         X = as_real(X, "X")
     elif is_dask(X):
-        from lassopath.frames.lazy import unpack_dask
+        from lassopath.frames.dask_rows import unpack_dask
 
         weight = options.get("sample_weight")
         X, encoding, known = unpack_dask(X, y=y, sample_weight=weight, groups=groups)

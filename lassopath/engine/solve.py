@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lassopath._kernel.support.pulse import Pulse
+from lassopath.engine.designs.dask import plan_dask
 from lassopath.engine.designs.dense import plan_dense
 from lassopath.engine.designs.gram import as_gram, plan_gram
-from lassopath.engine.designs.lazy import plan_dask
 from lassopath.engine.designs.plan import Plan
 from lassopath.engine.designs.response import CentredY, prepare_response
 from lassopath.engine.designs.sparse import plan_sparse
@@ -21,7 +21,7 @@ from lassopath.engine.follow import follow
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.engine.progress import Progress
 from lassopath.engine.threads import with_borrowed_threads
-from lassopath.frames import check_aligned, is_frame
+from lassopath.frames import check_aligned, column_keys, is_frame
 from lassopath.inputs.arrays import as_count, as_number, is_sparse
 from lassopath.inputs.keywords import lists_options
 from lassopath.inputs.names import as_names
@@ -195,7 +195,7 @@ def lasso_path_gram(
     labels = None
     if is_frame(XtX):
         check_aligned(XtX=XtX, Xty=Xty)
-        labels = getattr(XtX, "column_names", None) or XtX.columns
+        labels = column_keys(XtX)
     feature_names = labels if feature_names is None else feature_names
     gram, xty = as_gram(XtX, Xty)
     p = len(xty)

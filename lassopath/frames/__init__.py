@@ -16,6 +16,7 @@ __all__ = [
     "check_aligned",
     "check_missing",
     "check_unseen",
+    "column_keys",
     "encode",
     "is_frame",
 ]
@@ -30,6 +31,12 @@ def is_frame(X: object) -> bool:
     )
 
 
+def column_keys(frame: Any) -> list[Any]:
+    """Return a frame's column names, which in pandas need not be text."""
+    is_arrow = _is_instance(frame, "pyarrow", "Table")
+    return list(frame.column_names if is_arrow else frame.columns)
+
+
 def encode(
     frame: Any, missing: str = "error", sample_weight: Any = None
 ) -> tuple[NDArray[np.float64], Encoding]:
@@ -40,7 +47,6 @@ def encode(
     """
     from lassopath.frames.encoder import infer_encoding
 
-    check_missing(missing, frame)
     return infer_encoding(frame, missing == "impute", sample_weight)
 
 

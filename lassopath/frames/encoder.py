@@ -10,13 +10,14 @@ import narwhals as nw
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lassopath.frames import check_unseen
+from lassopath.frames import check_unseen, column_keys
 from lassopath.frames.columns import holds_numbers, infer_column, is_row_names
 from lassopath.frames.encoding import Column, Encoding, Values
 from lassopath.frames.fills import trained
 from lassopath.frames.new_rows import check_present, encode_new_rows
-from lassopath.frames.source import Source, listing
+from lassopath.frames.source import Source
 from lassopath.inputs.arrays import as_vector
+from lassopath.text import quote_names
 
 
 def infer_encoding(
@@ -37,7 +38,7 @@ def infer_encoding(
     )
     if left_out := [c.name for c in encoding.columns if c.kind == "identifier"]:
         warnings.warn(
-            f"left out of X, since they only identify rows: {listing(left_out)}; "
+            f"left out of X, since they only identify rows: {quote_names(left_out)}; "
             "a categorical dtype keeps such a column",
             stacklevel=2,
         )
@@ -48,7 +49,7 @@ def infer_encoding(
 def _without_empty(read: list[tuple[Column, Values]]) -> list[tuple[Column, Values]]:
     empty = [column.name for column, values in read if np.isnan(values).all()]
     if empty:
-        warnings.warn(f"left out of X, since empty: {listing(empty)}", stacklevel=2)
+        warnings.warn(f"left out of X, since empty: {quote_names(empty)}", stacklevel=2)
     return [(column, values) for column, values in read if column.name not in empty]
 
 
@@ -79,11 +80,10 @@ def apply_encoding(
 
 def _open(native: Any) -> tuple[nw.DataFrame[Any], dict[str, Any]]:
     """Wrap a frame, and map each name as text to its key: pandas allows any key."""
-    is_arrow = nw.dependencies.is_pyarrow_table(native)
-    keys = list(native.column_names if is_arrow else native.columns)
+    keys = column_keys(native)
     counts = Counter(map(str, keys))
     if repeated := [name for name, count in counts.items() if count > 1]:
-        raise ValueError(f"X has more than one column named {listing(repeated)}")
+        raise ValueError(f"X has more than one column named {quote_names(repeated)}")
     if nw.dependencies.is_pandas_dataframe(native):
         native = _with_plain_dtypes(native)
     return nw.from_native(native, eager_only=True), dict(zip(counts, keys, strict=True))

@@ -11,7 +11,7 @@ import numpy as np
 
 from lassopath.frames.cells import Cells
 from lassopath.frames.encoding import AVERAGE, Column, Values
-from lassopath.frames.source import some
+from lassopath.text import first_few
 
 # Accents, and what joins two words. A sign or a mark beside a digit has a meaning.
 _INCIDENTAL = re.compile(r"[\u0300-\u036f]|(?<=[^\W\d_])[-_ ]+(?=[^\W\d_])")
@@ -30,7 +30,7 @@ def read_factor(cells: Cells, declared: Sequence[str] = ()) -> tuple[Column, Val
     if not merged and (alike := [group for group in spellings if len(group) > 1]):
         warnings.warn(
             f"column {cells.name!r} has levels that differ only in spelling: "
-            f"{some((' and '.join(map(repr, group)) for group in alike), 10)}; "
+            f"{first_few((' and '.join(map(repr, group)) for group in alike), 10)}; "
             f"they stay apart unless you {cells.source.remedies['spellings']}",
             stacklevel=2,
         )

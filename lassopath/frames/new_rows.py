@@ -14,7 +14,8 @@ from lassopath.frames.cells import Cells
 from lassopath.frames.columns import read_column
 from lassopath.frames.encoding import Encoding
 from lassopath.frames.levels import level_indices
-from lassopath.frames.source import Source, listing, some
+from lassopath.frames.source import Source
+from lassopath.text import counted, first_few, quote_names
 
 _LEVELS_LISTED = 100
 
@@ -70,15 +71,14 @@ def check_present(
     numbered = all(column.name.isdecimal() for column in encoding.used)
     columns = encoding.behind(None if numbered else needed)
     if absent := [column.name for column in columns if not is_present(column.name)]:
-        raise ValueError(f"the new rows lack columns of the fit: {listing(absent)}")
+        raise ValueError(f"the new rows lack columns of the fit: {quote_names(absent)}")
 
 
 def _unseen_fault(new: dict[str, dict[str, int]], source: Source) -> str:
-    columns = (
-        f"column {name!r} has "
-        + some((f"{a!r} ({_rows(n)})" for a, n in counts.items()), _LEVELS_LISTED)
-        for name, counts in new.items()
-    )
+    columns = []
+    for name, counts in new.items():
+        levels = (f"{level!r} ({counted(n, 'row')})" for level, n in counts.items())
+        columns.append(f"column {name!r} has {first_few(levels, _LEVELS_LISTED)}")
     remedy = source.remedies["unseen"]
     return f"the fit has not seen some levels: {'; '.join(columns)}; {remedy}"
 
@@ -86,11 +86,7 @@ def _unseen_fault(new: dict[str, dict[str, int]], source: Source) -> str:
 def _gap_fault(gaps: dict[str, NDArray[np.intp]], source: Source) -> str:
     columns = (
         f"column {name!r}, {source.place(int(where[0]))}: the value is missing "
-        f"({_rows(len(where))} in all)"
+        f"({counted(len(where), 'row')} in all)"
         for name, where in gaps.items()
     )
     return f"{'; '.join(columns)}; {source.remedies['missing']}"
-
-
-def _rows(count: int) -> str:
-    return f"{count:,} row{'s' * (count != 1)}"

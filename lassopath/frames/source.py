@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -72,15 +72,3 @@ class Source:
         """Build the error for one cell."""
         advice = f"; {self.remedies[remedy]}" if remedy else ""
         return ValueError(f"column {column!r}, {self.place(row)}: {fault}{advice}")
-
-
-def some(names: Iterable[str], limit: int) -> str:
-    """List the first few names, and count the rest."""
-    every = list(names)
-    more = f" and {len(every) - limit:,} more" if len(every) > limit else ""
-    return ", ".join(every[:limit]) + more
-
-
-def listing(names: Iterable[str]) -> str:
-    """Quote the first few names, for a message."""
-    return some(map(repr, names), 10)

@@ -15,7 +15,6 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
 from lassopath.engine.problem import Problem, as_problem
-from lassopath.inference.active_set.arguments import as_generator
 from lassopath.inference.active_set.null import Flags
 from lassopath.inference.adjusted import Family
 from lassopath.inference.data import (
@@ -29,11 +28,11 @@ from lassopath.inference.data import (
 from lassopath.inference.intervals import Intervals
 from lassopath.inference.noise import Fit, scaled_lasso
 from lassopath.inference.projections import Projections, least_squares, nodewise
-from lassopath.inputs.arrays import Floats, Indices, as_count
+from lassopath.inputs.arrays import Floats, Indices, as_count, as_generator
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.names import names_of
 from lassopath.inputs.options import MEMORY_LIMIT
-from lassopath.path.result import list_names
+from lassopath.text import list_names
 from lassopath.theory.scaled import ScaledProblem
 
 

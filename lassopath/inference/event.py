@@ -20,7 +20,7 @@ def truncations(
     y moves along the direction that changes one estimate by one standard error. The
     selection lasts until one of the Lasso's conditions, each affine in y, fails.
     """
-    lower, upper = _box(scaled)
+    lower, upper = scaled.options.bounds(scaled.p)
     active = np.flatnonzero((coef != 0) & (lower < coef) & (coef < upper))
     if not len(active):
         return active, np.zeros((4, 0))
@@ -51,16 +51,9 @@ def truncations(
     return active, np.array([estimates, errors, *np.maximum(gaps, _LEAST_GAP)])
 
 
-def _box(scaled: ScaledProblem) -> tuple[Floats, Floats]:
-    lower, upper = scaled.options.lower, scaled.options.upper
-    if lower is None or upper is None:
-        return np.full(scaled.p, -np.inf), np.full(scaled.p, np.inf)
-    return lower, upper
-
-
 def _coefficient_ranges(scaled: ScaledProblem, coef: Floats, active: Indices) -> Floats:
     """Return how far each can fall and rise: to a bound or, if penalised, to zero."""
-    (lower, upper), penalised = _box(scaled), scaled.weights > 0
+    (lower, upper), penalised = scaled.options.bounds(scaled.p), scaled.weights > 0
     lower = np.where(penalised & (coef > 0), 0, lower)
     upper = np.where(penalised & (coef < 0), 0, upper)
     return np.asarray(
@@ -70,7 +63,7 @@ def _coefficient_ranges(scaled: ScaledProblem, coef: Floats, active: Indices) ->
 
 def _correlation_ranges(scaled: ScaledProblem, coef: Floats, lam: float) -> Floats:
     """Return how far each can fall and rise before a coefficient at rest would move."""
-    (lower, upper), reach = _box(scaled), scaled.bounds(lam)
+    (lower, upper), reach = scaled.options.bounds(scaled.p), scaled.bounds(lam)
     least = np.where(coef == lower, -np.inf, np.where(coef > 0, reach, -reach))
     most = np.where(coef == upper, np.inf, np.where(coef < 0, -reach, reach))
     correlations = scaled.correlations(coef * scaled.scales)

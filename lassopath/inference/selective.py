@@ -18,7 +18,6 @@ from scipy.special import ndtri, stdtrit
 from lassopath.engine.problem import as_problem
 from lassopath.engine.solve import solve
 from lassopath.inference import truncated
-from lassopath.inference.active_set.arguments import as_generator
 from lassopath.inference.data import (
     as_deviation,
     as_level,
@@ -29,7 +28,7 @@ from lassopath.inference.event import truncations
 from lassopath.inference.intervals import Intervals
 from lassopath.inference.noise import scaled_lasso
 from lassopath.inference.resampling import departs_from_gaussian, largest_resampled
-from lassopath.inputs.arrays import Floats, as_number, row_blocks
+from lassopath.inputs.arrays import Floats, as_generator, as_number, row_blocks
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
 from lassopath.theory.scaled import ScaledProblem

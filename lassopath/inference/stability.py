@@ -19,15 +19,15 @@ from scipy import sparse
 from lassopath.engine.problem import as_problem
 from lassopath.errors import import_extra
 from lassopath.frames import check_aligned
-from lassopath.inference.active_set.arguments import as_generator
 from lassopath.inference.active_set.null import Flags
 from lassopath.inference.data import FEWEST_ROWS, scaled_view
 from lassopath.inference.halves import Entries, first_duplicates, first_entries
 from lassopath.inference.intervals import SHOWN, summary
-from lassopath.inputs.arrays import Floats, Indices, as_count, as_number
+from lassopath.inputs.arrays import Floats, Indices, as_count, as_generator, as_number
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.replicates import number_replicates
-from lassopath.path.result import Result, list_names
+from lassopath.path.result import Result
+from lassopath.text import list_names
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.tuning.splits import check_groups, number_groups
 from lassopath.tuning.workers import check_jobs, run_all

@@ -182,6 +182,14 @@ def as_count(value: Any, name: str, least: int = 0) -> int:
     return operator.index(value)
 
 
+def as_generator(rng: Any) -> np.random.Generator:
+    """Return NumPy's generator for a seed, a generator or None."""
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"rng must be a seed or a Generator, got {rng!r}") from None
+
+
 def check_choice(value: Any, name: str, choices: Collection[str]) -> None:
     """Refuse a value that is not one of the choices."""
     if not isinstance(value, str) or value not in choices:

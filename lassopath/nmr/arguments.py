@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lassopath.frames import is_frame
+from lassopath.frames import column_keys, is_frame
 from lassopath.inference.active_set.arguments import as_columns
 from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import (
@@ -77,7 +77,7 @@ def column_labels(table: Any) -> tuple[str, ...] | None:
         name = getattr(table, "name", None)
         is_series = hasattr(table, "to_frame") and np.ndim(table) == 1
         return (name,) if is_series and name and isinstance(name, str) else None
-    return tuple(map(str, getattr(table, "column_names", None) or table.columns))
+    return tuple(map(str, column_keys(table)))
 
 
 def compound_names(names: Any, library: Any, count: int) -> tuple[str, ...]:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lassopath.inference.active_set.arguments import as_chance, as_generator
+from lassopath.inference.active_set.arguments import as_chance
 from lassopath.inference.active_set.null import Flags
-from lassopath.inputs.arrays import Floats, as_flag, as_number
+from lassopath.inputs.arrays import Floats, as_flag, as_generator, as_number
 from lassopath.inputs.keywords import lists_options
 from lassopath.nmr import arguments
 from lassopath.nmr.analysis import Method, analyse

@@ -15,8 +15,8 @@ from lassopath.errors import import_extra
 from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.nmr.arguments import points_between
-from lassopath.path.result import Result, preview
-from lassopath.text import align
+from lassopath.path.result import Result
+from lassopath.text import align, preview
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,8 +10,7 @@ import numpy as np
 from scipy.signal import lfilter
 from scipy.special import binom
 
-from lassopath.inference.active_set.arguments import as_generator
-from lassopath.inputs.arrays import Floats, as_count, as_number
+from lassopath.inputs.arrays import Floats, as_count, as_generator, as_number
 from lassopath.path.result import Result
 
 _PPM = (0.5, 4.4, 6500)

@@ -27,26 +27,25 @@ class Knots(NamedTuple):
     rss: Floats
     left_out: NDArray[np.bool_]
 
-    def frozen(self) -> Knots:
-        """Make the arrays read-only."""
-        return self.head(len(self.lambdas))
-
     def head(self, count: int) -> Knots:
         """Keep the first `count` knots."""
-        end = self.starts[count]
-        sizes = count, count + 1, end, end, count, count
-        pairs: Any = zip(self, sizes, strict=True)
-        return Knots._make(read_only(array[:size]) for array, size in pairs)
+        return self._part(0, count)
 
     def last(self) -> Knots:
         """Return a copy of the last knot alone."""
-        start = self.starts[-2]
-        kept = -1, -2, start, start, -1, -1
-        last = Knots._make(
-            array[k:].copy() for array, k in zip(self, kept, strict=True)
+        count = len(self.lambdas)
+        return Knots._make(array.copy() for array in self._part(count - 1, count))
+
+    def _part(self, first: int, stop: int) -> Knots:
+        entries = slice(self.starts[first], self.starts[stop])
+        return Knots(
+            self.lambdas[first:stop],
+            read_only(self.starts[first : stop + 1] - entries.start),
+            self.features[entries],
+            self.values[entries],
+            self.rss[first:stop],
+            self.left_out[first:stop],
         )
-        last.starts[:] -= start
-        return last
 
     def at(self, k: int) -> tuple[NDArray[np.int32], Floats]:
         """Return the columns and values of knot k's nonzero coefficients."""

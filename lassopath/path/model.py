@@ -17,9 +17,7 @@ from lassopath.inputs.names import names_of
 from lassopath.path.knots import sparse_columns
 from lassopath.path.predict import as_rows, fitted_values
 from lassopath.path.result import Result
-from lassopath.text import align, html_table
-
-_PREVIEW_ROWS = 30
+from lassopath.text import PREVIEW_ROWS, align, html_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,10 +77,10 @@ class Model(Result):
         return self.to_text()
 
     def __repr__(self) -> str:
-        return self.to_text(_PREVIEW_ROWS)
+        return self.to_text(PREVIEW_ROWS)
 
     def _repr_html_(self) -> str:
-        lines, sides, note = self._layout(_PREVIEW_ROWS)
+        lines, sides, note = self._layout(PREVIEW_ROWS)
         table = html_table(lines, sides) if len(lines) > 1 else ""
         return f"<p>{html.escape(self._title())}</p>\n{table}<p>{note}</p>"
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lassopath.frames import Encoding, check_unseen, is_frame
-from lassopath.frames.lazy import as_dask_array
+from lassopath.frames.dask_rows import as_dask_array
 from lassopath.inputs.arrays import (
     Floats,
     Indices,
@@ -20,6 +20,7 @@ from lassopath.inputs.arrays import (
     row_blocks,
 )
 from lassopath.inputs.sparse import as_csc
+from lassopath.text import quote_names
 
 if TYPE_CHECKING:
     from lassopath.path.lasso_path import LassoPath
@@ -74,5 +75,5 @@ def _pick_columns(X: Any, names: tuple[str, ...] | None) -> Any:
         return X
     keys = {str(key): key for key in X.columns}
     if missing := [name for name in names if name not in keys]:
-        raise ValueError(f"X lacks the columns {', '.join(map(repr, missing))}")
+        raise ValueError(f"X lacks the columns {quote_names(missing)}")
     return X[[keys[name] for name in names]]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lassopath.inputs.arrays import Floats
+from lassopath.inputs.arrays import Floats, read_only
 
 if TYPE_CHECKING:
     from lassopath.path.lasso_path import LassoPath
@@ -70,5 +70,5 @@ def rss_from_optimality(path: LassoPath, gram: Floats, xty: Floats) -> LassoPath
         held = options.holds(j, b)
         c[held] = xty[j[held]] - gram[np.ix_(j[held], j)] @ b
         explained[k] = b @ (xty[j] + c)
-    rss = (path.total_ss - explained).clip(min=0)
-    return replace(path, knots=path.knots._replace(rss=rss).frozen())
+    rss = read_only((path.total_ss - explained).clip(min=0))
+    return replace(path, knots=path.knots._replace(rss=rss))

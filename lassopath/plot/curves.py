@@ -12,6 +12,7 @@ from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
 from lassopath.plot.lines import draw_level
 from lassopath.plot.style import colour, colours, get_axes, ink
+from lassopath.text import counted
 from lassopath.tuning.criteria import LABELS, InformationCriterion
 from lassopath.tuning.cross_validation import CrossValidation
 
@@ -161,8 +162,8 @@ def _draw_axis(
 def _mark(
     ax: Axes, axis: Abscissa, lam: float, value: float, rule: str, rank: int
 ) -> None:
-    count = len(axis.path.support(lam))
-    label = rf"{rule}: $\lambda$ = {lam:.4g}, {count} variable{'s' * (count != 1)}"
+    size = counted(len(axis.path.support(lam)), "variable")
+    label = rf"{rule}: $\lambda$ = {lam:.4g}, {size}"
     at, shade = axis.position(lam), colour(rank)
     ax.axvline(at, color=shade, linewidth=1, linestyle="--")
     ax.plot(at, value, " os"[rank], color=shade, label=label, gid=rule, clip_on=False)

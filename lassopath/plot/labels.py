@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -47,11 +47,15 @@ def shortened(name: str, others: list[str], longest: int = _LONGEST) -> str:
     if len(name) <= longest:
         return name
     half = longest // 2
-    prefixes = (commonprefix([name, other]) for other in others if other != name)
-    shared = max(map(len, prefixes), default=0)
+    shared = max((_shared(name, other) for other in others if other != name), default=0)
     start = shared if half <= shared < len(name) - half else len(name) - half
     ending = "…" if start + half < len(name) else ""
     return f"{name[:half]}…{name[start : start + half]}{ending}"
+
+
+def _shared(name: str, other: str) -> int:
+    """Count the characters that two names have in common at their start."""
+    return sum(takewhile(bool, (a == b for a, b in zip(name, other, strict=False))))
 
 
 def name_ends(ax: Axes, lines: Sequence[Line2D], side: int = RIGHT) -> None:

@@ -13,9 +13,9 @@ from lassopath.frames.cells import Cells
 from lassopath.frames.columns import Declared, infer_column
 from lassopath.frames.encoding import Column, Encoding, Values, check_finite
 from lassopath.frames.fills import trained
-from lassopath.frames.source import some
 from lassopath.tables.table import Table
 from lassopath.tables.totals import summary_rows
+from lassopath.text import first_few
 
 _COUNTER = re.compile(r"id|index|row|obs|order", re.IGNORECASE)
 
@@ -162,7 +162,7 @@ def _gap_error(
     gaps: dict[str, int], incomplete: int, rows: int, first: int
 ) -> ValueError:
     """Build the error that counts the gaps and lists the choices."""
-    counts = some((f"{name!r} {count}" for name, count in gaps.items()), 30)
+    counts = first_few((f"{name!r} {count}" for name, count in gaps.items()), 30)
     drop = f"--missing drop (leaves {rows - incomplete} rows), " * (rows > incomplete)
     return ValueError(
         f"predictors are missing in {incomplete} of {rows} rows, first in row {first} "

@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 
 from lassopath.frames.cells import label_of
 from lassopath.frames.columns import is_row_names
-from lassopath.frames.source import Source, listing
+from lassopath.frames.source import Source
+from lassopath.text import quote_names
 
 MISSING_WORDS = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null")
 
@@ -106,7 +107,7 @@ class Table:
                 index += [names[position]] * (rank == 0)
         counts = Counter(names.values())
         if repeated := [name for name, count in counts.items() if count > 1]:
-            raise ValueError(f"several columns are named {listing(repeated)}")
+            raise ValueError(f"several columns are named {quote_names(repeated)}")
         data = data.select(list(names)).rename_columns(list(names.values()))
         return cls(data, rows, form, options, tuple(notes), tuple(index))
 
@@ -142,7 +143,9 @@ class Table:
         if label_of(name) in found:
             return label_of(name)
         if len(found) > 1:
-            raise ValueError(f"{name!r} could be any of the columns {listing(found)}")
+            raise ValueError(
+                f"{name!r} could be any of the columns {quote_names(found)}"
+            )
         return found[0] if found else None
 
     def find(self, name: str) -> str:
@@ -192,4 +195,4 @@ def no_such_column(name: str, names: Sequence[str]) -> str:
     by_key = {name_key(other): other for other in names}
     if close := get_close_matches(name_key(name), by_key, n=1):
         return f"no column is named {name!r}; did you mean {by_key[close[0]]!r}?"
-    return f"no column is named {name!r}; the columns are {listing(names)}"
+    return f"no column is named {name!r}; the columns are {quote_names(names)}"

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lassopath.errors import import_extra
-from lassopath.frames.source import listing
 from lassopath.tables.grid import read_grid, transposed
 from lassopath.tables.header import check_header, no_header
 from lassopath.tables.layout import HEAD_ROWS, Layout, Rows, find_layout, is_number
 from lassopath.tables.table import FileOptions, Table, name_key
+from lassopath.text import quote_names
 
 
 def read_workbook(
@@ -37,7 +37,9 @@ def _load_sheets(file: Path, wanted: str | None) -> dict[str, Rows]:
             ]
             chosen = [n for n in names if not wanted or name_key(n) == name_key(wanted)]
             if not chosen:
-                raise ValueError(f"no sheet is named {wanted!r}, only {listing(names)}")
+                raise ValueError(
+                    f"no sheet is named {wanted!r}, only {quote_names(names)}"
+                )
             sheets = (
                 book.get_sheet_by_name(n, load_merged_cells=False) for n in chosen
             )
@@ -59,7 +61,9 @@ def _choose_sheet(
     # A sheet of notes can name the target too, but has no numbers under the name.
     names = [n for n in layouts if _has_numbers(layouts[n], anchors)] or list(layouts)
     if len(names) > 1:
-        raise ValueError(f"the table could be in {listing(names)}; choose with --sheet")
+        raise ValueError(
+            f"the table could be in {quote_names(names)}; choose with --sheet"
+        )
     return names[0], layouts[names[0]]
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lassopath.engine.problem import Problem
-from lassopath.inputs.arrays import Floats, Indices, as_count, first_place
+from lassopath.inputs.arrays import Floats, Indices, as_count, as_generator, first_place
 from lassopath.inputs.replicates import number_replicates
 
 
@@ -103,10 +103,7 @@ def _deal(folds: int, rows: Indices, units: Indices, rng: Any) -> list[Split]:
     """
     count = int(units.max()) + 1
     if folds < count:
-        try:
-            units = np.random.default_rng(rng).permutation(count)[units] % folds
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"rng must be a seed or a Generator: {error}") from None
+        units = as_generator(rng).permutation(count)[units] % folds
     ends = np.bincount(units).cumsum()[:-1]
     return list(map(Split, np.split(rows[units.argsort(kind="stable")], ends)))
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
 from lassopath.inputs.arrays import Floats, as_matrix, as_number, as_real, check_finite
 
 
@@ -15,14 +13,6 @@ def as_chance(value: Any, name: str) -> float:
     if not 0 < chance < 0.5:
         raise ValueError(f"{name} must lie strictly between 0 and 0.5, got {chance:g}")
     return chance
-
-
-def as_generator(rng: Any) -> np.random.Generator:
-    """Return NumPy's generator for a seed, a generator or None."""
-    try:
-        return np.random.default_rng(rng)
-    except (TypeError, ValueError) as error:
-        raise type(error)(f"rng must be a seed or a Generator, got {rng!r}") from None
 
 
 def as_columns(values: Any, name: str, rows: int, per: str) -> tuple[Floats, bool]:

@@ -10,14 +10,19 @@ from lassopath.frames import check_aligned, check_missing, encode, is_frame
 from lassopath.inference.active_set.arguments import (
     as_chance,
     as_covariance,
-    as_generator,
 )
 from lassopath.inference.active_set.calibration import METHODS, calibrate
 from lassopath.inference.active_set.estimator import check_size, efficient_estimator
 from lassopath.inference.active_set.null import NullLaw
 from lassopath.inference.active_set.rule import ActiveSetRule
 from lassopath.inference.data import reference_levels
-from lassopath.inputs.arrays import as_flag, as_matrix, check_choice, is_sparse
+from lassopath.inputs.arrays import (
+    as_flag,
+    as_generator,
+    as_matrix,
+    check_choice,
+    is_sparse,
+)
 from lassopath.inputs.names import as_names, names_of
 from lassopath.inputs.sparse import as_csc
 

@@ -10,9 +10,9 @@ import numpy as np
 from scipy import linalg
 from scipy.linalg.lapack import dpotrf, dtrtri
 
-from lassopath.frames.source import some
 from lassopath.inference.resampling import unit_residuals
 from lassopath.inputs.arrays import Floats
+from lassopath.text import first_few
 
 _EPS = float(np.finfo(float).eps)
 _MOST_NAMES, _MOST_REMOVALS = 12, 200
@@ -171,11 +171,11 @@ def invert(
     preference = np.linspace(0.5, 1, len(labels))
     preference[0] = 1e-8  # which may be the intercept
     pivots = linalg.qr(null_space * preference, mode="r", pivoting=True)[1]
-    surplus = some(
+    surplus = first_few(
         (labels[j] for j in sorted(pivots[: len(null_space)])), _MOST_REMOVALS
     )
     raise ValueError(
         f"{name} must have full column rank, and removing {surplus} is enough"
         f"{advice and '; ' + advice}. These columns are zero or linearly dependent: "
-        f"{some(involved, _MOST_NAMES)}"
+        f"{first_few(involved, _MOST_NAMES)}"
     )

@@ -10,7 +10,8 @@ import numpy as np
 from lassopath.errors import import_extra
 from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats, as_count
-from lassopath.path.result import Result, preview
+from lassopath.path.result import Result
+from lassopath.text import preview
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

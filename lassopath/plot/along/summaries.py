@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from lassopath.frames.lazy import unpack_dask
+from lassopath.frames.dask_rows import unpack_dask
 from lassopath.inputs.arrays import as_vector, is_dask
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.predict import as_rows

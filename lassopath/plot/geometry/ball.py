@@ -44,7 +44,7 @@ class _Loss(NamedTuple):
         shares = np.cos(np.linspace(0, np.pi, 25))
         shifts, radii = self._slices(2, radius, reach, shares)
         rings = np.array([self.ring(left, reach) for left in radii])
-        return rings + shifts[:, None, None] * self.axes[2]
+        return np.asarray(rings + shifts[:, None, None] * self.axes[2])
 
     def _slices(
         self, axis: int, radius: float, reach: float, shares: Floats

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from lassopath.frames.source import listing
 from lassopath.inputs.arrays import Floats, Indices, as_number
 from lassopath.inputs.keywords import given_options, lists_options
-from lassopath.path.result import Result, preview
+from lassopath.path.result import Result
+from lassopath.text import preview
 from lassopath.theory.optimality.conditions import misalignment, violations
 from lassopath.theory.optimality.duality import better_fit, duality_gap
 from lassopath.theory.scaled import ScaledProblem

@@ -13,7 +13,8 @@ from scipy import linalg
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.lasso_path import LassoPath
-from lassopath.path.result import Result, list_names
+from lassopath.path.result import Result
+from lassopath.text import list_names
 from lassopath.theory.optimality.duality import MOST_PROJECTED, project_off
 from lassopath.theory.paths import at_knot, path_to, problem_of
 from lassopath.theory.pursuit.limit import Limit

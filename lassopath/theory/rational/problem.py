@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lassopath.engine.problem import Problem, as_problem
-from lassopath.frames import check_aligned, is_frame
+from lassopath.frames import check_aligned, column_keys, is_frame
 from lassopath.inputs.arrays import check_matrix_shape, is_sparse
 from lassopath.inputs.names import as_names, by_name, names_of
 from lassopath.inputs.sparse import well_formed
@@ -34,7 +34,7 @@ def read_exactly(
     check_aligned(X=X, y=y, sample_weight=options.get("sample_weight"))
     names = options.pop("feature_names", None)
     if names is None and is_frame(X):
-        names = getattr(X, "column_names", None) or X.columns
+        names = column_keys(X)
     X, y = _as_matrix(X), as_fractions(y, "y")
     if (given := options.get("penalty_weights")) is not None:
         options["penalty_weights"] = by_name(given, "penalty_weights", names, 1)

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from lassopath.inputs.arrays import Floats, Indices, as_number
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.lasso_path import LassoPath
-from lassopath.path.result import Result, preview
+from lassopath.path.result import Result
+from lassopath.text import preview
 from lassopath.theory.paths import at_knot, path_to, problem_of
 from lassopath.theory.scaled import ScaledProblem, check_lasso
 from lassopath.theory.solutions.left_out import LeftOut

@@ -46,7 +46,7 @@ def candidates(problem: ScaledProblem, deadline: float) -> Iterator[Floats]:
                 "That is too many to enumerate, and the integer program takes at most "
                 f"{MOST_COLUMNS}, with no constraint on their signs"
             )
-        yield from (np.bincount(columns, signs, problem.p) for signs in found)
+        yield from (_on_columns(signs, columns, problem.p) for signs in found)
 
 
 def _repeated_columns(problem: ScaledProblem, kept: Indices) -> Iterator[Floats]:
@@ -64,7 +64,7 @@ def _repeated_columns(problem: ScaledProblem, kept: Indices) -> Iterator[Floats]
         pair = order[at : at + 2]
         signs = np.sign(seen[pair])
         signs *= -1 if (signs * only[pair] < 0).any() else 1
-        yield np.bincount(kept[pair], problem.signs(signs, kept[pair]), problem.p)
+        yield _on_columns(problem.signs(signs, kept[pair]), kept[pair], problem.p)
 
 
 def _trials(problem: ScaledProblem, deadline: float) -> Iterator[Floats]:
@@ -89,6 +89,13 @@ def _dependent_groups(
     for rows, some in linked_groups(coordinates):
         block = np.hstack([np.eye(len(rows)), coordinates[np.ix_(rows, some)]])
         yield kept[np.concatenate([basis[rows], others[some]])], block
+
+
+def _on_columns(signs: Floats, columns: Indices, p: int) -> Floats:
+    """Return p signs, which are zero outside these columns."""
+    every = np.zeros(p)
+    every[columns] = signs
+    return every
 
 
 def _too_large(reason: str) -> ValueError:

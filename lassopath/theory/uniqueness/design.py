@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from lassopath.errors import CertificationError
 from lassopath.inputs.arrays import Floats, as_number
 from lassopath.inputs.keywords import given_options, lists_options
-from lassopath.path.result import Result, list_names
+from lassopath.path.result import Result
+from lassopath.text import list_names
 from lassopath.theory.optimality.check import report_on
 from lassopath.theory.pursuit.limit import limit_for_signs
 from lassopath.theory.scaled import ScaledProblem, check_lasso

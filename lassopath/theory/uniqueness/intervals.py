@@ -16,7 +16,8 @@ from lassopath.inputs.arrays import as_number
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
-from lassopath.path.result import Result, list_names, preview
+from lassopath.path.result import Result
+from lassopath.text import list_names, preview
 from lassopath.theory.paths import problem_of
 from lassopath.theory.scaled import ScaledProblem, check_lasso
 from lassopath.theory.tolerances import SAME_KNOT
