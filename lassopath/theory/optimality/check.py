@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lassopath.frames.source import listing
 from lassopath.inputs.arrays import Floats, Indices, as_number
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.result import Result
-from lassopath.text import preview
+from lassopath.text import preview, quote_names
 from lassopath.theory.optimality.conditions import misalignment, violations
 from lassopath.theory.optimality.duality import better_fit, duality_gap
 from lassopath.theory.scaled import ScaledProblem
@@ -96,7 +95,7 @@ class Optimality(Result):
                 f"Coefficients held at a bound, where |c| may exceed λ: {self._held:,}."
             )
         if self._forbidden:
-            lines.append(f"Outside the values allowed: {listing(self._forbidden)}.")
+            lines.append(f"Outside the values allowed: {quote_names(self._forbidden)}.")
         if self.better is not None:
             lines.append(
                 "The conditions hold only because the columns are nearly dependent: "
