@@ -59,8 +59,9 @@ LOOP double event_odds(ptrdiff_t m, Motion now, double lam, double floor,
         double edge = smaller(larger(copysign(INFINITY, heading), low), high);
         double resting = 1 - active;
         double gap = (active + resting * lam) * edge - state;
-        double speed = target - (active != 0 ? edge : 0), ratio = gap / speed;
-        ratio = speed * copysign(1, heading) > resting * floor ? ratio : INFINITY;
+        double speed = target - (active != 0 ? edge : 0);
+        double too_slow = resting * floor - speed * copysign(1, heading);
+        double ratio = larger(copysign(INFINITY, too_slow), gap / speed);
         odds[i] = ratio;
         least = smaller(ratio, least);
     }
