@@ -1,5 +1,7 @@
 """Finding a knot again from the data, where rounding leaves its ties in doubt."""
 
+from libc.math cimport fabs
+
 from lassopath._kernel import tolerances
 
 cdef double DOUBT = tolerances.DOUBT
@@ -8,8 +10,12 @@ cdef double ROUNDED = tolerances.ROUNDED
 cdef double TIE = tolerances.TIE
 
 
-cdef class Refiner:
-    """Each repair keeps its result only if every state stays within its edges."""
+cdef class Refiner(Owner):
+    """Each repair keeps its result only if every state stays within its edges.
+
+    The near copy of an active column stays near its edge from knot to knot. `apart`
+    lists, in order, those whose gap the last refinement found to be real.
+    """
 
     def __init__(self, Events events):
         self.events, self.basis, self.segment = events, events.basis, events.segment
@@ -17,13 +23,23 @@ cdef class Refiner:
 
     cdef bint is_ambiguous(self) noexcept nogil:
         """Tell whether a near event is too far to merge, yet within rounding."""
-        cdef Py_ssize_t slot
+        cdef Py_ssize_t slot, k = 0
         cdef double scale = self.segment.state_scale, gap
         for slot in self.segment.near[:self.segment.near_count]:
             gap = 0 if slot == self.events.slot else self.segment.gap(slot)
             if gap > TIE * scale and (self.segment.active[slot] or gap < DOUBT * scale):
-                return True
+                while k < self.apart_count and self.apart[k] < slot:
+                    k += 1
+                if not (k < self.apart_count and self.apart[k] == slot):
+                    return True
+                if not self.keeps_apart(slot):
+                    return True
         return False
+
+    cdef bint keeps_apart(self, Py_ssize_t slot) noexcept nogil:
+        """Tell whether a resting variable is off its edge, and too slow to be due."""
+        return not self.segment.active[slot] and self.segment.gap(slot) > max(
+            TIE * self.segment.state_scale, NEAR * fabs(self.segment.speed(slot)))
 
     cdef bint is_feasible(self) noexcept nogil:
         cdef double limit = -TIE * self.segment.scale(self.segment.state)
@@ -35,6 +51,7 @@ cdef class Refiner:
 
     cdef int refine(self, double lowest, double highest) except -1 nogil:
         """Refine the point just reached, whose λ must stay between the limits."""
+        cdef Py_ssize_t slot
         if self.events.slot < 0:
             self.refine_state()
         else:
@@ -42,6 +59,11 @@ cdef class Refiner:
         self.settle_among(lowest)
         self.merge_departures()
         self.segment.survey()
+        self.apart = self.indices(self.apart, self.segment.near_count | 63)
+        self.apart_count = 0
+        for slot in self.segment.near[:self.segment.near_count]:
+            self.apart[self.apart_count] = slot
+            self.apart_count += self.keeps_apart(slot)
         return 0
 
     cdef int refine_state(self) except -1 nogil:

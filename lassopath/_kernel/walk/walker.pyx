@@ -43,7 +43,7 @@ cdef class Walker(Owner):
         """Fit the unpenalised variables and go to λmax; return False on failure."""
         self.segment.extend(0)
         self.basis.reset()
-        self.events.full_rank = False
+        self.events.full_rank, self.refiner.apart_count = False, 0
         self.segment.lam = self.events.resolution = self.stalls = 0
         if self.design.columns.given_weight:
             self.enter_free()
@@ -65,7 +65,7 @@ cdef class Walker(Owner):
     cdef bint resume(self, Record record, bint rebuild) except -1 nogil:
         """Go to the last recorded knot; return False if its support is dependent."""
         cdef Py_ssize_t last = record.count - 1
-        self.ties.count = self.ties.departures = 0
+        self.ties.count = self.ties.departures = self.refiner.apart_count = 0
         self.departed, self.events.slot = record.has_departure[last], -1
         if rebuild:
             self.events.resolution = self.stalls = 0
