@@ -19,7 +19,7 @@ from lassopath.inputs.sparse import as_csc, well_formed
 _X_CHECKS = {"accept_sparse": ["csc", "csr"], "ensure_all_finite": False}
 
 
-def sound(X: Any) -> Any:
+def check_indices(X: Any) -> Any:
     """Check sparse indices before scikit-learn converts the array."""
     return well_formed(X) if is_sparse(X) and X.ndim == 2 and all(X.shape) else X
 
@@ -58,7 +58,7 @@ class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     @cached_property
     def active_(self) -> Any:
         """The columns of the model, in order of entry."""
-        return self._built("active_", Steps.active, "_models")
+        return self._built("active_", Steps.active)
 
     def predict(self, X: Any) -> Floats:
         """Return the predictions for some rows.
@@ -72,7 +72,7 @@ class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         array of shape (rows,) or (rows, targets)
         """
         check_is_fitted(self, "coef_")
-        X = validate_data(self, sound(X), reset=False, **_X_CHECKS)
+        X = validate_data(self, check_indices(X), reset=False, **_X_CHECKS)
         if is_sparse(X):
             X = as_csc(X)
         else:
@@ -81,47 +81,41 @@ class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return fitted
 
     def _validate(self, X: Any, y: Any, multi_output: bool = False) -> tuple[Any, Any]:
-        X, y = validate_data(
-            self, sound(X), y, y_numeric=True, multi_output=multi_output, **_X_CHECKS
-        )
+        y_checks = {"y_numeric": True, "multi_output": multi_output}
+        X, y = validate_data(self, check_indices(X), y, **_X_CHECKS, **y_checks)
         return as_csc(X) if is_sparse(X) else X, as_real(y, "y")
 
-    def _options(self, sample_weight: Any, n: int) -> dict[str, Any]:
+    def _problem(self, X: Any, y: Any, sample_weight: Any) -> Problem:
         if sample_weight is not None:
             sample_weight = as_real(sample_weight, "sample_weight")
             if sample_weight.ndim == 0:
-                sample_weight = np.full(n, sample_weight)
-        return {
-            "fit_intercept": self.fit_intercept,
-            "positive": self.positive,
-            "sample_weight": sample_weight,
-        }
+                sample_weight = np.full(len(y), sample_weight)
+        return as_problem(
+            X,
+            y,
+            fit_intercept=self.fit_intercept,
+            sample_weight=sample_weight,
+            positive=self.positive,
+            method=self.method,
+        )
 
-    def _problem(self, X: Any, y: Any, sample_weight: Any) -> Problem:
-        options = self._options(sample_weight, len(y))
-        return as_problem(X, y, method=self.method, **options)
-
-    def _adopt(self, steps: list[Steps], chosen: Steps | None = None) -> None:
-        """Set the fitted attributes, with the model at each end or at `chosen`."""
-        models = steps if chosen is None else [chosen]
-        coefs = np.array([each.path.coef(each.lam) for each in models])
-        intercepts = np.array([each.path.intercept(each.lam) for each in models])
+    def _adopt(self, steps: list[Steps]) -> None:
+        """Keep a path for each target, and take the model at its end."""
+        coefs = np.array([each.path.coef(each.lam) for each in steps])
+        intercepts = np.array([each.path.intercept(each.lam) for each in steps])
         self._set_model(per_target(coefs), per_target(intercepts))
-        self._steps, self._models = steps, models
+        self._steps = steps
 
     def _set_model(self, coef: Floats, intercept: Any) -> None:
         """Take a new model, and forget the paths of the last."""
-        self.coef_, self.intercept_ = coef, intercept
-        self._steps = self._models = []
+        self.coef_, self.intercept_, self._steps = coef, intercept, []
         for name in "alphas_", "n_iter_", "coef_path_", "active_":
             self.__dict__.pop(name, None)
 
-    def _built(
-        self, name: str, build: Callable[[Steps], Any], source: str = "_steps"
-    ) -> Any:
-        if not getattr(self, source, None):
+    def _built(self, name: str, build: Callable[[Steps], Any]) -> Any:
+        if not getattr(self, "_steps", None):
             raise AttributeError(f"{name} needs a fit that keeps its path")
-        return per_target(list(map(build, getattr(self, source))))
+        return per_target([build(each) for each in self._steps])
 
 
 def per_target(values: Any) -> Any:

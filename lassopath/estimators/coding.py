@@ -7,7 +7,7 @@ from typing import Any
 from sklearn.utils import check_array
 
 from lassopath.engine.lasso import lasso
-from lassopath.estimators.base import sound
+from lassopath.estimators.base import check_indices
 from lassopath.inputs.arrays import Floats, as_number
 
 
@@ -63,7 +63,7 @@ def sparse_encode(
         )
     lam = 1.0 if alpha is None else as_number(alpha, "alpha")
     X, dictionary = (
-        check_array(sound(rows), accept_sparse=["csr", "csc"], input_name=name)
+        check_array(check_indices(rows), accept_sparse=["csr", "csc"], input_name=name)
         for name, rows in (("X", X), ("dictionary", dictionary))
     )
     if X.shape[1] != dictionary.shape[1]:

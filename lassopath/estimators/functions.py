@@ -8,10 +8,8 @@ from numpy.typing import ArrayLike
 
 from lassopath.engine.problem import as_problem
 from lassopath.engine.solve import lasso_path_gram
-from lassopath.estimators.steps import EPS, Steps
+from lassopath.estimators.steps import EPS, Steps, limits_for
 from lassopath.inputs.arrays import as_count, as_number
-from lassopath.inputs.options import Limits
-from lassopath.path.lasso_path import LassoPath
 
 
 def lars_path(
@@ -124,23 +122,20 @@ def lars_path_gram(
     >>> lars_path_gram([1, 3], [[1, 0], [0, 1]], n_samples=2)[:2]
     (array([1.5, 0.5, 0. ]), [1, 0])
     """
-
-    def compute(limits: Limits) -> LassoPath:
-        return lasso_path_gram(
-            Gram,
-            Xy,
-            n_samples=n,
-            lambda_min=limits.lambda_min,
-            max_knots=limits.max_knots,
-            positive=positive,
-            method=method,
-            memory_limit=limits.memory_limit,
-            progress=bool(verbose),
-        )
-
-    n = as_count(n_samples, "n_samples", 1)
-    steps = Steps.follow(compute, n, as_number(alpha_min, "alpha_min"), max_iter)
-    return _results(steps, return_path, return_n_iter)
+    n, alpha = as_count(n_samples, "n_samples", 1), as_number(alpha_min, "alpha_min")
+    limits = limits_for(alpha, n, max_iter)
+    path = lasso_path_gram(
+        Gram,
+        Xy,
+        n_samples=n,
+        lambda_min=limits.lambda_min,
+        max_knots=limits.max_knots,
+        positive=positive,
+        method=method,
+        memory_limit=None,
+        progress=bool(verbose),
+    )
+    return _results(Steps.stopped(path, alpha, max_iter), return_path, return_n_iter)
 
 
 def _results(steps: Steps, return_path: bool, return_n_iter: bool) -> tuple[Any, ...]:

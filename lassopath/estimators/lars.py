@@ -61,7 +61,7 @@ class _Stopped(PathRegressor):
 
     def _keep(self, steps: list[Steps], keeps_path: bool) -> None:
         """Keep the paths, or only where they end."""
-        self._steps = self._models = steps if keeps_path else []
+        self._steps = steps if keeps_path else []
         if not keeps_path:
             self.alphas_ = per_target([each.alphas()[-1:] for each in steps])
             self.n_iter_ = per_target([each.n_steps() for each in steps])
@@ -185,8 +185,15 @@ class LassoLars(_Stopped):
 
     def _fit_together(self, problem: Problem, Y: Any, keeps_path: bool) -> None:
         lam = as_lambda(self.alpha, float(row_weights(problem).sum()))
-        options = self._options(problem.options.sample_weight, len(Y))
-        model = lasso(problem.X, Y, lam, progress=bool(self.verbose), **options)
+        model = lasso(
+            problem.X,
+            Y,
+            lam,
+            fit_intercept=self.fit_intercept,
+            sample_weight=problem.options.sample_weight,
+            positive=self.positive,
+            progress=bool(self.verbose),
+        )
         self._set_model(model.sparse_coef.T.toarray(), model.intercept.copy())
         kept = problem._replace(X=_snapshot(problem.X))
         self._deferred = kept, _snapshot(Y), self.alpha, keeps_path
@@ -198,12 +205,10 @@ class LassoLars(_Stopped):
             self._keep(self._follow(problem, Y, alpha, None), keeps_path)
             self._deferred = None
 
-    def _built(
-        self, name: str, build: Callable[[Steps], Any], source: str = "_steps"
-    ) -> Any:
+    def _built(self, name: str, build: Callable[[Steps], Any]) -> Any:
         self._catch_up()
-        known = vars(self)
-        return known[name] if name in known else super()._built(name, build, source)
+        known = vars(self)  # with no `fit_path`, catching up has set the attribute
+        return known[name] if name in known else super()._built(name, build)
 
 
 def _snapshot(array: Any) -> Any:

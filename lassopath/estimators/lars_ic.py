@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -91,18 +92,24 @@ class LassoLarsIC(PathRegressor):
         steps = Steps.solve(problem, 0.0, self.max_iter, self.verbose)
         path, variance = steps.path, self.noise_variance
         if variance is None:
-            variance = self._special_variance(problem, steps)
+            variance = self._sklearn_variance(problem, steps)
         result = information_criterion(path, self.criterion, variance)
         # scikit-learn leaves the intercept out of the degrees of freedom.
         cost = 2 if self.criterion == "aic" else np.log(count_rows(path)[1])
         self.criterion_ = result.values - cost * path.options.fit_intercept
         self.noise_variance_ = result.noise_variance
-        chosen = Steps.of(path, result.lambda_best)
-        self.alpha_ = chosen.alpha
-        self._adopt([steps], chosen)
+        self._chosen = Steps.of(path, result.lambda_best)
+        self.alpha_ = self._chosen.alpha
+        self._adopt([self._chosen])
+        self._steps = [steps]  # `alphas_` goes on past the choice
         return self
 
-    def _special_variance(self, problem: Problem, steps: Steps) -> float | None:
+    @cached_property
+    def active_(self) -> list[int]:
+        """The columns of the chosen model, in order of entry."""
+        return self._chosen.active()
+
+    def _sklearn_variance(self, problem: Problem, steps: Steps) -> float | None:
         """Return scikit-learn's estimate of the noise, if it has one."""
         path = steps.path
         if steps.lam:  # the estimate does not depend on max_iter

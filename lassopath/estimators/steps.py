@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import Floats, as_count, as_number
 from lassopath.inputs.options import Limits, as_limits
 from lassopath.path.lasso_path import LassoPath
+from lassopath.path.lookup import snap_to_knot
 from lassopath.tuning.splits import row_weights
 
 EPS = sys.float_info.epsilon
@@ -41,33 +41,21 @@ class Steps(NamedTuple):
     ) -> Steps:
         """Compute a path no further than `alpha`, or than `max_iter` steps."""
         total = float(row_weights(problem).sum())
-        return cls.follow(
-            lambda limits: solve(problem, limits, bool(verbose)), total, alpha, max_iter
-        )
+        path = solve(problem, limits_for(alpha, total, max_iter), bool(verbose))
+        return cls.stopped(path, alpha, max_iter)
 
     @classmethod
-    def follow(
-        cls,
-        compute: Callable[[Limits], LassoPath],
-        total: float,
-        alpha: float,
-        max_iter: int | None,
-    ) -> Steps:
-        """Do the same with any function of the limits, for rows of `total` weight."""
-        lam = as_lambda(alpha, total)
-        limits = as_limits(lam * (1 - 2 * _SAME), None, knots_for(max_iter), None)
-        path = compute(limits)
+    def stopped(cls, path: LassoPath, alpha: float, max_iter: int | None) -> Steps:
+        """Take a path that was computed with `limits_for` the same two values."""
         # An alpha from `alphas_` must give its own knot back, or a variable that is
         # zero there would count as selected.
-        if len(same := path.lambdas[abs(path.lambdas - lam) <= _SAME * lam]):
-            lam = float(same[abs(same - lam).argmin()])
+        lam = snap_to_knot(as_lambda(alpha, path.total_weight), path.lambdas, _SAME)
         # In LAR, callers use max_iter to ask for that many columns, tied or not.
         if path.options.method == "lar" and max_iter is not None:
             taken, rest = path.events[:max_iter], path.events[max_iter:]
             if rest and (end := rest[0].lam) > lam:
-                return cls.of(
-                    path, end, tuple(e.feature for e in taken if e.lam == end)
-                )
+                tied = tuple(event.feature for event in taken if event.lam == end)
+                return cls.of(path, end, tied)
         if path.stop_reason == "max_knots" and path.lambdas[-1] > lam:
             return cls.of(path, float(path.lambdas[-1]))
         return cls(path, lam, float(alpha))
@@ -100,6 +88,12 @@ class Steps(NamedTuple):
 def as_lambda(alpha: Any, total: float) -> float:
     """Return the λ of an alpha, for rows of `total` weight."""
     return min(as_number(alpha, "alpha") * total, sys.float_info.max)
+
+
+def limits_for(alpha: float, total: float, max_iter: int | None) -> Limits:
+    """Stop after `max_iter` steps, or just past any knot that is `alpha`."""
+    lam = as_lambda(alpha, total) * (1 - 2 * _SAME)
+    return as_limits(lam, max_knots=knots_for(max_iter), memory_limit=None)
 
 
 def knots_for(max_iter: int | None) -> int | None:

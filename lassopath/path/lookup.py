@@ -31,6 +31,12 @@ def locate(lambdas: Floats, lam: Any) -> tuple[Indices, Indices, Floats, Floats]
     return above, below, (lam - lambdas[below]) / (width + first), lower
 
 
+def snap_to_knot(lam: float, knots: Floats, tolerance: float) -> float:
+    """Return the nearest knot if it is within a relative `tolerance`, or else `lam`."""
+    gaps = abs(knots - lam)
+    return float(knots[gaps.argmin()]) if (gaps <= tolerance * lam).any() else lam
+
+
 def interpolate(lambdas: Floats, values: Floats, lam: Any) -> Any:
     """Evaluate at λ a piecewise-affine function, given its values at the knots."""
     above, below, upper, lower = locate(lambdas, lam)
