@@ -25,12 +25,29 @@ def problem_of(
     """Reduce a problem. A given path supplies the options, and must fit the data."""
     if path is None:
         return ScaledProblem.of(X, y, **options)
-    problem = ScaledProblem(read_with_path(X, y, path, options))
-    check_belongs(path, problem)
+    problem = ScaledProblem(_read_with_path(X, y, path, options))
+    _check_belongs(path, problem)
     return problem
 
 
-def read_with_path(
+def path_to(
+    problem: ScaledProblem, lam: float, path: LassoPath | None = None
+) -> LassoPath:
+    """Return a path that reaches `lam`: the given one, if it does."""
+    if path is not None and path.lambdas[-1] <= lam:
+        return path
+    return solve(problem.source, Limits(lambda_min=lam))
+
+
+def at_knot(problem: ScaledProblem, path: LassoPath, k: int) -> Floats:
+    """Return the scaled coefficients at knot k."""
+    columns, values = path.knots.at(k)
+    b = np.zeros(problem.p)
+    b[columns] = values
+    return b * problem.scales
+
+
+def _read_with_path(
     X: Any, y: ArrayLike, path: LassoPath, options: dict[str, Any]
 ) -> Problem:
     """Read data as a path did, with its options. Any given again must agree."""
@@ -55,34 +72,16 @@ def read_with_path(
     return source._replace(encoding=source.encoding or path.encoding)
 
 
-def path_to(
-    problem: ScaledProblem, lam: float, path: LassoPath | None = None
-) -> LassoPath:
-    """Return a path that reaches `lam`: the given one, if it does."""
-    if path is not None and path.lambdas[-1] <= lam:
-        return path
-    return solve(problem.source, Limits(lambda_min=lam))
-
-
-def at_knot(problem: ScaledProblem, path: LassoPath, k: int) -> Floats:
-    """Return the scaled coefficients at knot k."""
-    columns, values = path.knots.at(k)
-    b = np.zeros(problem.p)
-    b[columns] = values
-    return b * problem.scales
-
-
-def check_belongs(path: LassoPath, problem: ScaledProblem) -> None:
+def _check_belongs(path: LassoPath, problem: ScaledProblem) -> None:
     """Refuse a path of other data, by its norms and its optimality at a few knots."""
     kept = np.isfinite(problem.weights)
     norms = (problem.norms * problem.scales)[kept]
     same = np.allclose(path.column_norms[kept], norms, rtol=1e-6, atol=0)
     if path.total_ss is not None:
         same &= np.allclose(path.total_ss, problem.response.norm**2, rtol=1e-6, atol=0)
-    middle = len(path.lambdas) // 2
-    for each in path.lambdas[[0, middle, -1]]:
-        b = path.coef(each) * problem.scales
+    for k in 0, len(path.lambdas) // 2, len(path.lambdas) - 1:
+        b, lam = at_knot(problem, path, k), path.lambdas[k]
         scale = problem.scale(b) + problem.options.l2**0.5 * abs(b).sum()
-        sizes = violations(problem, b, problem.correlations(b), each, scale)
+        sizes = violations(problem, b, problem.correlations(b), lam, scale)
         if not same or np.max(sizes) > TIED:
             raise ValueError("path was not computed from this X and y")

@@ -14,16 +14,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import linalg
 
-from lassopath._kernel.tolerances import LARGEST_NORM, SMALLEST_NORM
-from lassopath.engine.designs.response import out_of_range, prepare_response
+from lassopath.engine.designs.plan import check_columns
+from lassopath.engine.designs.response import prepare_response
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.inputs.arrays import (
     Floats,
     Indices,
     as_vector,
-    is_sparse,
-    not_finite,
-    place,
+    check_finite,
     row_blocks,
 )
 from lassopath.inputs.centred import Centred
@@ -44,6 +42,8 @@ class ScaledProblem:
     y : array of shape (n,)
     scales, means, norms, weights : arrays of shape (p,)
         What turns the user's coefficients into b; the means taken from X; ‖zⱼ‖; wⱼ.
+    ridge_norms : array of shape (p,)
+        The norms with the extra row that stands for the ridge term.
     lower, upper : arrays of shape (p,)
         The bounds on b.
     only_side : array of shape (p,)
@@ -55,15 +55,18 @@ class ScaledProblem:
         self.n, self.p = source.X.shape
         self.response = prepare_response(source.y, source.options)
         self.y = self.response.y
-        with np.errstate(all="ignore"):  # `_check` reports it
+        with np.errstate(all="ignore"):  # `check_columns` reports it
             root, reference = self.response.root_weight, self.response.reference
             self._view = Centred(source.X, root, reference)  # Z, times the scales
             means, lengths = self._view.means, np.sqrt(self._view.squares())
-        self._check(lengths)
+        if isinstance(source.X, np.ndarray) and not np.isfinite(lengths).all():
+            check_finite(source.X, "X")  # other kinds are checked as they are read
+        check_columns(lengths, self._with_entries)
         self.means: Floats = np.zeros(self.p) if means is None else means
         self.scales = np.where(self.options.normalize & (lengths > 0), lengths, 1.0)
         self.norms: Floats = lengths / self.scales
         self.units = np.where(lengths > 0, self.norms, 1.0)  # safe to divide by
+        self.ridge_norms = np.hypot(self.norms, np.sqrt(self.options.l2))
         lower, upper = self.options.bounds(self.p)
         with np.errstate(over="ignore"):  # so large a bound is as good as none
             self.lower, self.upper = lower * self.scales, upper * self.scales
@@ -211,17 +214,11 @@ class ScaledProblem:
         intercept = self.response.mean - self.means @ coef
         return np.asarray(self.source.X @ coef + intercept)
 
-    def _check(self, lengths: Floats) -> None:
-        for j in np.flatnonzero(~(lengths <= LARGEST_NORM))[:1]:
-            if not is_sparse(self.source.X):
-                column = np.asarray(self.source.X[:, j])
-                for i in np.flatnonzero(~np.isfinite(column))[:1]:
-                    raise not_finite("X", column[i], place((i, j)))
-            raise out_of_range(f"column {j} of X", "large")
-        if len(small := np.flatnonzero(lengths < SMALLEST_NORM)):
-            sums = np.asarray(abs(self._view.matrix[:, small]).sum(axis=0))
-            for j in small[sums > 0]:
-                raise out_of_range(f"column {j} of X", "small")
+    def _with_entries(self, columns: Indices) -> Indices:
+        """Pick, from some columns, those that have a nonzero entry."""
+        if not len(columns):  # which spares Dask a computation
+            return columns
+        return columns[np.asarray(abs(self._view.matrix[:, columns]).sum(axis=0)) > 0]
 
 
 def check_lasso(options: Options, asker: str, takes_l2: bool = True) -> None:

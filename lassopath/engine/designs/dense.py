@@ -42,7 +42,7 @@ def plan_dense(
         if columns.has_extreme_column:
             if not np.isfinite(columns.lengths).all():
                 check_finite(X, "X")
-            check_columns(columns, lambda some: _with_entries(matrix, some))
+            check_columns(columns.lengths, lambda some: _with_entries(matrix, some))
         return columns.design(Response(response.y, response.norm, xty), pulse)
 
     def with_gram() -> Design:

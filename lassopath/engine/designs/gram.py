@@ -70,7 +70,7 @@ def plan_gram(
 
     def with_gram() -> Design:
         columns = GramColumns(gram, None, len(xty), options.penalty, pulse)
-        check_columns(columns, lambda some: some[lengths[some] > 0])
+        check_columns(columns.lengths, lambda some: some[lengths[some] > 0])
         return columns.design(Response(None, y_norm, xty), pulse)
 
     def with_rows() -> Design:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lassopath._kernel.data.columns import Columns
 from lassopath._kernel.data.design import Design
 from lassopath._kernel.data.matrix import Matrix
 from lassopath._kernel.tolerances import LARGEST_NORM, SMALLEST_NORM
@@ -38,12 +37,12 @@ class Plan(NamedTuple):
     y: Floats | None = None
 
 
-def check_columns(columns: Columns, has_entries: Callable[[Indices], Indices]) -> None:
+def check_columns(lengths: Floats, has_entries: Callable[[Indices], Indices]) -> None:
     """Refuse a column whose norm is out of range, unless it is exactly zero.
 
     `has_entries` picks, from some columns, those with a nonzero entry.
     """
-    for column in np.flatnonzero(~(columns.lengths <= LARGEST_NORM)):
+    for column in np.flatnonzero(~(lengths <= LARGEST_NORM)):
         raise out_of_range(f"column {column} of X", "large")
-    for column in has_entries(np.flatnonzero(columns.lengths < SMALLEST_NORM)):
+    for column in has_entries(np.flatnonzero(lengths < SMALLEST_NORM)):
         raise out_of_range(f"column {column} of X", "small")

@@ -32,7 +32,7 @@ def plan_sparse(
     matrix = SparseMatrix(starts, rows, X.data, view.offsets, view.direction)
     rest, tall = (response.rank, options.penalty), is_very_tall(n, p)
     columns = SparseColumns(matrix, squares, *rest)
-    check_columns(columns, lambda some: some[np.diff(X.indptr)[some] > 0])
+    check_columns(columns.lengths, lambda some: some[np.diff(X.indptr)[some] > 0])
 
     def with_rows() -> Design:
         design = columns.design(Response(response.y, response.norm), pulse)

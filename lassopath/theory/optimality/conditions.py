@@ -15,8 +15,7 @@ def violations(
     problem: ScaledProblem, b: Floats, c: Floats, lam: float, scale: float
 ) -> tuple[Floats, Floats]:
     """Measure by column how far |c| ≤ λw, and c = λw·sign(b), are from holding."""
-    bounds = problem.bounds(lam)
-    norms = np.hypot(problem.norms, np.sqrt(problem.options.l2))
+    bounds, norms = problem.bounds(lam), problem.ridge_norms
     outside = _ratio(np.maximum(problem.reach(c) - bounds, 0), norms * scale)
     signs = c if problem.options.method == "lar" else b
     off_sign = _ratio(abs(c - np.copysign(bounds, signs)), norms * scale)

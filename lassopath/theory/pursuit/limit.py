@@ -58,4 +58,4 @@ def limit_for_signs(problem: ScaledProblem, signs: Floats) -> Limit:
     """Solve basis pursuit for the fit of unit coefficients with these signs."""
     b = signs / problem.units
     source = problem.source._replace(y=problem.predict(b) - problem.response.mean)
-    return Limit.of(problem, solve(source, Limits(), False), problem.fit(b))
+    return Limit.of(problem, solve(source, Limits(), progress=False), problem.fit(b))

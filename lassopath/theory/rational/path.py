@@ -139,8 +139,8 @@ def rational_path(
     >>> path.coef(1)
     (Fraction(0, 1), Fraction(0, 1), Fraction(15, 8))
     """
-    rounded, exact, means, long = read_exactly(X, y, given_options(locals()))
-    guide = solve(rounded, Limits(max_knots=MOST_KNOTS), False)
+    rounded, exact, means, many_digits = read_exactly(X, y, given_options(locals()))
+    guide = solve(rounded, Limits(max_knots=MOST_KNOTS), progress=False)
 
     def preferred(lam: float) -> NDArray[np.bool_]:
         b = guide.coef(max(lam * (1 - NEAR), guide.lambdas[-1]))
@@ -151,7 +151,7 @@ def rational_path(
     segments = tuple(islice(walk(exact, preferred), most))
     if segments[-1].lower:
         raise ValueError(f"rational_path takes paths of at most {MOST_KNOTS:,} knots")
-    return RationalPath(segments, guide.feature_names, exact, means, long)
+    return RationalPath(segments, guide.feature_names, exact, means, many_digits)
 
 
 def _as_lambda(lam: Any) -> Fraction:

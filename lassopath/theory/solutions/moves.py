@@ -41,8 +41,7 @@ class Moves(NamedTuple):
 
 def ties(problem: ScaledProblem, b: Floats, c: Floats, lam: float) -> NDArray[np.bool_]:
     """Mark the columns whose correlation c is on its bound."""
-    norms = np.hypot(problem.norms, np.sqrt(problem.options.l2))
-    slack = TIED * norms * problem.scale(b)
+    slack = TIED * problem.ridge_norms * problem.scale(b)
     return np.asarray((problem.reach(c) >= problem.bounds(lam) - slack) | (b != 0))
 
 

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from lassopath.inputs.arrays import Floats, Indices, as_number
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.lasso_path import LassoPath
+from lassopath.path.lookup import snap_to_knot
 from lassopath.path.result import Result
 from lassopath.text import preview
 from lassopath.theory.paths import at_knot, path_to, problem_of
@@ -210,8 +211,7 @@ def _solution_at(
     """Return the coefficients and λ, which is a knot's if only rounding differs."""
     lambdas = path.lambdas
     knots = lambdas[:-1] if path.stop_reason == "lambda_min" else lambdas
-    if len(knots) and abs(knots - lam).min() <= SAME_KNOT * lam:
-        lam = float(knots[abs(knots - lam).argmin()])
+    lam = snap_to_knot(lam, knots, SAME_KNOT)
     coef, k = path.coef(lam), int(np.count_nonzero(lambdas > lam)) - 1
     if k >= 0 and lam not in knots:
         # Just short of a knot that the path never reached, a leaver still has a trace.

@@ -16,6 +16,7 @@ from lassopath.inputs.arrays import as_number
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
+from lassopath.path.lookup import snap_to_knot
 from lassopath.path.result import Result
 from lassopath.text import list_names, preview
 from lassopath.theory.paths import problem_of
@@ -77,10 +78,8 @@ class Uniqueness(Result):
 
     def at(self, lam: float) -> Interval:
         """Return the interval that holds `lam`; within rounding, a knot's."""
-        lam = as_number(lam, "lam")
-        knot = min((i.lower for i in self.intervals), key=lambda end: abs(end - lam))
-        if abs(knot - lam) <= SAME_KNOT * lam:
-            lam = knot
+        ends = np.array([interval.lower for interval in self.intervals])
+        lam = snap_to_knot(as_number(lam, "lam"), ends, SAME_KNOT)
         for interval in self.intervals:
             if interval.covers(lam):
                 return interval
