@@ -36,7 +36,7 @@ def natural_kind(path: LassoPath) -> str:
 class Abscissa:
     """Where each λ is drawn. On every kind of axis the path runs from left to right.
 
-    `lambdas` are the values to draw through, and `positions` their places.
+    `lambdas` are the values to draw through.
     """
 
     def __init__(
@@ -50,7 +50,19 @@ class Abscissa:
             lookup.locate(path.lambdas, self.lam)  # refuses a λ below the path
         self.kind = "lambda" if kind == "log" and path.lambdas[0] == 0 else kind
         self.lambdas = self._grid()
-        self.positions = self.position(self.lambdas)
+
+    @property
+    def positions(self) -> Any:
+        """The places of `lambdas`."""
+        return self.position(self.lambdas)
+
+    def span(self, top: float, end: float) -> None:
+        """Start from `top`, if that is higher, and stop at `end`, unless that is 0."""
+        if top > self.lambdas[0]:
+            self.lambdas = np.append(top, self.lambdas)
+        if end:
+            end = max(end, self.path.lambdas[-1])
+            self.lambdas = np.append(self.lambdas[self.lambdas > end], end)
 
     def position(self, lam: Any) -> Any:
         """Return the horizontal coordinate of a λ, or of several."""
@@ -67,8 +79,8 @@ class Abscissa:
         """Take rows of values at the knots, dense or sparse, to `lambdas`."""
         return at_knots @ lookup.interpolation_matrix(self.path.lambdas, self.lambdas)
 
-    def draw(self, ax: Axes, knots: bool | None = None) -> None:
-        """Set up the axis, and mark the knots and the chosen λ."""
+    def draw(self, ax: Axes, knots: bool | None = None, chosen: bool = True) -> None:
+        """Set up the axis, and mark the `knots` and the `chosen` λ."""
         ax.set_xlabel(_TITLES[self.kind])
         if self.kind == "log":
             ax.set_xscale("log")
@@ -81,7 +93,7 @@ class Abscissa:
             ax.set_xlabel(f"{_TITLES[self.kind]}, with knots marked")
             across = ax.get_xaxis_transform()
             ax.vlines(self.position(shown), 0, 1, transform=across, gid="knots", **look)
-        if self.lam is not None:
+        if chosen and self.lam is not None:
             self._mark(ax, self.lam)
 
     def _grid(self) -> Floats:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import cycle, product
-
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -11,7 +9,7 @@ from lassopath.inputs.arrays import Floats
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
 from lassopath.plot.lines import draw_level
-from lassopath.plot.style import colour, colours, get_axes, ink
+from lassopath.plot.style import colour, colours, get_axes, ink, line_styles
 from lassopath.text import counted
 from lassopath.tuning.criteria import LABELS, InformationCriterion
 from lassopath.tuning.cross_validation import CrossValidation
@@ -126,18 +124,16 @@ def _grid(axis: Abscissa, result: CrossValidation) -> Floats:
 def _draw_rivals(ax: Axes, axis: Abscissa, rivals: list[CrossValidation]) -> float:
     """Draw the other ridge terms' errors, and return the highest of their minima."""
     shades = colours()[3:] or colours()  # the first three have their meanings
-    looks = cycle(product(["-", "--", ":"], shades))
-    for each, (dash, shade) in zip(rivals, looks, strict=False):
+    for each, look in zip(rivals, line_styles(len(rivals), shades), strict=True):
         lambdas = _grid(axis, each)
         ax.plot(
             axis.position(lambdas),
             each.error(lambdas),
-            dash,
-            color=shade,
             linewidth=1,
             marker=".",
             markevery=list(lambdas == each.lambda_best),
             label=f"l2 = {each.l2_best:g}",
+            **look,
         )
     return max((each.error(each.lambda_best) for each in rivals), default=0.0)
 
@@ -148,14 +144,8 @@ def _draw_axis(
     """Set up the coefficient plot's axis to show `best`, from `top` down to `end`."""
     best = best if best > _AS_ZERO * top else 0.0
     axis = Abscissa(path, "log", best or None)
-    if top > axis.lambdas[0]:
-        axis.lambdas = np.append(top, axis.lambdas)
-    if end:
-        end = max(min(end, best or end), path.lambdas[-1])
-        axis.lambdas = np.append(axis.lambdas[axis.lambdas > end], end)
-    axis.positions = axis.position(axis.lambdas)
-    axis.lam = None  # marked here in another way
-    axis.draw(ax, knots=False)
+    axis.span(top, min(end, best or end))
+    axis.draw(ax, knots=False, chosen=False)
     return axis
 
 

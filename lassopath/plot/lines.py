@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
 from lassopath.inputs.arrays import Floats
-from lassopath.plot.style import ink, line_styles
+from lassopath.plot.style import colours, ink, line_styles
 
 
 def draw_named(
@@ -19,13 +19,13 @@ def draw_named(
     x: Floats,
     rows: Floats,
     names: Sequence[str],
-    colours: Sequence[int] | None = None,
+    colour_indices: Sequence[int] | None = None,
 ) -> list[Line2D]:
     """Draw each row in its own colour, by default the next; the first is on top."""
     marker = "o" if len(x) == 1 else None
-    colours = range(len(names)) if colours is None else colours
-    styles = line_styles(max(colours, default=0) + 1)
-    looks = [styles[k] for k in colours]
+    indices = range(len(names)) if colour_indices is None else colour_indices
+    styles = line_styles(max(indices, default=0) + 1, colours())
+    looks = [styles[k] for k in indices]
     return [
         ax.plot(x, row, label=name, marker=marker, zorder=2 + 1 / (2 + k), **look)[0]
         for k, (row, name, look) in enumerate(zip(rows, names, looks, strict=True))

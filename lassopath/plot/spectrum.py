@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -40,7 +40,7 @@ def plot_spectrum(
     ax: Axes | None,
 ) -> Axes:
     """Draw the residual below the spectrum, and name the tallest of the `compounds`."""
-    ax = _sized(ax, 9.0, 5.2)
+    ax = get_axes(ax, size=(9.0, 5.2))
     ppm, fitted, residuals = curves
     spectrum = fitted + residuals
     bottom, top = np.nanmin([spectrum, fitted]), np.nanmax([spectrum, fitted])
@@ -128,20 +128,11 @@ def plot_compound(
     return first
 
 
-def _sized(given: Axes | None, width: float, height: float) -> Axes:
-    """Return the user's axes, or those of a new figure of this size in inches."""
-    ax = get_axes(given)
-    if given is None:
-        figure: Any = ax.figure
-        figure.set_size_inches(width, height)
-    return ax
-
-
 def _panels(given: Axes | None, count: int) -> list[Axes]:
     """Divide the place of the axes among `count`, of which they become the first."""
     columns = 2 if count == 4 else min(count, _PANELS_ACROSS)
     rows = -(-count // columns)
-    ax = _sized(given, max(3.6 * columns, 5.0), 0.5 + 2.7 * rows)
+    ax = get_axes(given, size=(max(3.6 * columns, 5.0), 0.5 + 2.7 * rows))
     place = ax.get_subplotspec()
     if place is None:
         raise ValueError("ax must be a subplot, since a compound takes several panels")

@@ -27,12 +27,13 @@ class ProjectionError(ValueError):
     """The axes are flat and the plot is in space, or the other way round."""
 
 
-def get_axes(ax: Axes | None, projection: str | None = None) -> Axes:
-    """Return `ax`, or the axes of a new figure; `projection` is None or "3d"."""
+def get_axes(ax: Axes | None, projection: str | None = None, size: Any = None) -> Axes:
+    """Return `ax`, or new axes in a figure of `size`; `projection` may be "3d"."""
     if ax is None:
         from matplotlib import pyplot  # only now: it picks a backend for the process
 
-        return pyplot.figure(layout="constrained").add_subplot(projection=projection)
+        figure = pyplot.figure(figsize=size, layout="constrained")
+        return figure.add_subplot(projection=projection)
     if not isinstance(ax, Axes):
         raise TypeError(f"ax must be one matplotlib Axes, got {type(ax).__name__}")
     if (ax.name == "3d") != (projection == "3d"):
@@ -56,9 +57,9 @@ def colour(index: int) -> str:
     return available[index % len(available)]
 
 
-def line_styles(count: int) -> list[dict[str, Any]]:
+def line_styles(count: int, shades: list[str]) -> list[dict[str, Any]]:
     """Return `count` looks for lines: when the colours run out, the dashes change."""
-    looks = cycle(product(["-", "--", ":", "-."], colours()))
+    looks = cycle(product(["-", "--", ":", "-."], shades))
     return [{"color": c, "linestyle": dash} for dash, c in islice(looks, count)]
 
 

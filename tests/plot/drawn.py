@@ -1,10 +1,15 @@
-"""Reading back what a plot has drawn."""
+"""Problems to draw, and reading back what a plot has drawn."""
 
 from itertools import combinations
 
 import numpy as np
 from matplotlib.text import Text
 
+import lassopath as lp
+
+X, Y, NAMES = lp.load_diabetes()
+STANDARD = {"fit_intercept": True, "normalize": True}
+PATH = lp.lasso_path(X, Y, feature_names=NAMES, **STANDARD)
 AWKWARD = [
     "cost in $ per $",
     "_hidden",

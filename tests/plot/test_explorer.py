@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 import lassopath as lp
 from lassopath.plot.explorer import content
-from tests.plot.drawn import AWKWARD, awkward_problem
+from tests.plot.drawn import AWKWARD, NAMES, PATH, STANDARD, X, Y, awkward_problem
 from tests.plot.shown import (
     assert_shows,
     chart,
@@ -20,9 +20,6 @@ from tests.plot.shown import (
     zoom_out,
 )
 
-X, Y, NAMES = lp.load_diabetes()
-STANDARD = {"fit_intercept": True, "normalize": True}
-PATH = lp.lasso_path(X, Y, feature_names=NAMES, **STANDARD)
 PHONE = (390, 800)
 slow = pytest.mark.slow
 

@@ -21,6 +21,10 @@ from lassopath.plot.labels import spread
 from tests import families
 from tests.plot.drawn import (
     AWKWARD,
+    NAMES,
+    PATH,
+    X,
+    Y,
     assert_labels_apart,
     awkward_problem,
     label_boxes,
@@ -28,9 +32,6 @@ from tests.plot.drawn import (
     parts,
     points,
 )
-
-X, Y, NAMES = lp.load_diabetes()
-PATH = lp.lasso_path(X, Y, fit_intercept=True, normalize=True, feature_names=NAMES)
 
 
 def wide_path():

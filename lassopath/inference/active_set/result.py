@@ -93,7 +93,7 @@ class Selection(Result):
         -------
         matplotlib.axes.Axes
         """
-        from lassopath.plot.thresholds import plot_thresholds
+        from lassopath.plot.inference import plot_thresholds
 
         count = np.size(self.sigma)
         if as_count(response, "response") >= count:
