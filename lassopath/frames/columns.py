@@ -12,10 +12,10 @@ import numpy as np
 from lassopath.frames.cells import Cells, label_of
 from lassopath.frames.dates import read_dates
 from lassopath.frames.encoding import Column, Values
+from lassopath.frames.kinds import kind_of_text
 from lassopath.frames.levels import read_factor
 from lassopath.frames.numerals import TRUTH_UNIT, read_numbers
 from lassopath.frames.source import Source
-from lassopath.frames.text import kind_of_text
 
 Declared = Literal["number", "factor"]
 

@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike, NDArray
 from lassopath.frames import check_unseen, column_keys
 from lassopath.frames.columns import holds_numbers, infer_column, is_row_names
 from lassopath.frames.encoding import Column, Encoding, Values
-from lassopath.frames.fills import trained
 from lassopath.frames.new_rows import check_present, encode_new_rows
 from lassopath.frames.source import Source
+from lassopath.frames.training import encode_training
 from lassopath.inputs.arrays import as_vector
 from lassopath.text import quote_names
 
@@ -33,17 +33,13 @@ def infer_encoding(
     source = Source()
     read = [infer_column(n, frame.get_column(key), source) for n, key in keys.items()]
     read = _without_empty(read) if impute else read
-    encoding = Encoding(
-        tuple(trained(c, values, weights, impute) for c, values in read)
-    )
-    if left_out := [c.name for c in encoding.columns if c.kind == "identifier"]:
+    if left_out := [c.name for c, _ in read if c.kind == "identifier"]:
         warnings.warn(
             f"left out of X, since they only identify rows: {quote_names(left_out)}; "
             "a categorical dtype keeps such a column",
             stacklevel=2,
         )
-    values = (values for column, values in read if column.kind != "identifier")
-    return encoding.assemble(values, len(frame), source), encoding
+    return encode_training(read, len(frame), weights, impute, source)
 
 
 def _without_empty(read: list[tuple[Column, Values]]) -> list[tuple[Column, Values]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -112,6 +112,13 @@ class Encoding:
         """The columns that give predictors."""
         return [column for column in self.columns if column.kind != "identifier"]
 
+    def spans(self) -> Iterator[tuple[Column, slice]]:
+        """Yield each column, with the place of its predictors in X."""
+        stop = 0
+        for column in self.columns:
+            start, stop = stop, stop + len(column.names)
+            yield column, slice(start, stop)
+
     def behind(self, predictors: ArrayLike | None) -> list[Column]:
         """Return the columns that some predictors, or else all of them, come from."""
         used = self.used
@@ -123,12 +130,11 @@ class Encoding:
     def with_shares(self, means: Values | None) -> Encoding:
         """Complete an encoding of format version 1 from its predictors' `means`."""
         imputes = any(column.fill is not None for column in self.columns)
-        columns, stop = [], 0
-        for column in self.columns:
-            start, stop = stop, stop + len(column.names)
+        columns = []
+        for column, span in self.spans():
             if column.kind == "factor" and not column.shares and means is not None:
                 fill = AVERAGE if imputes and column.fill is None else column.fill
-                shares = tuple(means[start:stop].tolist())
+                shares = tuple(means[span].tolist())
                 column = column._replace(shares=shares, fill=fill)
             columns.append(column)
         return replace(self, columns=tuple(columns))
@@ -152,16 +158,14 @@ class Encoding:
         return apply_encoding(self, frame, unseen, needed)
 
     def assemble(
-        self, values: Iterable[Values | None], rows: int, source: Source
+        self, values: Mapping[str, Values], rows: int, source: Source
     ) -> NDArray[np.float64]:
-        """Lay out the values of the `used` columns as a design matrix; None is zero."""
+        """Lay out the values, by column, as a design matrix; zero if none are given."""
         self._check_layout(rows, source)
         X = np.zeros((rows, len(self.names)), order="F")
-        stop = 0
-        for column, read in zip(self.used, values, strict=True):
-            start, stop = stop, stop + len(column.names)
-            if read is not None:
-                _write_predictors(column, read, X[:, start:stop], source)
+        for column, span in self.spans():
+            if column.kind != "identifier" and column.name in values:
+                _write_predictors(column, values[column.name], X[:, span], source)
         return X
 
     def _check_layout(self, rows: int, source: Source) -> None:

@@ -57,7 +57,7 @@ def encode_new_rows(
     if faults:
         raise ValueError(". Also, ".join(faults))
     return NewRows(
-        encoding.assemble((values.get(c.name) for c in encoding.used), rows, source),
+        encoding.assemble(values, rows, source),
         {name: len(where) for name, where in gaps.items()},
         {name: sum(counts.values()) for name, counts in new.items()},
     )

@@ -62,11 +62,9 @@ class Source:
 
     def without_codes(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """Put NaN for each of the `codes`, however it was spelled."""
-        return (
-            np.where(np.isin(values, self.codes), np.nan, values)
-            if self.codes
-            else values
-        )
+        if not self.codes:
+            return values
+        return np.where(np.isin(values, self.codes), np.nan, values)
 
     def error(self, column: str, row: int, fault: str, remedy: str = "") -> ValueError:
         """Build the error for one cell."""

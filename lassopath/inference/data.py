@@ -73,10 +73,8 @@ def reference_levels(X: Any, encoding: Encoding | None) -> list[int]:
     The indicators of all the levels add up to the intercept, so only their
     differences have estimates. Leaving one out makes them differences from it.
     """
-    references, start = [], 0
-    for column in encoding.columns if encoding else ():
-        stop = start + len(column.names)
-        if stop - start == len(column.levels) > 1:
-            references.append(start + int(X[:, start:stop].sum(axis=0).argmax()))
-        start = stop
-    return references
+    return [
+        span.start + int(X[:, span].sum(axis=0).argmax())
+        for column, span in (encoding.spans() if encoding else ())
+        if len(column.names) == len(column.levels) > 1
+    ]

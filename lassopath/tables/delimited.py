@@ -66,7 +66,7 @@ def read_delimited(
     rows = positions + layout.skipped + 1
     _check_quotes(data, rows, layout.names, separator)
     decimal = options.decimal or decimal_mark(data.columns, separator)
-    form += ", decimal commas" * (decimal == ",") + f", {layout.form}"
+    form += ", decimal commas" * (decimal == ",")
     table = layout.table(data, rows, form, replace(options, decimal=decimal), notes)
     return converted(table, text)
 

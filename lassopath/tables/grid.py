@@ -32,7 +32,7 @@ def read_grid(
     keys = range(len(layout.names))
     columns = {str(j): pa.array([_spell(row[j], mark) for row in body]) for j in keys}
     numbers = np.arange(len(body)) + layout.skipped + 1
-    form += ", transposed" * options.transpose + f", {layout.form}"
+    form += ", transposed" * options.transpose
     table = layout.table(
         pa.table(columns), numbers, form, replace(options, decimal=mark)
     )

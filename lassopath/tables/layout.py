@@ -13,12 +13,7 @@ from numpy.typing import NDArray
 
 from lassopath.frames.cells import PLACEHOLDERS, label_of
 from lassopath.frames.numerals import parse_numeral
-from lassopath.tables.table import (
-    FileOptions,
-    Table,
-    empty_rows,
-    name_key,
-)
+from lassopath.tables.table import FileOptions, Table, empty_rows, name_key
 
 Row = Sequence[object]
 Rows = Sequence[Row]
@@ -36,13 +31,6 @@ class Layout:
     sample: Rows
     header: int | None = None  # the index of its row
     notes: tuple[str, ...] = ()
-
-    @property
-    def form(self) -> str:
-        """Where the header is, for the report."""
-        return (
-            "no header" if self.header is None else f"header in row {self.header + 1}"
-        )
 
     @property
     def skipped(self) -> int:
@@ -88,7 +76,8 @@ class Layout:
         """Name the columns of the rows below the header, and drop the empty rows."""
         if (empty := empty_rows(data)).any():
             data, rows = data.filter(~empty), rows[~empty]
-        data = data.rename_columns(self.names)
+        data, header = data.rename_columns(self.names), self.header
+        form += ", no header" if header is None else f", header in row {header + 1}"
         return Table.tidied(data, rows, form, options, (*self.notes, *notes))
 
 
@@ -148,9 +137,8 @@ def _fit_names(
         return names[1:]
     if names[0].startswith("#") and all(map(is_number, row)):  # from numpy.savetxt
         bare = names[0][1:].strip()
-        names = (
-            [bare, *names[1:]] if bare.isidentifier() and bare not in names else names
-        )
+        if bare.isidentifier() and bare not in names:
+            names = [bare, *names[1:]]
     if _has_bare_row_names(names, below, are_row_names):
         return ["", *names]
     # A separator may end the header alone, or the rows alone.
@@ -190,7 +178,7 @@ def _has_bare_row_names(
     names: list[str], rows: Rows, are_row_names: Callable[[list[str]], bool]
 ) -> bool:
     """Recognise R's ``write.table``, whose header has no field for row names."""
-    if not rows or any(len(row) != len(names) + 1 for row in rows):
+    if any(len(row) != len(names) + 1 for row in rows):
         return False
     first = [label_of(row[0]) for row in rows]
     distinct = len(set(first)) == len(first) and are_row_names(first)

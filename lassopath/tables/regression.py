@@ -12,7 +12,7 @@ import numpy as np
 from lassopath.frames.cells import Cells
 from lassopath.frames.columns import Declared, infer_column
 from lassopath.frames.encoding import Column, Encoding, Values, check_finite
-from lassopath.frames.fills import trained
+from lassopath.frames.training import encode_training
 from lassopath.tables.table import Table
 from lassopath.tables.totals import summary_rows
 from lassopath.text import first_few
@@ -82,14 +82,20 @@ def build_regression(table: Table, roles: Roles) -> Regression:
     if not read:
         reasons = "".join(f"; {name!r}: {why}" for name, why in left_out.items())
         raise ValueError(f"no column is left to predict {target.name!r} from{reasons}")
-    encoding = Encoding(
-        tuple(trained(c, values, weights, impute) for c, values in read)
+    X, encoding = encode_training(read, len(y), weights, impute, table.source)
+    return Regression(
+        X,
+        y,
+        encoding,
+        target,
+        table.form,
+        table.notes,
+        dropped_rows={reason: count for reason, count in dropped.items() if count},
+        left_out=left_out,
+        filled=gaps if impute else {},
+        weights=weights,
+        groups=groups,
     )
-    X = encoding.assemble((values for _, values in read), len(y), table.source)
-    dropped = {reason: count for reason, count in dropped.items() if count}
-    filled = gaps if impute else {}
-    account = table.form, table.notes, dropped, left_out, filled
-    return Regression(X, y, encoding, target, *account, weights, groups)
 
 
 def read_numeric(table: Table, name: str) -> tuple[Column, Values]:

@@ -225,3 +225,17 @@ def test_new_levels_and_gaps_can_take_the_average(fit, run):
     output = run("predict", "m.npz", "new.csv", "--unseen", "average")
     assert_allclose(predictions(output), [8, 2, 2])
     assert "averaged 'f' in 1 row" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "message"),
+    [
+        ("y,a\nNA,1\nNA,2\n", "--target y", "no row has a value for 'y'"),
+        ("y,a,w\n1,2,1\n2,3,-1\n", "--target y --sample-weight w", "row 3: a weight"),
+        ("y,ab,AB\n1,2,1\n2,3,5\n", "--target y --drop Ab", "could be any of"),
+        ("y,1,2,4\na,1,2\nb,1,5,3\n", "--target y --transpose", "row 2 has 3 fields"),
+        ("y,1,2,4\na,1,2,3\n", "--target z --transpose", "no column is named 'z'"),
+    ],
+)
+def test_a_table_that_cannot_be_fitted_names_the_cause(fit, text, flags, message):
+    assert message in fit(text, flags, status=1)

@@ -1,15 +1,29 @@
-"""What stands in for a gap or a new level, learnt from the training rows."""
+"""Encoding the training rows, and learning what stands in for a gap or a new level."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from lassopath.frames.encoding import AVERAGE, Column, Values
+from lassopath.frames.encoding import AVERAGE, Column, Encoding, Values
+from lassopath.frames.source import Source
 
 MISSING_LEVEL = "(missing)"
 
 
-def trained(
+def encode_training(
+    read: list[tuple[Column, Values]],
+    rows: int,
+    weights: Values | None,
+    impute: bool,
+    source: Source,
+) -> tuple[Values, Encoding]:
+    """Return the design matrix of the columns that were `read`, and its recipe."""
+    encoding = Encoding(tuple(_trained(*each, weights, impute) for each in read))
+    values = {column.name: values for column, values in read}
+    return encoding.assemble(values, rows, source), encoding
+
+
+def _trained(
     column: Column, values: Values, weights: Values | None, impute: bool
 ) -> Column:
     """Record a factor's shares and, to impute, what fills a gap.
