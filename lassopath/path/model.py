@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lassopath.errors import import_extra
 from lassopath.frames import Encoding
-from lassopath.inputs.arrays import Floats, Indices, read_only
+from lassopath.inputs.arrays import Floats, Indices, as_count, read_only
 from lassopath.inputs.names import names_of
 from lassopath.path.knots import sparse_columns
 from lassopath.path.predict import as_rows, fitted_values
@@ -174,6 +174,7 @@ class Model(Result):
 
     def to_text(self, max_rows: int | None = None) -> str:
         """Return what `print` shows, with at most `max_rows` variables."""
+        max_rows = None if max_rows is None else as_count(max_rows, "max_rows")
         lines, sides, note = self._layout(max_rows)
         table = align(lines, sides) if len(lines) > 1 else ""
         return "\n".join(filter(None, [self._title(), table, note]))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lassopath.errors import import_extra
+from lassopath.inputs.arrays import as_count
 from lassopath.path.result import Result
 from lassopath.text import align, escape_latex, html_table
 
@@ -126,14 +127,14 @@ class PathTable(Result):
     def _layout(
         self, headings: tuple[str, ...], max_rows: int | None
     ) -> tuple[list[tuple[str, ...]], str, str]:
-        if max_rows is None or len(self.rows) <= max_rows:
+        if max_rows is None or len(self.rows) <= as_count(max_rows, "max_rows"):
             lines = [row.cells() for row in self.rows]
         else:
-            tail = max(max_rows // 4, 1)
+            tail = max(max_rows // 4, min(max_rows, 1))
             lines = [row.cells() for row in self.rows[: max_rows - tail]]
             more = f"({len(self.rows) - max_rows:,} more)"
             lines.append(("...", "", "", more, *[""] * 4))
-            lines.extend(row.cells() for row in self.rows[-tail:])
+            lines.extend(row.cells() for row in self.rows[len(self.rows) - tail :])
         if any(row.may_not_be_unique for row in self.rows):
             return [(*headings, ""), *lines], _SIDES, self._note
         return [headings, *(line[:-1] for line in lines)], _SIDES[:-1], ""

@@ -12,6 +12,7 @@ from scipy.optimize import lsq_linear
 import lassopath as lp
 from tests.engine.checks import random_bounds
 from tests.families import FAMILIES
+from tests.path.problems import bounded_problem
 
 # What glmnet 4.1.6 printed for the diabetes data at λ = 10, 2 and 0.3, with these
 # limits and thresh = 1e-24; with `standardize` and without.
@@ -29,13 +30,6 @@ GLMNET = {
         0 -10 5 1 -0.1491481286 0 -0.7 1.271704987 39.94406766 0.4513128563
         0 -10 5 1 -0.2106140197 0 -0.6397739025 2.669041639 45 0.3708261432""",
 }
-
-
-def bounded_problem(seed, n=30, p=8):
-    rng = np.random.default_rng(seed)
-    X = (rng.normal(size=(n, p)) + rng.normal(size=(n, 1))) * rng.uniform(0.1, 9, p)
-    y = X @ (rng.normal(size=p) / X.std(axis=0)) + rng.normal(size=n)
-    return X, y, random_bounds(rng, X, y / 5)
 
 
 def story(path):

@@ -39,3 +39,16 @@ def test_a_tied_column_left_out_is_marked(padding):
     assert path.may_not_be_unique.tolist() == [False, True]
     assert "may not be unique" in str(path.table())
     assert "unique" not in str(lp.lasso_path(X[:, :2], [2, 1]).table())
+
+
+@pytest.mark.parametrize("most", [0, 1, 2, 5])
+def test_max_rows_is_the_number_of_rows_shown(path, most):
+    rows = path.table().to_text(most).splitlines()[1:]
+    assert sum(not row.lstrip().startswith("...") for row in rows) == most
+    assert f"({13 - most} more)" in "".join(rows)
+
+
+def test_max_rows_cannot_be_negative(path):
+    for result in path.table(), path.model(1):
+        with pytest.raises(ValueError, match="max_rows must be at least 0"):
+            result.to_text(-1)

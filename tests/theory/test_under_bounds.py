@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 import lassopath as lp
 from tests.engine.checks import random_options
-from tests.path.test_bounds import bounded_problem
+from tests.path.problems import bounded_problem
 from tests.theory.brute_force import small_problem
 
 
