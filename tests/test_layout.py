@@ -5,6 +5,7 @@ import inspect
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,7 @@ LAYERS = [
     "inputs",
     "_many",
     "_core",
-    "_kernel errors files text threads",
+    "_kernel errors files text",
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer.split()}
 HEAVY = {
@@ -81,6 +82,12 @@ def test_imports_go_downward():
             # The public names themselves are just below the command.
             depth = DEPTH.get(other, DEPTH["cli"] + 0.5)
             assert depth > DEPTH[own], (file, name)
+
+
+def test_no_folder_is_crowded():
+    modules = [*ROOT.rglob("*.py"), *ROOT.rglob("*.pyx")]
+    sizes = Counter(file.parent for file in modules if file.stem != "__init__")
+    assert max(sizes.values()) <= 15, sizes.most_common(1)
 
 
 def members(cls):

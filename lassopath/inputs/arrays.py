@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import operator
-import re
 import sys
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,7 +15,6 @@ Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 
 _BLOCK = 2**20  # entries handled at a time, so that a mapped file stays on disk
-_FRACTION = re.compile(r"\s*([+-]?\d+)/(0*[1-9]\d*)\s*")
 
 
 def is_sparse(X: object) -> bool:
@@ -80,8 +79,12 @@ def as_real(values: Any, name: str) -> NDArray[Any]:
 
 def _read_fraction(cell: Any) -> Any:
     """Read text such as "2/3", and leave any other cell as it is."""
-    parts = isinstance(cell, str) and _FRACTION.fullmatch(cell.replace("−", "-"))
-    return float(parts[1]) / float(parts[2]) if parts else cell
+    from fractions import Fraction  # slow to load, and seldom needed
+
+    if isinstance(cell, str) and "/" in cell:
+        with suppress(ValueError, ArithmeticError):
+            return float(Fraction(cell.replace("−", "-")))
+    return cell
 
 
 def _from_objects(array: NDArray[Any], name: str) -> Floats:
