@@ -166,8 +166,8 @@ def as_nonnegative(values: Any, name: str) -> Floats:
 
 def as_number(value: Any, name: str, finite: bool = True) -> float:
     """Return one number that is at least zero, such as a λ."""
-    if type(value) is float and 0 <= value < np.inf:
-        return value
+    if isinstance(value, float) and 0 <= value < np.inf:
+        return float(value)
     array = as_nonnegative(value, name)
     if array.ndim:
         raise TypeError(f"{name} must be one number, got shape {array.shape}")
