@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ LEAST_POINTS = 200
 _USUAL_MHZ = 600.0
 _MHZ = 20, 2000
 _MOST_STRETCH = 2.5
+_WIDEST = 300  # ppm: wider than a spectrum of carbon
 
 
 def as_axis(ppm: Any, name: str) -> Floats:
@@ -40,6 +42,11 @@ def as_axis(ppm: Any, name: str) -> Floats:
         raise ValueError(
             f"{name} must strictly rise or strictly fall, but turns or repeats"
             f"{first_place(np.append(False, wrong))}"
+        )
+    if np.ptp(axis) > _WIDEST:  # masks, shifts and decoys would all be out of scale
+        raise ValueError(
+            f"{name} runs from {axis[0]:g} to {axis[-1]:g}, so it is not in ppm; "
+            "divide an axis in Hz by the frequency in MHz"
         )
     return axis
 
@@ -105,6 +112,8 @@ def sample_names(samples: Any, spectra: Any, count: int) -> tuple[str, ...]:
     names = tuple(map(str, np.atleast_1d(samples)))
     if len(names) != count:
         raise ValueError(f"samples has {len(names)} names, for {count} spectra")
+    if twice := [name for name, times in Counter(names).items() if times > 1]:
+        raise ValueError(f"samples repeats {twice[0]!r}")
     return names
 
 
@@ -158,6 +167,17 @@ def as_fdr(fdr: Any) -> float:
     return rate
 
 
+def as_mhz(value: Any, name: str) -> float:
+    """Return a spectrometer's frequency."""
+    mhz = as_number(value, name)
+    if not _MHZ[0] <= mhz <= _MHZ[1]:
+        raise ValueError(
+            f"{name} must be a proton frequency from {_MHZ[0]} to {_MHZ[1]} MHz, "
+            f"got {mhz:g}"
+        )
+    return mhz
+
+
 def as_fields(library_mhz: Any, spectrum_mhz: Any) -> tuple[float, float]:
     """Return the frequencies of the library and of the spectra."""
     if library_mhz is None and spectrum_mhz is None:
@@ -166,12 +186,7 @@ def as_fields(library_mhz: Any, spectrum_mhz: Any) -> tuple[float, float]:
     for name, value in ("library_mhz", library_mhz), ("spectrum_mhz", spectrum_mhz):
         if value is None:
             raise ValueError(f"{name} is missing: give both frequencies, or neither")
-        fields.append(as_number(value, name))
-        if not _MHZ[0] <= fields[-1] <= _MHZ[1]:
-            raise ValueError(
-                f"{name} must be a proton frequency from {_MHZ[0]} to {_MHZ[1]} MHz, "
-                f"got {fields[-1]:g}"
-            )
+        fields.append(as_mhz(value, name))
     if max(fields) > _MOST_STRETCH * min(fields):
         raise ValueError(
             f"library_mhz and spectrum_mhz must be within a factor of {_MOST_STRETCH}: "

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,10 +15,13 @@ from scipy.interpolate import CubicSpline
 
 from lassopath.errors import import_extra
 from lassopath.inputs.arrays import Floats, check_finite
+from lassopath.nmr.arguments import as_mhz
 from lassopath.path.result import Result
 
 JCAMP_SUFFIXES = ".dx", ".jdx", ".jcamp", ".jcm"
 _SAME_FIELD = 0.01
+_PAIRS = re.compile(rb"##\s*XY(DATA|POINTS)\s*=\s*\(XY\.\.XY\)")
+_PLAIN = {"FIRST": "FIRSTX", "LAST": "LASTX", "UNITS": "XUNITS", "VARDIM": "NPOINTS"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -152,6 +156,8 @@ def _read(file: Path) -> _Spectrum:
             warnings.simplefilter("ignore")  # what matters is checked here
             one = (_bruker if file.name == "1r" else _jcamp)(nmrglue, file)
         check_finite(one.values, "the spectrum")
+        if not 0 < np.ptp(one.ppm) < np.inf:
+            raise ValueError(f"its axis runs from {one.ppm[0]:g} to {one.ppm[-1]:g}")
     except KeyError as error:
         raise ValueError(f"{file}: the parameter {error} is missing") from error
     except (ValueError, IndexError, TypeError, AttributeError) as error:
@@ -164,53 +170,70 @@ def _bruker(nmrglue: Any, file: Path) -> _Spectrum:
         raise ValueError("there is no file procs beside it, to give the axis")
     parameters, values = nmrglue.bruker.read_pdata(str(file.parent), read_acqus=False)
     procs = parameters["procs"]
-    _check(values, procs["SI"], procs.get("AXNUC"))
-    step = procs["SW_p"] / procs["SF"] / len(values)
-    ppm = procs["OFFSET"] - step * np.arange(len(values))
-    return _Spectrum(ppm, np.asarray(values, dtype=float), float(procs["SF"]))
+    nucleus, acqus = procs.get("AXNUC"), _sample(file) / "acqus"
+    if nucleus in (None, "", "off") and acqus.is_file():  # older software
+        nucleus = nmrglue.bruker.read_jcamp(str(acqus), encoding="latin-1").get("NUC1")
+    _check(values, procs["SI"], nucleus)
+    mhz = as_mhz(procs["SF"], "SF")
+    ppm = procs["OFFSET"] - procs["SW_p"] / mhz / len(values) * np.arange(len(values))
+    return _Spectrum(ppm, np.asarray(values, dtype=float), mhz)
 
 
 def _jcamp(nmrglue: Any, file: Path) -> _Spectrum:
+    if _PAIRS.search(file.read_bytes()):  # nmrglue would pass over their positions
+        raise ValueError(
+            "it lists its points as (XY..XY); export it as (X++(Y..Y)), or as a table"
+        )
     records, values = nmrglue.jcampdx.read(str(file))
     header = {key: value[0] for key, value in records.items()}
     if "FID" in header.get("DATATYPE", "").upper():
         raise ValueError("this is a raw FID; transform and phase it first")
-    values = values[0] if isinstance(values, list) else values  # real, imaginary
+    has_imaginary = isinstance(values, list)
+    values = values[0] if has_imaginary else values
     if values is None:
         raise ValueError("this is no JCAMP-DX file of an NMR spectrum")
+    others = records.get("_datatype_NMRSPECTRUM", [])
+    if len(records.get("PAGE", ())) > 1 + has_imaginary or any(
+        "XYDATA" in block or "DATATABLE" in block for block in others
+    ):
+        raise ValueError("it holds several spectra; export each to a file of its own")
     if "SYMBOL" in header:  # NTUPLES: a list in each record, with an entry for X
-        x = header["SYMBOL"].replace(" ", "").split(",").index("X")
-        plain = {
-            "FIRST": "FIRSTX",
-            "LAST": "LASTX",
-            "UNITS": "XUNITS",
-            "VARDIM": "NPOINTS",
-        }
-        header |= {new: header[old].split(",")[x] for old, new in plain.items()}
-    _check(
-        values, float(header.get("NPOINTS", len(values))), header.get(".OBSERVENUCLEUS")
-    )
-    ppm = np.linspace(float(header["FIRSTX"]), float(header["LASTX"]), len(values))
-    mhz = float(header.get(".OBSERVEFREQUENCY", 0)) or None
-    if header["XUNITS"].strip().upper() != "PPM":
-        if mhz is None:
-            raise KeyError(".OBSERVE FREQUENCY")
-        ppm /= mhz
-        # An axis in Hz may start anywhere, so one point's chemical shift is given.
-        if (
-            len(reference := header.get(".SHIFTREFERENCE", "").strip("()").split(","))
-            > 3
-        ):
-            point, shift = map(float, reference[-2:])
-            ppm += shift - ppm[max(int(point) - 1, 0)]
-        elif "$OFFSET" in header:
-            ppm += float(header["$OFFSET"]) - ppm.max()
+        symbols = header["SYMBOL"].replace(" ", "").split(",")
+        x = symbols.index("X")
+        header |= {new: header[old].split(",")[x] for old, new in _PLAIN.items()}
+        if "I" not in symbols and "FACTOR" in header:  # nmrglue scales only a pair
+            values = values * float(header["FACTOR"].split(",")[x + 1])
+    declared = float(header.get("NPOINTS", len(values)))
+    _check(values, declared, header.get(".OBSERVENUCLEUS"))
+    stated = float(header.get(".OBSERVEFREQUENCY", 0))
+    mhz = as_mhz(stated, ".OBSERVE FREQUENCY") if stated else None
+    ppm = _jcamp_axis(header, len(values), mhz)
     return _Spectrum(ppm, np.asarray(values, dtype=float), mhz)
+
+
+def _jcamp_axis(header: dict[str, str], points: int, mhz: float | None) -> Floats:
+    axis = np.linspace(float(header["FIRSTX"]), float(header["LASTX"]), points)
+    units = header["XUNITS"].strip().upper()
+    if units == "PPM":
+        return axis
+    if units not in ("HZ", "HERTZ"):
+        raise ValueError(f"its axis is in {units}, not in PPM or HZ")
+    if mhz is None:
+        raise KeyError(".OBSERVE FREQUENCY")
+    axis /= mhz
+    # An axis in Hz may start anywhere, so one point's chemical shift is given.
+    reference = header.get(".SHIFTREFERENCE", "").strip("()").split(",")
+    if len(reference) > 3 and reference[-1].strip():
+        point, shift = map(float, reference[-2:])
+        axis += shift - axis[max(int(point) - 1, 0)]
+    elif "$OFFSET" in header:
+        axis += float(header["$OFFSET"]) - axis.max()
+    return axis
 
 
 def _check(values: Floats, declared: float, nucleus: str | None) -> None:
     if len(values) != declared:
-        raise ValueError(f"it has {len(values)} of its {declared:.0f} points")
+        raise ValueError(f"it has {len(values)} points, but declares {declared:.0f}")
     if nucleus and nucleus.strip("^<>").upper() not in ("1H", "H1", "H", "OFF"):
         raise ValueError(f"its nucleus is {nucleus.strip('^<>')}, not 1H")
 

@@ -135,6 +135,7 @@ def test_broad_lines_keep_their_area():
         ({"library_mhz": 14.1, "spectrum_mhz": 700}, "library_mhz must be a proton"),
         ({"library_mhz": 600, "spectrum_mhz": 80}, "within a factor"),
         ({"samples": ["a"]}, "1 names, for 3 spectra"),
+        ({"samples": ["a", "b", "a"]}, "samples repeats 'a'"),
         ({"n_jobs": 0}, "n_jobs must be"),
     ],
 )

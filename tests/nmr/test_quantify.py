@@ -174,6 +174,7 @@ def test_results_are_locked_and_pickle_and_inputs_are_untouched():
         ({"library": PURE.spectra * (TRUTH < 1)}, "no positive area for 'C03'"),
         ({"library_ppm": PURE.ppm + 10}, "library has no peak"),
         ({"ppm": np.r_[PURE.ppm[0], PURE.ppm[:-1]]}, "repeats at position 1"),
+        ({"ppm": PURE.ppm * 600}, "^ppm runs from 300 to .* not in ppm"),
         ({"ppm": PURE.ppm**1.3}, "evenly spaced"),
         ({"names": ["a"] * 20}, "^names repeats 'a'"),
         ({"protons": TRUTH}, "protons must be positive, but is 0 for 'C00'"),

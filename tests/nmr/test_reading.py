@@ -46,6 +46,7 @@ TUPLES = (
     *("PAGE= N=1", f"DATA TABLE= (X++(R..R)), XYDATA{table(2 * Y)}"),
     *("PAGE= N=2", f"DATA TABLE= (X++(I..I)), XYDATA{table(-Y)}"),
 )
+REAL = *TUPLES[:2], "SYMBOL= X, R", *TUPLES[3:-2]
 
 
 @pytest.mark.parametrize(
@@ -55,8 +56,9 @@ TUPLES = (
         (f".SHIFT REFERENCE= (INTERNAL, D2O, 3, {PPM[2]})", *IN_HZ),
         (f"$OFFSET= {PPM[0]}", *IN_HZ),
         (f".SHIFT REFERENCE= INTERNAL, D2O, 1, {PPM[0]}", *TUPLES),
+        (".SHIFT REFERENCE= (INTERNAL, D2O, , )", f"$OFFSET= {PPM[0]}", *REAL),
     ],
-    ids=["ppm", "reference", "offset", "tuples"],
+    ids=["ppm", "reference", "offset", "tuples", "real part alone"],
 )
 def test_jcamp_gives_the_same_spectrum_in_every_form(tmp_path, records):
     read = nmr.read_spectra(jcamp(tmp_path / "urine.jdx", *records))
@@ -81,6 +83,16 @@ def test_experiments_with_one_number_are_named_by_their_samples(tmp_path):
     assert nmr.read_spectra(tmp_path).names == ("a/10", "b/10")
 
 
+def carbon(folder):
+    bruker(folder / "a/pdata/1", mhz=150.9)
+    (folder / "a/acqus").write_text("##TITLE= acqus\n##$NUC1= <13C>\n##END=\n")
+
+
+def linked(folder):
+    block = jcamp(folder / "a.dx", *IN_PPM).read_text()
+    (folder / "a.dx").write_text(f"##TITLE= t\n##DATA TYPE= LINK\n{2 * block}##END=\n")
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [
@@ -93,6 +105,13 @@ def test_experiments_with_one_number_are_named_by_their_samples(tmp_path):
         (lambda d: jcamp(d / "a.dx", *IN_HZ, kind="NMR FID"), "raw FID"),
         (lambda d: jcamp(d / "a.dx", ".OBSERVE NUCLEUS= ^13C", *IN_HZ), "is 13C"),
         (lambda d: jcamp(d / "a.dx", *IN_HZ[1:]), "'XUNITS' is missing"),
+        (carbon, "is 13C"),
+        (linked, "several spectra"),
+        (lambda d: jcamp(d / "a.dx", *REAL, *REAL[-2:]), "several spectra"),
+        (lambda d: bruker(d / "a", mhz=0), "SF must be a proton frequency"),
+        (lambda d: jcamp(d / "a.dx", "XUNITS= SECONDS", *IN_HZ[1:]), "in SECONDS"),
+        (lambda d: jcamp(d / "a.dx", "FIRSTX= 0", *IN_HZ), "runs from 0 to 0"),
+        (lambda d: jcamp(d / "a.dx", *IN_PPM[:3], "XYDATA= (XY..XY)\n4,1"), "XY..XY"),
         (lambda d: [jcamp(d / f"a.{x}", *IN_HZ) for x in ("dx", "jdx")], "'a' twice"),
     ],
 )
