@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import re
 from argparse import ArgumentError, Namespace
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,7 +12,7 @@ from typing import Any
 from lassopath.cli import fit_report, report
 from lassopath.cli.choice import Choice, choose, cross_validation_flags
 from lassopath.cli.inference import check_claims, claims
-from lassopath.cli.inputs import blaming, conventions, file_options
+from lassopath.cli.inputs import blaming, conventions, file_options, in_flags
 from lassopath.cli.output import check_outputs, write_csv, write_figure
 from lassopath.cli.selection import select
 from lassopath.cli.summary import summarise
@@ -21,10 +20,6 @@ from lassopath.errors import IncompletePathError, import_extra
 from lassopath.tables.libsvm import is_libsvm, read_libsvm
 from lassopath.tables.reading import read_table
 from lassopath.tables.regression import Regression, Roles, build_regression
-
-_ARGUMENT = re.compile(
-    r"(?<![\w'])(noise_variance|lambda_min|max_active|max_knots|memory_limit)\b"
-)
 
 
 def run(args: Namespace) -> None:
@@ -40,7 +35,7 @@ def run(args: Namespace) -> None:
         found = summarise(data, choice)
         made = claims(data, choice.path, args)
     except (ValueError, IncompletePathError) as error:
-        raise ValueError(_in_flags(str(error))) from error
+        raise ValueError(in_flags(str(error))) from error
     if args.select is not None:
         found["selection"] = select(data, choice.path, args)
     found |= {name: claim.facts for name, claim in made.items()}
@@ -60,13 +55,6 @@ def run(args: Namespace) -> None:
         report.written(outputs),
     ]
     print(*filter(None, parts), sep="\n\n")
-
-
-def _in_flags(message: str) -> str:
-    """Reword a message of the library for someone who typed options."""
-    message = message.removesuffix(". The part computed is this error's .path")
-    message = re.sub(r'\bmethod="(\w+)"', r"--method \1", message)
-    return _ARGUMENT.sub(lambda name: f"--{name[0].replace('_', '-')}", message)
 
 
 def _check_combination(args: Namespace) -> None:

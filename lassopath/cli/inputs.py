@@ -1,7 +1,8 @@
-"""Reading a command's table files."""
+"""Reading a command's table files, and wording the complaints about its input."""
 
 from __future__ import annotations
 
+import re
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,11 @@ from typing import Any
 
 from lassopath.frames.encoding import Encoding
 from lassopath.tables.table import FileOptions
+
+_ARGUMENT = re.compile(
+    r"(?<![\w'])(noise_variance|lambda_min|max_active|max_knots|memory_limit|n_jobs"
+    r"|fdr|max_shift|multiplet_shift|library_mhz|spectrum_mhz)\b"
+)
 
 
 def conventions(args: Namespace) -> dict[str, Any]:
@@ -46,3 +52,12 @@ def blaming(file: Path) -> Iterator[None]:
         yield
     except (TypeError, ValueError) as error:
         raise ValueError(f"{file}: {error}") from error
+
+
+def in_flags(message: str) -> str:
+    """Reword a message of the library for someone who typed options."""
+    message = message.removesuffix(". The part computed is this error's .path")
+    message = re.sub(r'\bmethod="(\w+)"', r"--method \1", message)
+    return _ARGUMENT.sub(
+        lambda name: f"--{name[0].removeprefix('n_').replace('_', '-')}", message
+    )

@@ -12,7 +12,7 @@ import numpy as np
 
 import lassopath as lp
 from lassopath.cli import report
-from lassopath.cli.inputs import blaming, file_options
+from lassopath.cli.inputs import blaming, file_options, in_flags
 from lassopath.cli.output import check_outputs, write_csv, write_figure
 from lassopath.nmr.reading import JCAMP_SUFFIXES
 from lassopath.tables.reading import read_table
@@ -40,21 +40,21 @@ def run(args: Namespace) -> None:
         with blaming(args.protons):
             table = read_table(args.protons, ["protons"], file_options(args))
             protons = read_protons(table, library.names)
-    given = {name: getattr(args, name) for name in _PASSED_ON.split()}
-    fields = _fields(
-        args.library_mhz or library.mhz, args.spectrum_mhz or spectra.mhz, args
-    )
-    given |= fields
-    result = lp.nmr.quantify(
-        spectra.ppm,
-        spectra.values,
-        library.values,
-        library.names,
-        protons,
-        samples=spectra.names,
-        library_ppm=None if library.has_axis(spectra.ppm) else library.ppm,
-        **{name: value for name, value in given.items() if value is not None},
-    )
+    fields = _fields(library, spectra, args)
+    given = {name: getattr(args, name) for name in _PASSED_ON.split()} | fields
+    try:
+        result = lp.nmr.quantify(
+            spectra.ppm,
+            spectra.values,
+            library.values,
+            library.names,
+            protons,
+            samples=spectra.names,
+            library_ppm=None if library.has_axis(spectra.ppm) else library.ppm,
+            **{name: value for name, value in given.items() if value is not None},
+        )
+    except ValueError as error:
+        raise ValueError(in_flags(str(error))) from error
     if args.plot:
         from lassopath.cli.figures import spectra_figure
 
@@ -87,16 +87,18 @@ def run(args: Namespace) -> None:
     print(*filter(None, parts), sep="\n\n")
 
 
-def _fields(
-    library: float | None, spectra: float | None, args: Namespace
-) -> dict[str, float]:
+def _fields(library: Spectra, spectra: Spectra, args: Namespace) -> dict[str, float]:
     """Return both frequencies, or neither. One that the user gave must be used."""
-    if library and spectra:
-        return {"library_mhz": library, "spectrum_mhz": spectra}
-    if args.library_mhz is None and args.spectrum_mhz is None:
-        return {}
-    missing = "--spectrum-mhz" if library else "--library-mhz"
-    raise ValueError(f"give {missing} too, since the file does not say")
+    stated = {"library_mhz": library.mhz, "spectrum_mhz": spectra.mhz}
+    typed = {name: mhz for name in stated if (mhz := getattr(args, name)) is not None}
+    known = {name: mhz for name, mhz in stated.items() if mhz} | typed
+    if not (missing := stated.keys() - known):
+        return known
+    if typed:
+        raise ValueError(
+            in_flags(f"give {missing.pop()} too, since the file does not say")
+        )
+    return {}
 
 
 def _read(file: Path, args: Namespace) -> Spectra:

@@ -67,6 +67,11 @@ class _Attempt(NamedTuple):
     noise: Noise
     stray: Floats
 
+    @property
+    def misfit(self) -> Floats:
+        """`stray`, and foreign peaks, which weights explain away if noise is tiny."""
+        return np.maximum(self.stray, self.noise.foreign)
+
 
 def analyse(mixture: Mixture, method: Method) -> Analysis:
     """Fit, align if need be, select by the rule, and refit."""
@@ -74,9 +79,7 @@ def analyse(mixture: Mixture, method: Method) -> Analysis:
     shifts = library.unshifted()
     rough = mixture.regression(library.design(shifts), None).non_negative(mixture.y)
     best = plain = _attempt(mixture, library, shifts, rough)
-    # With next to no noise, the weights can explain a foreign peak away.
-    stray = np.maximum(plain.stray, plain.noise.foreign)
-    if stray.max() > 1 or is_displaced(library, plain.fit, plain.noise):
+    if plain.misfit.max() > 1 or is_displaced(library, plain.fit, plain.noise):
         evidence = compete(mixture.y, mixture.usable, method.templates)
         best = _best_attempt(plain, rough, evidence)
     regression, rest = best.regression, best.mixture
@@ -87,14 +90,13 @@ def analyse(mixture: Mixture, method: Method) -> Analysis:
     selected, limits = _select(regression, fit, series, method)
     # A clear match earns a place in the fit, even below the rule's threshold.
     used = selected | (False if evidence is None else evidence.winners)
-    stray = stray if best is plain else best.stray
     return Analysis(
         fit=regression.non_negative(mixture.y, used),
         selected=selected,
         limits=limits,
         library=best.library,
         shifts=best.shifts,
-        misfit=np.where(mixture.usable & ~rest.usable, np.inf, stray),
+        misfit=np.where(mixture.usable & ~rest.usable, np.inf, best.misfit),
         aligned=best.shifts is not shifts,
         autocorrelation=series.autocovariance[1] / series.variance * (series.order > 0),
         evidence=evidence,

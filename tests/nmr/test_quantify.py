@@ -204,5 +204,6 @@ def test_plot_shows_spectrum_fit_residual_and_verdict(result):
 def test_a_missing_compound_in_a_very_clean_spectrum_gets_no_guarantee(amounts, noise):
     pure = nmr.simulated_library(4)
     spectrum = pure.mixture(amounts, noise=noise)
-    assert not nmr.quantify(pure.ppm, spectrum, pure.spectra[:, 1:]).guaranteed
+    found = nmr.quantify(pure.ppm, spectrum, pure.spectra[:, 1:])
+    assert not found.guaranteed and not found.fits
     assert not noise or nmr.quantify(pure.ppm, spectrum, pure.spectra).guaranteed

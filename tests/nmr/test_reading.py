@@ -137,3 +137,6 @@ def test_the_command_reads_a_folder_and_its_field(tmp_path, capsys):
     assert [*sample["concentrations"]] == [*sample["qvalues"]] == ["C01", "C03"]
     assert main([*line, "--spectrum-mhz", "700"]) == 1
     assert "give --library-mhz too" in capsys.readouterr().err
+    for flag in "--library-mhz", "--jobs", "--fdr":
+        assert main([*line, flag, "0"]) == 1
+        assert f"error: {flag} must" in capsys.readouterr().err
