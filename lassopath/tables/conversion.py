@@ -89,12 +89,21 @@ def _convert(
     trial = cells.drop_null()[:_TRIAL_ROWS]  # failing on every row would be slow
     if not len(trial) or _has_padded_digits(cells):
         return column
-    mark = mark or decimal_mark([cells], ";")
+    mark = mark or _own_mark(cells)
     for dtype in [pa.float64()] * (mark is not None) + _DATES:
         with suppress(pa.ArrowInvalid):
             _cast(trial, dtype, mark)
             return _cast(cells, dtype, mark)
     return column
+
+
+def _own_mark(cells: pa.ChunkedArray) -> str | None:
+    """Return the mark that one column demands, whatever the file's separator.
+
+    So one mistyped 1,5 does not turn every 1.234 into a thousand.
+    """
+    mark = decimal_mark([cells], ";")
+    return mark if mark == decimal_mark([cells], ",") else None
 
 
 def _cast(

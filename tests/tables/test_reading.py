@@ -395,3 +395,22 @@ def test_declared_roles(saved):
     assert problem.encoding.names == ("zone=1", "zone=2", "zone=10", "code")
     assert_array_equal(problem.weights, [1, 2, 0])
     assert load(file, drop=["zone", "w"]).encoding.names == ("code=02",)
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_one_mistyped_comma_does_not_make_thousands_of_a_column(saved, separator):
+    rows = [["x", "price"], ["1.234", 1], ["2.345", 2], ["1,5", 3], ["3.456", 4]]
+    file = saved(text_of(rows, delimiter=separator))
+    with pytest.raises(ValueError, match=r"row 2: '1.234' could be 1.234 or 1234"):
+        load(file)
+    assert load(file, FileOptions(decimal=",")).X[:, 0].tolist() == [
+        1234,
+        2345,
+        1.5,
+        3456,
+    ]
+
+
+def test_columns_may_each_show_their_own_decimal_mark(saved):
+    rows = [["a", "b", "price"], ["1.234", "1.234", 1], ["0.5", "1.234,5", 2]]
+    assert load(saved(rows)).X.tolist() == [[1.234, 1234], [0.5, 1234.5]]
