@@ -102,7 +102,6 @@ def lasso(
     if measure == "residual_norm":
         _check_reached(fits, values, several)
     lambdas = values if measure == "lam" else fits.knots.lambdas
-    weight = problem.options.sample_weight
     return Model(
         *fits.knots[1:4],
         lambdas if several else float(lambdas[0]),
@@ -110,7 +109,7 @@ def lasso(
         fits.column_norms,
         fits.column_means,
         fits.y_means if several else float(fits.y_means[0]),
-        float(problem.X.shape[0] if weight is None else weight.sum()),
+        problem.options.total_weight(problem.X.shape[0]),
         problem.names,
         problem.encoding,
     )

@@ -16,7 +16,6 @@ from lassopath.engine.problem import Problem
 from lassopath.estimators.base import PathRegressor, per_target
 from lassopath.estimators.steps import EPS, Steps, as_lambda
 from lassopath.inputs.arrays import as_count, as_flag
-from lassopath.tuning.splits import row_weights
 
 
 class _Stopped(PathRegressor):
@@ -184,7 +183,7 @@ class LassoLars(_Stopped):
         self._deferred = None
 
     def _fit_together(self, problem: Problem, Y: Any, keeps_path: bool) -> None:
-        lam = as_lambda(self.alpha, float(row_weights(problem).sum()))
+        lam = as_lambda(self.alpha, problem.options.total_weight(len(Y)))
         model = lasso(
             problem.X,
             Y,

@@ -13,7 +13,6 @@ from lassopath.inputs.arrays import Floats, as_count, as_number
 from lassopath.inputs.options import Limits, as_limits
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.lookup import snap_to_knot
-from lassopath.tuning.splits import row_weights
 
 EPS = sys.float_info.epsilon
 _SAME = 1e-10  # a λ this close to a knot, relatively, is that knot but for rounding
@@ -40,7 +39,7 @@ class Steps(NamedTuple):
         cls, problem: Problem, alpha: float, max_iter: int | None, verbose: Any
     ) -> Steps:
         """Compute a path no further than `alpha`, or than `max_iter` steps."""
-        total = float(row_weights(problem).sum())
+        total = problem.options.total_weight(len(problem.y))
         path = solve(problem, limits_for(alpha, total, max_iter), bool(verbose))
         return cls.stopped(path, alpha, max_iter)
 

@@ -8,18 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lassopath.frames.encoding import Encoding
+from lassopath.frames.encoding import Encoding as Encoding
 from lassopath.inputs.arrays import check_choice, is_dask
-
-__all__ = [
-    "Encoding",
-    "check_aligned",
-    "check_missing",
-    "check_unseen",
-    "column_keys",
-    "encode",
-    "is_frame",
-]
 
 
 def is_frame(X: object) -> bool:

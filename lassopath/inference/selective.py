@@ -32,7 +32,6 @@ from lassopath.inputs.arrays import Floats, as_generator, as_number, row_blocks
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.tuning.splits import row_weights
 
 _DRAWS = 200  # which give the default λ to about 1%
 _FEW_DF = 50  # from here on, Student's quantile is within 3% of the normal one
@@ -144,7 +143,7 @@ def selective_inference(
     active, (estimates, errors, below, above) = truncations(scaled, coef, lam, sigma)
     cases = np.array([estimates / errors, below, above]).T.tolist()
     ends = np.reshape([truncated.limits(x, a, b, level) for x, a, b in cases], (-1, 2))
-    scales, rows = scaled.scales[active], row_weights(scaled.source).sum()
+    scales, rows = scaled.scales[active], scaled.options.total_weight(scaled.n)
     return SelectiveInference(
         features=active,
         names=list(scaled.names_of(active)),

@@ -72,6 +72,10 @@ class Options(NamedTuple):
             return np.broadcast_to(-inf, p), np.broadcast_to(inf, p)
         return self.lower, self.upper
 
+    def total_weight(self, n: int) -> float:
+        """Return the number of rows, n, or the sum of their weights."""
+        return float(n if self.sample_weight is None else self.sample_weight.sum())
+
     def holds(self, columns: Any, values: Floats) -> Any:
         """Mark those of some coefficients that are at a bound."""
         if self.lower is None or self.upper is None:

@@ -132,8 +132,7 @@ class LassoPath(Result):
         """The number of rows, or the sum of their weights."""
         if self.n_samples is None:
             raise ValueError("this needs n_samples: pass it to lasso_path_gram")
-        weight = self.options.sample_weight
-        return float(self.n_samples if weight is None else weight.sum())
+        return self.options.total_weight(self.n_samples)
 
     @cached_property
     def alphas(self) -> Floats:
