@@ -16,6 +16,8 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 
 import lassopath as lp
+from lassopath.plot.abscissa import Abscissa
+from lassopath.plot.along.bands import find_bands
 from lassopath.plot.explorer.content import describe
 from lassopath.plot.labels import spread
 from tests import families
@@ -473,3 +475,21 @@ def test_the_envelope_has_the_sides_that_the_bounds_allow(options, edges, rule):
     at_knots = np.isin(points(ax, edges[0])[:, 0], path.lambdas)
     for name, line in named_lines(ax).items():
         assert_allclose(line.get_ydata()[at_knots], expected[int(name[1])], atol=1e-5)
+
+
+def test_a_short_log_axis_has_plain_numbers():
+    ax = lp.lasso_path(np.eye(2), [900, 500], lambda_min=300).plot(x="log")
+    ax.figure.draw_without_rendering()
+    assert "600" in [label.get_text() for label in ax.get_xticklabels()]
+    assert not any(label.get_text() for label in ax.get_xticklabels(minor=True))
+
+
+def test_a_band_follows_a_range_that_bends_between_knots():
+    X, y = [[1, 0, 0, 0.5, 0], [0, 1, 0, 0.5, 0.5], [0, 0, 1, 0, 0.5]], [3, 5, 4]
+    path = lp.lasso_path(X, y)
+    bands = find_bands(Abscissa(path, "lambda"), np.ones(5), (X, y))
+    for lam in np.linspace(0.1, 2.9, 15):
+        found = lp.solution_set(X, y, lam)
+        for j, (lambdas, *ends) in bands.items():
+            drawn = [np.interp(lam, lambdas, end) for end in ends]
+            assert_allclose(drawn, [found.lower[j], found.upper[j]], atol=0.02)

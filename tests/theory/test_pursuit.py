@@ -83,3 +83,9 @@ def test_published_norms(data_dir, name, norm):
     data = np.load(data_dir / f"{name}.npz")
     found = lp.basis_pursuit(data["X"], data["y"], fit_intercept=True, normalize=True)
     assert found.l1_norm == pytest.approx(norm, abs=5e-6)
+
+
+def test_identifiable_under_constraints():
+    with pytest.raises(ValueError, match="negative at position 1"):
+        lp.is_identifiable(np.eye(2), [1, -1], positive=True)
+    assert not lp.is_identifiable(np.eye(2), [1, 1], penalty_weights=[1, np.inf])
