@@ -41,7 +41,8 @@ def run(args: Namespace) -> None:
             table = read_table(args.protons, ["protons"], file_options(args))
             protons = read_protons(table, library.names)
     fields = _fields(library, spectra, args)
-    given = {name: getattr(args, name) for name in _PASSED_ON.split()} | fields
+    given = {name: getattr(args, name) for name in _PASSED_ON.split()}
+    given |= fields
     try:
         result = lp.nmr.quantify(
             spectra.ppm,
