@@ -13,8 +13,10 @@ from lassopath.frames.cells import Cells
 from lassopath.frames.encoding import AVERAGE, Column, Values
 from lassopath.text import first_few
 
-# Accents, and what joins two words. A sign or a mark beside a digit has a meaning.
-_INCIDENTAL = re.compile(r"[\u0300-\u036f]|(?<=[^\W\d_])[-_ ]+(?=[^\W\d_])")
+# Accents, what joins two words, and a full stop after the last. A sign or a mark beside
+# a digit has a meaning.
+_INCIDENTAL = re.compile(r"[\u0300-\u036f]|(?<=[^\W\d_])(?:[-_ ]+(?=[^\W\d_])|\.$)")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # to ASCII
 
 
 def read_factor(cells: Cells, declared: Sequence[str] = ()) -> tuple[Column, Values]:
@@ -59,4 +61,5 @@ def _spellings(cells: Cells) -> list[list[str]]:
 
 
 def _spelling_key(label: str) -> str:
-    return _INCIDENTAL.sub("", unicodedata.normalize("NFD", label.casefold()))
+    plain = label.translate(_FULL_WIDTH).casefold()
+    return _INCIDENTAL.sub("", unicodedata.normalize("NFD", plain))

@@ -393,3 +393,11 @@ def test_a_fit_on_booleans_reads_them_as_words_or_beside_gaps():
         assert_allclose(model.predict(pd.DataFrame({"lift": cells})), [4, 0, 2])
     with pytest.raises(ValueError, match="'TRUE' is among numbers"):
         model.predict(pd.DataFrame({"lift": ["1", "0", "TRUE"]}))
+
+
+@pytest.mark.parametrize(
+    ("other", "alike"), [("Bern.", True), ("Ｂｅｒｎ", True), ("Bern2", False)]
+)
+def test_a_full_stop_or_wide_letters_are_another_spelling(other, alike, recwarn):
+    lp.lasso_path(pd.DataFrame({"town": ["Bern", other] * 2}), [1, 2, 3, 4])
+    assert any("only in spelling" in str(w.message) for w in recwarn) == alike
