@@ -10,7 +10,7 @@ import numpy as np
 import lassopath as lp
 from benchmarks.measure import best_time
 from tests.inference.block_designs import BLOCKS, Block, plain_rule
-from tests.inference.designs import NOISES, rare_levels
+from tests.inference.designs import NOISES, rare_levels, replicated, shared_noise
 
 BATCH = 10_000
 RARE = (
@@ -23,6 +23,7 @@ RARE = (
     (200, [1, 2, 3, 5, 10, 20], 2),
     (1000, [1, 2, 3, 10], 10),
 )
+REPLICATED = (200, 3, 2), (30, 5, 2), (20, 3, 10), (12, 8, 3)
 COMPARED = ("bonferroni", "maxt", "lasso")
 
 
@@ -95,15 +96,28 @@ def odd_noise(runs=4000):
     print_heading("Rows", "Levels' sizes", *kinds, "Power")
     for n, sizes, copies in RARE:
         X, rng = rare_levels(n, sizes * copies), np.random.default_rng(1)
-        rule, cells = lp.active_set_rule(X), []
-        for kind in kinds:
-            both = with_and_without(rule, NOISES[kind](rng, (n, runs)))
-            cells.append(both.any(axis=1).mean(axis=1))
-        # At its threshold, a coefficient has the most power to lose.
-        y = rng.normal(size=(n, runs)) + (X @ rule.thresholds)[:, None]
-        cells.append(with_and_without(rule, y).mean(axis=(1, 2)))
+        noises = [NOISES[kind](rng, (n, runs)) for kind in kinds]
         levels = ", ".join(map(str, sizes)) + f", {copies} times" * (copies > 1)
-        print_row(n, levels, *(f"{now:.3f} ({plain:.3f})" for now, plain in cells))
+        print_row(n, levels, *rates(lp.active_set_rule(X), X, noises, rng))
+
+
+def replicates(runs=4000):
+    """Do the same for rows that are measured several times, and share some noise."""
+    shares = 0, 0.25, 0.5, 1
+    print_heading("Samples", "Columns", "Copies", *shares, "Power")
+    for sizes in REPLICATED:
+        (X, units), rng = replicated(*sizes), np.random.default_rng(1)
+        noises = [shared_noise(rng, units, share, runs) for share in shares]
+        print_row(*sizes, *rates(lp.active_set_rule(X), X, noises, rng))
+
+
+def rates(rule, X, noises, rng):
+    """Return the error rate under each noise, and then the power."""
+    cells = [with_and_without(rule, y).any(axis=1).mean(axis=1) for y in noises]
+    # At its threshold, a coefficient has the most power to lose.
+    y = rng.normal(size=noises[0].shape) + (X @ rule.thresholds)[:, None]
+    cells.append(with_and_without(rule, y).mean(axis=(1, 2)))
+    return [f"{now:.3f} ({plain:.3f})" for now, plain in cells]
 
 
 def with_and_without(rule, y):
@@ -145,6 +159,7 @@ def main():
         thresholds_and_power(args.runs)
         error_rates(args.runs)
         odd_noise()
+        replicates()
     timings()
 
 

@@ -13,12 +13,19 @@ from scipy import stats
 
 import lassopath as lp
 from benchmarks.error_control import print_heading, print_row
-from tests.inference.designs import NOISES, autoregressive, debiaser, responses
+from tests.inference.designs import (
+    NOISES,
+    autoregressive,
+    debiaser,
+    rare_words,
+    responses,
+)
 
 
 def designs(folder):
     """Yield each design's name, and its columns at a standard deviation of 1."""
     found = {f"AR(1) {rho}": autoregressive(100, 500, rho) for rho in (0.5, 0.9)}
+    found["rare words"] = rare_words(100, 200)
     for name in ("riboflavin", "gasoline") if folder else ():
         found[name] = np.load(Path(folder, f"{name}.npz"))["X"].astype(float)
     for name, X in found.items():

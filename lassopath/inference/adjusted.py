@@ -29,15 +29,16 @@ class Family:
         largest, rng = self.largest, np.random.default_rng([self.seed, 1])
         if df < np.inf:
             largest = largest / np.sqrt(rng.chisquare(df, _DRAWS) / df)
-        shares, bound = _share_above(largest, sizes), len(sizes) * pvalues
+        shares, bound = share_above(largest, sizes), len(sizes) * pvalues
         resolved = shares * _DRAWS >= _FEWEST_EXCEEDANCES
         shares = np.where(resolved, shares, _FEWEST_EXCEEDANCES / _DRAWS)
         adjusted = np.clip(shares, pvalues, bound)
         if departs_from_gaussian(residuals):
             largest = largest_resampled(self.directions, residuals, df, self.seed)
-            adjusted = np.maximum(adjusted, _share_above(largest, sizes))
+            adjusted = np.maximum(adjusted, share_above(largest, sizes))
         return np.asarray(adjusted)
 
 
-def _share_above(sample: Any, sizes: Floats) -> Floats:
+def share_above(sample: Any, sizes: Floats) -> Floats:
+    """Return the share of a sample that reaches each size."""
     return 1 - np.searchsorted(np.sort(sample), sizes) / len(sample)

@@ -8,9 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from lassopath.engine.problem import Problem
+from lassopath.engine.solve import solve
 from lassopath.frames import Encoding
+from lassopath.inference.replicates import Replicates
 from lassopath.inputs.arrays import as_number, is_dask, is_sparse
-from lassopath.inputs.replicates import number_replicates
+from lassopath.inputs.options import Limits, Options
 from lassopath.inputs.sparse import as_csc
 from lassopath.theory.scaled import ScaledProblem
 
@@ -54,17 +56,23 @@ def scaled_view(problem: Problem) -> ScaledProblem:
 def merge_replicates(scaled: ScaledProblem) -> ScaledProblem:
     """Average the repeats of a row, which often share most of their noise.
 
-    Least squares on a tall X keeps them, unless they are copies in y too.
+    A tall X keeps them unless its residuals show that they do.
     """
     X, y = scaled.source[:2]
-    units = number_replicates(X, np.arange(scaled.n))
-    _, first, counts = np.unique(units, return_index=True, return_counts=True)
-    copies = (y == y[first][units]).all()
-    if len(first) == scaled.n or not (copies or len(first) < TALL * scaled.p):
+    if not ((sets := Replicates(X)).surplus and _share_noise(scaled, sets)):
         return scaled
     X = sparse.csr_array(X) if is_sparse(X) else X
-    means = np.bincount(units, y) / counts
-    return scaled_view(scaled.source._replace(X=X[first], y=means))
+    return scaled_view(scaled.source._replace(X=X[sets.firsts], y=sets.means(y)))
+
+
+def _share_noise(scaled: ScaledProblem, sets: Replicates) -> bool:
+    intercept = scaled.options.fit_intercept
+    if len(sets.counts) < TALL * scaled.p:  # least squares would leave too little
+        return not sets.by_chance or bool(sets.share_noise(scaled.y, scaled.n - 1))
+    plain = scaled.source._replace(options=Options(intercept, True))
+    coef = solve(plain, Limits()).coef(0.0)
+    df = scaled.n - intercept - int(np.count_nonzero(coef))
+    return bool(sets.share_noise(scaled.residual(coef * scaled.scales), df))
 
 
 def reference_levels(X: Any, encoding: Encoding | None) -> list[int]:

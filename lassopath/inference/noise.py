@@ -58,7 +58,7 @@ def scaled_lasso(
     if rows < FEWEST_ROWS and not exact:
         raise ValueError(
             f"{rows} rows are too few to estimate the noise: give {FEWEST_ROWS} or "
-            "more, or noise_variance"
+            "more that are not replicates, or noise_variance"
         )
     spreads = spreads_of(path)
     level = noise_level(spreads) if len(spreads) else 0.0

@@ -21,22 +21,30 @@ from lassopath.inputs.arrays import Floats, row_blocks
 
 _FEWEST_RESIDUALS = 8
 # Above this leverage, a residual says more of the other rows' noise than of its own.
-_MOST_LEVERAGE = 0.9
-# In standard errors. About one Gaussian sample in twenty passes one of the two.
-_KURTOSIS, _SKEWNESS = 2.0, 2.5
+MOST_LEVERAGE = 0.9
+# In standard errors. About one Gaussian sample in 25 passes one of the two.
+_KURTOSIS, _SKEWNESS = 2.2, 2.8
+_RARE = 0.1  # Σx⁴ of a unit vector that rests on ten rows; a Gaussian one has 3/n
 _EXCEEDANCES, _MOST_DRAWS = 200, 20_000
 
 
 def unit_residuals(residuals: Floats, leverage: Floats) -> Floats:
     """Correct least-squares residuals, one set to a column, to the noise's variance."""
-    telling = leverage < _MOST_LEVERAGE
+    telling = leverage < MOST_LEVERAGE
     return np.asarray((residuals[telling].T / np.sqrt(1 - leverage[telling])).T)
 
 
-def departs_from_gaussian(residuals: Floats) -> NDArray[np.bool_]:
+def rest_on_few_rows(directions: Floats) -> NDArray[np.bool_]:
+    """Tell which unit rows sum too few values of the noise to be nearly Gaussian."""
+    least = max(_RARE, 6 / directions.shape[1])
+    return np.asarray(np.square(directions**2).sum(axis=1) > least)
+
+
+def departs_from_gaussian(residuals: Floats, margin: float = 0.0) -> NDArray[np.bool_]:
     """Tell which columns of residuals, of size about 1, are skewed or heavy-tailed.
 
-    Resampling the others would add only noise to a threshold, and cost power.
+    Resampling the others would add only noise to a threshold, and cost power. A
+    `margin`, in standard errors, asks for more evidence.
     """
     m = len(residuals)
     if m < _FEWEST_RESIDUALS:
@@ -46,8 +54,8 @@ def departs_from_gaussian(residuals: Floats) -> NDArray[np.bool_]:
     variance = squares.mean(axis=0)
     third, fourth = (np.einsum("i...,i...", squares, v) / m for v in (centred, squares))
     spread = np.sqrt(24 * m * (m - 2) * (m - 3) / ((m + 3) * (m + 5))) / (m + 1)
-    kurtosis = 3 * (m - 1) / (m + 1) + _KURTOSIS * spread
-    skewness = _SKEWNESS * np.sqrt(6 / m)
+    kurtosis = 3 * (m - 1) / (m + 1) + (_KURTOSIS + margin) * spread
+    skewness = (_SKEWNESS + margin) * np.sqrt(6 / m)
     heavy, skewed = (
         fourth > kurtosis * variance**2,
         third**2 > skewness**2 * variance**3,

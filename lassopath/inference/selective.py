@@ -18,6 +18,7 @@ from scipy.special import ndtri, stdtrit
 from lassopath.engine.problem import as_problem
 from lassopath.engine.solve import solve
 from lassopath.inference import truncated
+from lassopath.inference.adjusted import share_above
 from lassopath.inference.data import (
     as_deviation,
     as_level,
@@ -26,16 +27,19 @@ from lassopath.inference.data import (
 )
 from lassopath.inference.event import truncations
 from lassopath.inference.intervals import Intervals
-from lassopath.inference.noise import scaled_lasso
-from lassopath.inference.resampling import departs_from_gaussian, largest_resampled
-from lassopath.inputs.arrays import Floats, as_generator, as_number, row_blocks
+from lassopath.inference.noise import Fit, scaled_lasso
+from lassopath.inference.resampling import (
+    departs_from_gaussian,
+    largest_resampled,
+    rest_on_few_rows,
+)
+from lassopath.inputs.arrays import Indices, as_generator, as_number, row_blocks
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
 from lassopath.theory.scaled import ScaledProblem
 
 _DRAWS = 200  # which give the default λ to about 1%
 _FEW_DF = 50  # from here on, Student's quantile is within 3% of the normal one
-_RARE = 0.1  # Σx⁴ of a unit column that rests on ten rows; a Gaussian one has 3/n
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -137,12 +141,22 @@ def selective_inference(
     scaled = scaled_view(as_problem(X, y, **options))
     if lam is None and sigma is None and sample_weight is None:
         scaled = merge_replicates(scaled)
-    sigma = sigma or _estimate_deviation(scaled, progress)
-    lam = sigma * _largest_correlation(scaled, generator) if lam is None else lam
+    fit = Fit(np.zeros(0), sigma) if sigma else scaled_lasso(scaled, None, progress)
+    if lam is None:
+        lam = _raised(fit, 0) * _largest_correlation(scaled, generator)
+    sigma = _raised(fit, int(np.count_nonzero(scaled.weights[scaled.weights < inf])))
     coef = solve(scaled.source, Limits(lam), progress).coef(lam)
     active, (estimates, errors, below, above) = truncations(scaled, coef, lam, sigma)
     cases = np.array([estimates / errors, below, above]).T.tolist()
     ends = np.reshape([truncated.limits(x, a, b, level) for x, a, b in cases], (-1, 2))
+    pvalues = np.array([truncated.pvalue(*case) for case in cases])
+    if len(active) and departs_from_gaussian(fit.noise / fit.sigma):
+        rare, largest = _rare_tails(scaled, active, fit)
+        sizes = estimates[rare] / errors[rare]
+        margin = np.quantile(largest, level)
+        ends[rare, 0] = np.minimum(ends[rare, 0], sizes - margin)
+        ends[rare, 1] = np.maximum(ends[rare, 1], sizes + margin)
+        pvalues[rare] = np.maximum(pvalues[rare], share_above(largest, abs(sizes)))
     scales, rows = scaled.scales[active], scaled.options.total_weight(scaled.n)
     return SelectiveInference(
         features=active,
@@ -151,7 +165,7 @@ def selective_inference(
         standard_errors=errors / scales,
         lower=ends[:, 0] * errors / scales,
         upper=ends[:, 1] * errors / scales,
-        pvalues=np.array([truncated.pvalue(*case) for case in cases]),
+        pvalues=pvalues,
         level=level,
         sigma=sigma,
         _deviations=scaled.norms[active] * scales / np.sqrt(rows),
@@ -159,28 +173,37 @@ def selective_inference(
     )
 
 
-def _estimate_deviation(scaled: ScaledProblem, progress: bool | None) -> float:
-    """Estimate σ, raised to give Student's 95% limits if it rests on few residuals."""
-    _, sigma, df, noise = scaled_lasso(scaled, None, progress)
-    if departs_from_gaussian(noise / sigma):
-        sigma *= _tail_factor(scaled, noise / sigma, df)
-    return sigma * float(stdtrit(df, 0.975) / ndtri(0.975)) if df < _FEW_DF else sigma
+def _raised(fit: Fit, candidates: int) -> float:
+    """Return σ, raised so that a normal law can stand in for Student's.
 
-
-def _tail_factor(scaled: ScaledProblem, noise: Floats, df: float) -> float:
-    """Return how much further the noise takes rare columns than Gaussian noise would.
-
-    The others sum enough rows to be nearly Gaussian themselves.
+    It must give Student's 95% limits if the residuals are few. It must also fall no
+    faster than Student's law at z, the size of the best of some irrelevant candidates.
     """
-    least, count, largest = max(_RARE, 6 / scaled.n), 0, 0.0
+    if fit.df == inf:
+        return fit.sigma
+    student = stdtrit(fit.df, 0.975) / ndtri(0.975) if fit.df < _FEW_DF else 1.0
+    z = ndtri(0.25 / max(candidates, 1))
+    return float(fit.sigma * max(student, np.sqrt((fit.df + z**2) / (fit.df + 1))))
+
+
+def _rare_tails(scaled: ScaledProblem, active: Indices, fit: Fit) -> tuple[Any, Any]:
+    """Mark the estimates that rest on few rows, and draw the largest such statistic.
+
+    They have the noise's own tails, which no truncated normal law describes. The draws
+    range over every rare column, so they allow for the selection by themselves.
+    """
+    own = np.linalg.pinv(scaled.columns(active))
+    own /= np.linalg.norm(own, axis=1, keepdims=True)
+    rare, noise = rest_on_few_rows(own), fit.noise / fit.sigma
+    if not rare.any():
+        return rare, np.zeros(1)
+    largest = largest_resampled(own[rare], noise, fit.df, 0)
     included = np.flatnonzero(np.isfinite(scaled.weights))
     for some in row_blocks(len(included), scaled.n):
         unit = (scaled.columns(included[some]) / scaled.units[included[some]]).T
-        rare = unit[np.square(unit**2).sum(axis=1) > least]
-        largest = np.maximum(largest, largest_resampled(rare, noise, df, 0))
-        count += len(rare)
-    gaussian = -stdtrit(df, 0.025 / max(count, 1))
-    return float(max(np.quantile(largest, 0.95) / gaussian, 1.0))
+        draws = largest_resampled(unit[rest_on_few_rows(unit)], noise, fit.df, 0)
+        largest = np.maximum(largest, draws)
+    return rare, largest
 
 
 def _largest_correlation(scaled: ScaledProblem, rng: np.random.Generator) -> float:

@@ -15,11 +15,12 @@ from lassopath.inputs.arrays import Floats, Indices, is_sparse, row_blocks
 from lassopath.inputs.options import Limits, Options
 from lassopath.inputs.sparse import as_csc
 
-MOST_COPIES = 5  # with more of each row on average, they may be the cells of a design
-_CELLS = 2  # if there are more than this many to a column, so that no fit learns them
+MOST_COPIES = 5  # of each row, on average, where they cannot be counted
 _TALL = 10  # with this many distinct rows to a column, little can be overfitted
 _PAIRS = 200  # pairs of rows that show how often two agree in a column
-_BY_CHANCE = 0.01  # equal pairs expected, above which equal rows are no surprise
+# Equal pairs expected for each repeat, above which repeats are no surprise. It is low
+# because columns are seldom independent, but chance would leave some rows single.
+_BY_CHANCE, _ALL_BY_CHANCE = 0.02, 0.5
 
 
 def number_replicates(X: Any, rows: Indices) -> Indices:
@@ -29,16 +30,35 @@ def number_replicates(X: Any, rows: Indices) -> Indices:
     repeat the old ones too.
     """
     n, apart = len(rows), np.arange(len(rows))
-    if n > MOST_COPIES * _TALL * X.shape[1]:
+    if _too_tall(n, X.shape[1]):
         return apart
+    units = number_equal_rows(X, rows)
+    return apart if equal_by_chance(X, rows, np.bincount(units)) else units
+
+
+def number_equal_rows(X: Any, rows: Indices) -> Indices:
+    """Number some rows in order, but give equal rows the number of the first."""
     if _plainly_differ(X):
-        return apart
-    X = as_csc(X).tocsr() if is_sparse(X) else X
+        return np.arange(len(rows))
     numbers: dict[int, int] = {}
-    units = np.array([numbers.setdefault(key, len(numbers)) for key in _keys(X, rows)])
-    if len(numbers) == n or _CELLS * X.shape[1] < len(numbers) < n / MOST_COPIES:
-        return apart
-    return apart if n**2 / 2 * _chance_of_equal_rows(X, rows) > _BY_CHANCE else units
+    units = [numbers.setdefault(key, len(numbers)) for key in _keys(_by_row(X), rows)]
+    return np.array(units, dtype=np.intp)
+
+
+def equal_by_chance(X: Any, rows: Indices, counts: Indices) -> bool:
+    """Tell whether chance could well give sets of equal rows of these sizes.
+
+    The columns are taken to be independent, and to agree as often as on `rows`.
+    """
+    n = int(counts.sum())
+    if n == len(counts) or len(rows) < 2:
+        return True
+    X, rng, m = _by_row(X), np.random.default_rng(0), len(rows)
+    first = rng.integers(m, size=_PAIRS)
+    second = (first + rng.integers(1, m, size=_PAIRS)) % m
+    differ = np.asarray((X[rows[first]] != X[rows[second]]).sum(axis=0))
+    expected = n**2 / 2 * np.prod(1 - differ / _PAIRS) / (n - len(counts))
+    return bool(expected > (_BY_CHANCE if counts.min() == 1 else _ALL_BY_CHANCE))
 
 
 def hide_noise(n: float, p: int) -> bool:
@@ -56,7 +76,7 @@ def find_replicates(
     """
     weight, (n, p) = options.sample_weight, X.shape
     n = n if weight is None else int(np.count_nonzero(weight))
-    needed = hide_noise(n, p) or 2 * active < n <= p
+    needed = not _too_tall(n, p) if n > p else 2 * active < n
     if not (needed and limits.runs_to_the_end) or options.l2 or _plainly_differ(X):
         return 0, 0.0
     weight = np.ones(len(y)) if weight is None else weight
@@ -66,6 +86,10 @@ def find_replicates(
         return 0, 0.0
     means = np.bincount(units, weight * y) / np.bincount(units, weight)
     return count, float(np.sum(weight * (y - means[units]) ** 2))
+
+
+def _too_tall(n: int, p: int) -> bool:
+    return n > MOST_COPIES * _TALL * p
 
 
 def _plainly_differ(X: Any) -> bool:
@@ -93,11 +117,8 @@ def _keys(X: Any, rows: Indices) -> Iterator[int]:
         yield from (hash(row.tobytes()) for row in _dense(X[rows[block]]))
 
 
-def _chance_of_equal_rows(X: Any, rows: Indices) -> float:
-    """Estimate how often two rows would be equal, if the columns were independent."""
-    first, second = np.random.default_rng(0).choice(rows, (2, _PAIRS))
-    differ = np.asarray((X[first] != X[second]).sum(axis=0))
-    return float(np.prod(1 - differ / _PAIRS))
+def _by_row(X: Any) -> Any:
+    return as_csc(X).tocsr() if is_sparse(X) else X
 
 
 def _dense(X: Any) -> Any:

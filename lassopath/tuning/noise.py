@@ -88,7 +88,7 @@ def _merge_replicates(path: LassoPath) -> tuple[int, float, Floats]:
     (rows, n), (repeats, among) = count_rows(path), path.replicates
     # Small whole weights act just as copies do. Large ones are precisions in disguise.
     size, p = n if n <= MOST_COPIES * rows else rows, path.n_features
-    if hide_noise(size, p) or (repeats and rows <= p):
+    if hide_noise(size, p) or repeats:
         return rows - repeats, rows - repeats, (path.rss - among).clip(0)
     return rows, n, path.rss
 

@@ -28,6 +28,24 @@ def rare_levels(n, sizes):
     return np.c_[np.eye(len(sizes) + 1)[level, :-1], others]
 
 
+def replicated(samples, p, copies):
+    """Return Gaussian rows that are each measured `copies` times, and their samples."""
+    units = np.repeat(np.arange(samples), copies)
+    return np.random.default_rng(0).normal(size=(samples, p))[units], units
+
+
+def shared_noise(rng, units, share, runs):
+    """Return columns of noise, with this share of its variance common to a sample."""
+    common = rng.normal(size=(units.max() + 1, runs))[units]
+    return share**0.5 * common + (1 - share) ** 0.5 * rng.normal(size=common.shape)
+
+
+def rare_words(n, p):
+    """Return indicators that are each 1 on about three rows in a hundred."""
+    X = np.random.default_rng(0).random((n, p)) < 0.03
+    return X[:, X.any(axis=0)] * 1.0
+
+
 def autoregressive(n, p, rho, rng=0):
     """Return Gaussian columns of variance 1, with correlation rho to a neighbour."""
     shocks = np.random.default_rng(rng).normal(size=(n, p))

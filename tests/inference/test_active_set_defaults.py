@@ -54,11 +54,26 @@ def test_gaussian_noise_costs_little_power(rule):
     assert 0 < gaussian.mean() - found.selected.mean() < 0.02
 
 
+@pytest.mark.parametrize(("n", "sizes"), [(60, [2] * 20), (100, [1] * 10)])
+def test_many_levels_of_one_or_two_rows_keep_the_level(n, sizes):
+    rule, rng = lp.active_set_rule(rare_levels(n, sizes)), np.random.default_rng(1)
+    found = rule.select(NOISES["t3"](rng, (n, 4 * RUNS)))
+    assert found.selected.any(axis=0).mean() <= 0.065
+
+
+def test_rare_levels_do_not_hide_an_ordinary_column(rule):
+    noise = NOISES["lognormal"](np.random.default_rng(0), (len(X), 200))
+    found = rule.select(noise + 2 * rule.thresholds[-1] * X[:, -1:])
+    assert found.selected[-1].mean() > 0.8
+
+
 def test_a_raised_threshold_is_still_a_lasso_and_needs_no_other_response(rule):
     y = NOISES["lognormal"](np.random.default_rng(1), (len(X), 3)) + 3 * X[:, -1:]
     found, U = rule.select(y[:, 1]), rule.transform
-    assert found.lam > 1.2 * rule.lam * found.sigma and found.selected[-1]
-    path = lp.lasso_path(U @ X, U @ y[:, 1])
+    weights = found.thresholds * rule.delta / found.lam
+    assert weights.min() == pytest.approx(1) and weights.max() > 1.2
+    path = lp.lasso_path(U @ X, U @ y[:, 1], penalty_weights=weights)
+    assert found.selected[-1]
     assert path.coef(found.lam) == pytest.approx(found.coef, abs=1e-10)
     assert rule.select(y).thresholds[:, 1] == pytest.approx(found.thresholds, rel=1e-4)
 

@@ -7,7 +7,7 @@ from scipy import sparse, stats
 
 import lassopath as lp
 from lassopath.inference import truncated
-from tests.inference.designs import NOISES, autoregressive, responses
+from tests.inference.designs import NOISES, autoregressive, rare_words, responses
 
 RNG = np.random.default_rng(0)
 X = autoregressive(30, 40, 0.5) * RNG.uniform(0.5, 2, 40) + 1
@@ -127,11 +127,18 @@ def test_few_residuals_give_students_interval():
     assert found.upper == pytest.approx([line.slope + margin])
 
 
-def test_outliers_on_rare_columns_are_seldom_called_significant():
-    design = (np.random.default_rng(0).random((80, 150)) < 0.03) * 1.0
-    cases = responses(design, 0, NOISES["lognormal"], 30)
-    found = [lp.selective_inference(design, y, normalize=True) for y, _ in cases]
-    assert sum((each.pvalues < 0.05).sum() for each in found) <= 3
+def test_outliers_on_rare_columns_are_covered_and_hide_no_other_column():
+    rng, rare = np.random.default_rng(1), rare_words(80, 150)
+    design, covered, pvalues, seen = np.c_[rng.normal(size=80), rare], [], [], []
+    for _ in range(30):
+        y = design[:, 0] + NOISES["lognormal"](rng, 80)
+        found = lp.selective_inference(design, y, level=0.9, normalize=True)
+        false = found.features > 0
+        covered += list((found.lower * found.upper < 0)[false])
+        pvalues += list(found.pvalues[false])
+        seen.append((found.pvalues[~false] < 0.05).any())
+    assert np.mean(covered) > 0.87 and np.mean(seen) > 0.7
+    assert np.sum(np.less(pvalues, 0.05)) <= 3
 
 
 def test_sparse_input_and_copied_rows_change_nothing():

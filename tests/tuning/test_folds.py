@@ -87,7 +87,9 @@ def test_fewer_samples_than_folds_are_a_fold_each(samples, copies):
     "X",
     [
         np.eye(30)[np.arange(90) % 30],  # the levels of a factor
-        np.tile(regression(50, 20)[0], (6, 1)),  # the cells of a design
+        np.tile(
+            np.arange(32)[:, None] >> np.arange(5) & 1, (6, 1)
+        ),  # a factorial design
     ],
 )
 def test_equal_rows_that_new_ones_would_repeat_are_dealt_freely(X):

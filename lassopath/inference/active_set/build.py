@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lassopath.frames import check_aligned, check_missing, encode, is_frame
+from lassopath.inference.active_set.allowance import Allowance
 from lassopath.inference.active_set.arguments import (
     as_chance,
     as_covariance,
@@ -118,6 +119,14 @@ def active_set_rule(
     law = NullLaw(estimator.factor, estimator.df, alternative == "two-sided")
     costs = estimator.errors if objective == "l1" else None
     calibration = calibrate(law, alpha, method, costs, generator)
+    allowance = Allowance(X, estimator, calibration) if noise_cov is None else None
     return ActiveSetRule(
-        method, alternative, names, references, estimator, calibration, row_labels
+        method,
+        alternative,
+        names,
+        references,
+        estimator,
+        calibration,
+        allowance,
+        row_labels,
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.optimize import brentq
@@ -27,6 +28,9 @@ _DRAWS = 50_000
 _LEAST_EXCEEDANCES = 1_000
 # Below this level a simulation would need more than a million draws.
 _LEAST_SIMULATED_ALPHA = 1e-3
+# Of α, under resampling. It is small because rare variables also err in the samples
+# whose residuals happen to look tame.
+_RARE_SHARE = 0.25
 
 
 def calibrate(
@@ -70,11 +74,13 @@ class Calibration:
         everything = np.ones(self.law.size, dtype=bool)
         object.__setattr__(self, "critical", self.shape * self.scale(everything))
 
-    def step_down(self, statistics: Floats) -> Floats:
-        """Lower the critical values of each column until no more variables pass.
+    def gaussian(self, statistics: Floats | None) -> Floats:
+        """Return a column of critical values; given statistics, step down on each.
 
         The shape stays: optimising it on the variables left would void the level.
         """
+        if statistics is None:
+            return self.critical[:, None]
         scales: dict[bytes, float] = {}
 
         def remembered(among: Flags) -> float:
@@ -88,27 +94,34 @@ class Calibration:
             lowered[:, k] = self._descend(column, self.critical, remembered)
         return lowered
 
-    def resampled(self, draws: Singles, statistics: Floats | None) -> Floats:
+    def resampled(
+        self, draws: Singles, rare: Flags, statistics: Floats | None
+    ) -> Floats:
         """Return critical values that also hold the level on these draws of T.
 
-        Given one response's statistics, step down on them.
+        The `rare` variables and the others share α, so that the long tails of the
+        first do not hide the second. Given one response's statistics, step down.
         """
         ratios = self.law.fold(draws) / self.shape.astype(np.float32)[:, None]
-        level = max(self.alpha, 1 / ratios.shape[1])
 
-        def scale(among: Flags) -> float:
-            return upper_quantile(ratios[among].max(axis=0), level)
+        def scale(among: Flags) -> Floats:
+            share, scales = _RARE_SHARE * (rare & among).any(), np.zeros(len(among))
+            for kind, part in (rare, share), (~rare, 1 - share):
+                if (kind & among).any():
+                    level = max(part * self.alpha, 1 / ratios.shape[1])
+                    scales[kind] = upper_quantile(ratios[kind & among].max(0), level)
+            return scales
 
         everything = np.ones(self.law.size, dtype=bool)
         critical = np.maximum(self.critical, self.shape * scale(everything))
         if statistics is None:
             return critical
         return self._descend(
-            statistics, critical, lambda left: max(scale(left), self.scale(left))
+            statistics, critical, lambda left: np.maximum(scale(left), self.scale(left))
         )
 
     def _descend(
-        self, statistics: Floats, critical: Floats, scale: Callable[[Flags], float]
+        self, statistics: Floats, critical: Floats, scale: Callable[[Flags], Any]
     ) -> Floats:
         count = self.law.size
         while 0 < (left := statistics <= critical).sum() < count:
@@ -119,7 +132,7 @@ class Calibration:
     def detection(self, eta: float, raises: Floats) -> Floats:
         """Return standardised sizes above which all are found with chance 1 − η.
 
-        `raises` samples the factor by which resampling lifts the critical values
+        `raises` samples the factor by which the residuals lift the critical values
         under Gaussian noise. It is independent of the estimated variance.
         """
         size, df = self.law.size, self.law.df

@@ -10,7 +10,6 @@ import numpy as np
 from scipy import linalg
 from scipy.linalg.lapack import dpotrf, dtrtri
 
-from lassopath.inference.resampling import unit_residuals
 from lassopath.inputs.arrays import Floats
 from lassopath.text import first_few
 
@@ -45,7 +44,7 @@ class Estimator:
         return None if self.basis is None else len(self.basis) - self.basis.shape[1]
 
     def noise(self, responses: Floats) -> tuple[Floats, Floats]:
-        """Return each column's σ, and its residuals corrected to unit variance.
+        """Return each column's σ, and its residuals in units of σ.
 
         When `errors` already includes σ, it is 1 and there are no residuals.
         """
@@ -55,10 +54,7 @@ class Estimator:
         # When y is fitted exactly, rounding errors must not pass for discoveries.
         rounding = 8 * _EPS * column_norms(responses)
         sigma = np.maximum(column_norms(residuals) / np.sqrt(self.df), rounding)
-        leverage = np.einsum("ij,ij->i", self.basis, self.basis)
-        return sigma, unit_residuals(residuals, leverage) / np.where(
-            sigma > 0, sigma, 1.0
-        )
+        return sigma, residuals / np.where(sigma > 0, sigma, 1.0)
 
 
 def efficient_estimator(

@@ -36,13 +36,14 @@ class Selection(Result):
         The maximum-likelihood estimates, which are unbiased.
     thresholds : ndarray of shape (p,)
         What the estimates had to exceed, after any step-down, and any allowance for
-        skewed or heavy-tailed residuals.
+        skewed, heavy-tailed or shared noise.
     intercept : float
         The intercept that goes with `coef`; 0 if the rule fits none.
     sigma : float
         The estimated noise deviation, or 1 if ``noise_cov`` was given.
     lam : float
-        The λ that gives these thresholds on the transformed problem.
+        The λ that gives these thresholds on the transformed problem. Where the
+        residuals raise some thresholds more than others, it is for the least raised.
     rule : ActiveSetRule
         The rule that was applied.
     """

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lassopath.frames import check_aligned
+from lassopath.inference.active_set.allowance import Allowance
 from lassopath.inference.active_set.arguments import as_chance, as_columns
 from lassopath.inference.active_set.calibration import Calibration
 from lassopath.inference.active_set.estimator import Estimator
 from lassopath.inference.active_set.result import Selection
-from lassopath.inference.resampling import Resampler, departs_from_gaussian
 from lassopath.inputs.arrays import Floats, as_flag, read_only
 from lassopath.path.result import Result
 
@@ -41,6 +40,7 @@ class ActiveSetRule(Result):
     reference_levels: tuple[str, ...]
     _estimator: Estimator
     _calibration: Calibration
+    _allowance: Allowance | None  # if the variance is estimated
     _row_labels: Any
 
     @property
@@ -103,7 +103,8 @@ class ActiveSetRule(Result):
         >>> rule.detection_thresholds().round(2)
         array([4.2, 4.2])
         """
-        sizes = self._calibration.detection(as_chance(eta, "eta"), self._raises)
+        raises = self._allowance.raises if self._allowance else np.ones(1)
+        sizes = self._calibration.detection(as_chance(eta, "eta"), raises)
         return read_only(self._estimator.errors * sizes)
 
     def select(self, y: Any, step_down: bool = False) -> Selection:
@@ -140,45 +141,20 @@ class ActiveSetRule(Result):
         statistics = None
         if as_flag(step_down, "step_down"):
             statistics = sizes / np.where(errors > 0, errors, 1)
-        critical = self._critical(residuals, statistics)
+        if self._allowance:
+            critical = self._allowance.critical(residuals, statistics)
+        else:
+            critical = calibration.gaussian(statistics)
         thresholds = errors * critical
         selected = sizes > thresholds
         coef = self._shrink(estimates, thresholds, selected)
         intercept = estimator.averaging @ responses - estimator.centres @ coef
-        lam = self.lam * (sigma * critical[0] / calibration.critical[0]) ** self._power
+        least = (critical.T / calibration.critical).min(axis=1)
+        lam = self.lam * (sigma * least) ** self._power
         fields: Any = selected, coef, estimates, thresholds, intercept, sigma, lam
         if single:
             fields = [f[:, 0] if f.ndim == 2 else float(f[0]) for f in fields]
         return Selection(*fields, rule=self)  # type: ignore[misc]
-
-    def _critical(self, residuals: Floats, statistics: Floats | None = None) -> Floats:
-        """Return each response's critical values; given its statistics, step down."""
-        calibration, odd = self._calibration, departs_from_gaussian(residuals)
-        critical = np.tile(calibration.critical[:, None], len(odd))
-        if statistics is not None:
-            critical[:, ~odd] = calibration.step_down(statistics[:, ~odd])
-        for k in np.flatnonzero(odd):
-            draws = self._resampler.draws(residuals[:, k])
-            own = None if statistics is None else statistics[:, k]
-            critical[:, k] = calibration.resampled(draws, own)
-        return critical
-
-    @cached_property
-    def _resampler(self) -> Resampler:
-        assert self.df is not None  # or there would be no residuals
-        directions = self._estimator.matrix / self._estimator.errors[:, None]
-        return Resampler(directions, self.df, self.alpha, self._calibration.seed)
-
-    @cached_property
-    def _raises(self) -> Floats:
-        """A sample of the factor that `_critical` applies under Gaussian noise."""
-        if self.df is None:
-            return np.ones(1)
-        rng, factors = np.random.default_rng(self._calibration.seed), []
-        for _ in range(20):
-            noise = rng.standard_normal((self._estimator.matrix.shape[1], 50))
-            factors.append(self._critical(self._estimator.noise(noise)[1])[0])
-        return np.asarray(np.concatenate(factors) / self._calibration.critical[0])
 
     def _shrink(self, estimates: Floats, thresholds: Floats, selected: Any) -> Floats:
         """Solve the transformed problem, whose columns are orthogonal."""
