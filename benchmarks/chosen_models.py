@@ -42,6 +42,11 @@ def counts(rng, signal):
     return rng.poisson(np.exp(signal.clip(max=4) / 2 - 0.5)).astype(float)
 
 
+def events(rng, signal):
+    """A response that is 1 on about a tenth of the rows."""
+    return (continuous(rng, signal) > 1.3).astype(float)
+
+
 # The design, the response, the share of rows that repeat another, and how far a
 # replicate's y is from its original's: 0 is a copy, and 1 has noise of its own.
 KINDS = {
@@ -50,6 +55,7 @@ KINDS = {
     "count y": (normal, counts, 0, 0),
     "word counts, tied y": (words, tied, 0, 0),
     "word counts, count y": (words, counts, 0, 0),
+    "word counts, rare events": (words, events, 0, 0),
     "a tenth are close replicates": (normal, continuous, 0.1, 0.05),
     "every row measured twice": (normal, continuous, 0.5, 1),
     "every row copied": (normal, continuous, 0.5, 0),

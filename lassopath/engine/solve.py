@@ -31,7 +31,7 @@ from lassopath.inputs.options import (
     as_limits,
     as_options,
 )
-from lassopath.inputs.replicates import find_replicates
+from lassopath.inputs.replicates import find_replicates, ties_abound
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.rss import rss_from_optimality
 
@@ -254,6 +254,7 @@ def solve(
             total_ss=response.norm**2,
             names=names,
             encoding=encoding,
+            ties_abound=limits.runs_to_the_end and ties_abound(X, y),
         )
         starts = path.knots.starts
         found = find_replicates(

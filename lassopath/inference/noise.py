@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lassopath.engine.solve import solve
-from lassopath.inference.data import FEWEST_ROWS, TALL
+from lassopath.inference.data import FEWEST_ROWS
 from lassopath.inputs.arrays import Floats
 from lassopath.inputs.options import Limits, Options
 from lassopath.theory.scaled import ScaledProblem
@@ -62,8 +62,7 @@ def scaled_lasso(
         )
     spreads = spreads_of(path)
     level = noise_level(spreads) if len(spreads) else 0.0
-    ties = np.unique(problem.y, return_counts=True)[1].max()
-    if rows < TALL * scaled.p and 2 * ties >= scaled.n:
+    if path.ties_abound:
         # Columns can match the few other values by chance, so all of y counts as noise.
         df = n - given.fit_intercept
         sigma = deviation(scaled, scaled.y, df)

@@ -20,6 +20,7 @@ from lassopath.engine.solve import solve
 from lassopath.inference import truncated
 from lassopath.inference.adjusted import share_above
 from lassopath.inference.data import (
+    TALL,
     as_deviation,
     as_level,
     merge_replicates,
@@ -40,6 +41,7 @@ from lassopath.theory.scaled import ScaledProblem
 
 _DRAWS = 200  # which give the default λ to about 1%
 _FEW_DF = 50  # from here on, Student's quantile is within 3% of the normal one
+_ABSORBED = 7  # degrees of freedom, which keep the level on noise from a dozen rows up
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -142,9 +144,10 @@ def selective_inference(
     if lam is None and sigma is None and sample_weight is None:
         scaled = merge_replicates(scaled)
     fit = Fit(np.zeros(0), sigma) if sigma else scaled_lasso(scaled, None, progress)
+    student = float(stdtrit(fit.df, 0.975) / ndtri(0.975)) if fit.df < _FEW_DF else 1.0
     if lam is None:
-        lam = _raised(fit, 0) * _largest_correlation(scaled, generator)
-    sigma = _raised(fit, int(np.count_nonzero(scaled.weights[scaled.weights < inf])))
+        lam = student * fit.sigma * _largest_correlation(scaled, generator)
+    sigma = student * _before_selection(scaled, fit)
     coef = solve(scaled.source, Limits(lam), progress).coef(lam)
     active, (estimates, errors, below, above) = truncations(scaled, coef, lam, sigma)
     cases = np.array([estimates / errors, below, above]).T.tolist()
@@ -173,17 +176,12 @@ def selective_inference(
     )
 
 
-def _raised(fit: Fit, candidates: int) -> float:
-    """Return σ, raised so that a normal law can stand in for Student's.
-
-    It must give Student's 95% limits if the residuals are few. It must also fall no
-    faster than Student's law at z, the size of the best of some irrelevant candidates.
-    """
-    if fit.df == inf:
+def _before_selection(scaled: ScaledProblem, fit: Fit) -> float:
+    """Raise the Lasso's σ, which is least just when it selects noise, up to y's own."""
+    if scaled.n >= TALL * scaled.p:
         return fit.sigma
-    student = stdtrit(fit.df, 0.975) / ndtri(0.975) if fit.df < _FEW_DF else 1.0
-    z = ndtri(0.25 / max(candidates, 1))
-    return float(fit.sigma * max(student, np.sqrt((fit.df + z**2) / (fit.df + 1))))
+    whole = scaled.response.norm / np.sqrt(scaled.n - 1)
+    return float(max(fit.sigma, min(fit.sigma * (1 + _ABSORBED / fit.df), whole)))
 
 
 def _rare_tails(scaled: ScaledProblem, active: Indices, fit: Fit) -> tuple[Any, Any]:

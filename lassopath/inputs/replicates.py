@@ -17,6 +17,8 @@ from lassopath.inputs.sparse import as_csc
 
 MOST_COPIES = 5  # of each row, on average, where they cannot be counted
 _TALL = 10  # with this many distinct rows to a column, little can be overfitted
+_SQUARE = 1.5  # rows to a column, below which a fit can match most of y
+_RARE = 0.75  # two rows agree this often in a column that is 0 in six rows of seven
 _PAIRS = 200  # pairs of rows that show how often two agree in a column
 # Equal pairs expected for each repeat, above which repeats are no surprise. It is low
 # because columns are seldom independent, but chance would leave some rows single.
@@ -53,11 +55,7 @@ def equal_by_chance(X: Any, rows: Indices, counts: Indices) -> bool:
     n = int(counts.sum())
     if n == len(counts) or len(rows) < 2:
         return True
-    X, rng, m = _by_row(X), np.random.default_rng(0), len(rows)
-    first = rng.integers(m, size=_PAIRS)
-    second = (first + rng.integers(1, m, size=_PAIRS)) % m
-    differ = np.asarray((X[rows[first]] != X[rows[second]]).sum(axis=0))
-    expected = n**2 / 2 * np.prod(1 - differ / _PAIRS) / (n - len(counts))
+    expected = n**2 / 2 * np.prod(_agreement(X, rows)) / (n - len(counts))
     return bool(expected > (_BY_CHANCE if counts.min() == 1 else _ALL_BY_CHANCE))
 
 
@@ -86,6 +84,27 @@ def find_replicates(
         return 0, 0.0
     means = np.bincount(units, weight * y) / np.bincount(units, weight)
     return count, float(np.sum(weight * (y - means[units]) ** 2))
+
+
+def ties_abound(X: Any, y: Floats) -> bool:
+    """Tell whether rare columns could match the few values of y that are not tied."""
+    n, p = X.shape
+    if n >= _SQUARE * p or n < 2:
+        return False
+    ordered, half = np.sort(y), (n - 1) // 2
+    if not (ordered[: n - half] == ordered[half:]).any():
+        return False
+    agreement = _agreement(X, np.arange(n))
+    return bool(4 * np.count_nonzero((agreement > _RARE) & (agreement < 1)) >= n)
+
+
+def _agreement(X: Any, rows: Indices) -> Floats:
+    """Estimate for each column how often two of these rows agree in it."""
+    X, rng, m = _by_row(X), np.random.default_rng(0), len(rows)
+    first = rng.integers(m, size=_PAIRS)
+    second = (first + rng.integers(1, m, size=_PAIRS)) % m
+    differ = np.asarray((X[rows[first]] != X[rows[second]]).sum(axis=0))
+    return np.asarray(1 - differ / _PAIRS)
 
 
 def _too_tall(n: int, p: int) -> bool:

@@ -64,6 +64,9 @@ class LassoPath(Result):
     replicates : (int, float)
         How many rows of X repeat another, and y's sum of squares among them. They
         are looked for only where the estimate of the noise needs them.
+    ties_abound : bool
+        Whether a wide X has many rare columns, and y one value in half of the rows.
+        The estimate of the noise then trusts no fit.
 
     Examples
     --------
@@ -90,6 +93,7 @@ class LassoPath(Result):
     names: tuple[str, ...] | None = None
     encoding: Encoding | None = None
     replicates: tuple[int, float] = 0, 0.0
+    ties_abound: bool = False
 
     def __post_init__(self) -> None:
         # The knots and options come locked, and a search of them would slow small fits.

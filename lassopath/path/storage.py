@@ -53,6 +53,7 @@ def save(path: LassoPath, file: str | os.PathLike[str]) -> None:
         **{name: getattr(path.options, name) for name in _FLAGS},
         "names": path.names,
         "replicates": path.replicates,
+        "ties_abound": path.ties_abound,
         "encoding": path.encoding and path.encoding.to_json(),
     }
     arrays: dict[str, Any] = {
@@ -156,6 +157,7 @@ def _restore(arrays: dict[str, Any], version: int) -> LassoPath:
         names=None if header["names"] is None else as_names(header["names"], p),
         encoding=_encoding(header["encoding"], p, means),
         replicates=_replicates(*header.get("replicates", (0, 0.0))),
+        ties_abound=header.get("ties_abound") is True,
         **{name: header[name] for name in _SCALARS},
     )
     if not _is_sound(path):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LABELS = {"cp": "Cp", "aic": "AIC", "bic": "BIC", "ebic": "extended BIC"}
+_INTERPOLATED = "scaled Lasso", "all of y"  # sources used when the end fits the noise
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,7 +37,8 @@ class InformationCriterion(Result):
     noise_df : float
         The degrees of freedom behind it; infinite if it was given.
     noise_source : str
-        "given", "least squares", "scaled Lasso" or "least squares and scaled Lasso".
+        "given", "least squares", "scaled Lasso", "least squares and scaled Lasso" or
+        "all of y".
     """
 
     path: LassoPath
@@ -122,7 +124,7 @@ def information_criterion(
     scores = path.rss / noise.variance + df * (np.log(n) if "bic" in criterion else 2)
     if criterion == "ebic":
         scores += 2 * _log_model_count(path)
-    best = (scores[:-1] if noise.source == "scaled Lasso" else scores).argmin()
+    best = (scores[:-1] if noise.source in _INTERPOLATED else scores).argmin()
     scores += -n if criterion == "cp" else n * np.log(2 * np.pi * noise.variance)
     lam = float(path.lambdas[best])
     return InformationCriterion(path, criterion, scores, df, lam, *noise)

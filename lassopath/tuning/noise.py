@@ -60,6 +60,9 @@ def estimate_noise(path: LassoPath) -> Noise:
             f"the unpenalised terms alone fit all {rows} sample(s), which leaves "
             "nothing to estimate the noise from: pass noise_variance"
         )
+    if path.ties_abound and rss[0]:
+        left = n - path.df[0] - intercept
+        return Noise(float(rss[0] / left), float(left), "all of y")
     spare = _spare_df(path, df - intercept, rows, n, rss)
     left = n - min(path.df[-1] + intercept, rows)
     variance = rss[-1] / left if left else 0.0

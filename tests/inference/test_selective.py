@@ -100,12 +100,21 @@ def test_default_intervals_cover_where_ordinary_ones_do_not(relevant):
         found = lp.selective_inference(design, y, level=0.9)
         chosen = np.c_[design[:, found.features], np.ones(60)]
         target = np.linalg.lstsq(chosen, design @ coef)[0][:-1]
-        ordinary = abs(found.estimates - target) < 1.645 * found.standard_errors
+        sigma = np.sqrt(np.linalg.lstsq(chosen, y)[1][0] / (59 - len(target)))
+        errors = found.standard_errors * sigma / found.sigma
+        ordinary = abs(found.estimates - target) < 1.645 * errors
         covered += zip(
             (found.lower < target) & (target < found.upper), ordinary, strict=True
         )
     selective, ordinary = np.mean(covered, axis=0)
     assert ordinary < 0.7 and 0.85 < selective < 0.95
+
+
+def test_a_dozen_rows_of_noise_keep_the_level():
+    design = np.random.default_rng(0).normal(size=(12, 50))
+    cases = responses(design, 0, NOISES["Gaussian"], 300)
+    pvalues = np.hstack([lp.selective_inference(design, y).pvalues for y, _ in cases])
+    assert np.mean(pvalues < 0.05) < 0.07
 
 
 def test_default_lambda_is_the_largest_correlation_with_noise():

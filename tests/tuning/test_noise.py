@@ -108,6 +108,28 @@ def test_a_tied_response_on_word_counts_is_not_taken_for_a_noiseless_one():
         assert bic(X, y).noise_variance > 0.3 * y.var()
 
 
+@pytest.mark.parametrize("form", [np.asarray, sparse.csc_array])
+@pytest.mark.parametrize(("p", "density"), [(130, 0.03), (1000, 0.02)])
+def test_rare_words_that_match_rare_events_by_chance(form, p, density, tmp_path):
+    rng, errors = np.random.default_rng(0), []
+    for _ in range(9):
+        X, y = (rng.random((600, p)) < density) * 1.0, (rng.random(600) < 0.1) * 1.0
+        result = bic(form(X[:100]), y[:100])
+        assert result.noise_variance == pytest.approx(y[:100].var(ddof=1))
+        predictions = result.path.predict(X[100:], result.lambda_best)
+        errors.append(np.mean((predictions - y[100:]) ** 2) / y[100:].var())
+    assert np.median(errors) < 1.25
+    result.path.save(tmp_path / "path.npz")
+    saved = lp.information_criterion(lp.load(tmp_path / "path.npz"))
+    assert saved.noise_source == "all of y"
+
+
+def test_two_classes_on_dense_columns_keep_their_signal_out_of_the_noise():
+    X = np.random.default_rng(0).normal(size=(100, 200))
+    y = (X[:, 0] > 0) * 1.0
+    assert bic(X, y).noise_variance < 0.5 * y.var()
+
+
 @pytest.mark.parametrize("k", [3, 10, 20])
 def test_a_recovered_signal_is_noiseless(k):
     X = np.random.default_rng(0).normal(size=(100, 200))
