@@ -37,6 +37,12 @@ def check_claims(args: Namespace) -> None:
         "--upper": any(map(math.isfinite, upper.values())),
     }
     one_sided = (args.positive or None in lower) and not any(lower.values())
+    for name in "select", "intervals":
+        if args.groups and getattr(args, name) is not None:
+            raise ValueError(
+                f"--{name} cannot be used with --groups: it needs independent rows. "
+                "Use --stability, or average the rows of each group first"
+            )
     for name in "select", "stability", "intervals":
         honoured = ("--positive", "--lower") if name == "select" and one_sided else ()
         ignored = [flag for flag in given if given[flag] and flag not in honoured]

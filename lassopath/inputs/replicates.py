@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from lassopath.inputs.arrays import Floats, Indices, is_sparse, row_blocks
+from lassopath.inputs.arrays import Floats, Indices, is_dask, is_sparse, row_blocks
 from lassopath.inputs.options import Limits, Options
 from lassopath.inputs.sparse import as_csc
 
@@ -31,9 +31,11 @@ def number_replicates(X: Any, rows: Indices) -> Indices:
     Equal rows are not replicates if the columns take so few values that new rows would
     repeat the old ones too.
     """
-    n, apart = len(rows), np.arange(len(rows))
-    if _too_tall(n, X.shape[1]):
-        return apart
+    n, p, apart = len(rows), X.shape[1], np.arange(len(rows))
+    if (step := n // (MOST_COPIES * _TALL * p)) > 1:  # a sample can spare the search
+        sample = np.sort(np.random.default_rng(0).choice(rows, n // step, False))
+        if is_dask(X) or _count_samples(_by_row(X)[sample]) > _TALL * p:
+            return apart
     units = number_equal_rows(X, rows)
     return apart if equal_by_chance(X, rows, np.bincount(units)) else units
 
@@ -74,7 +76,10 @@ def find_replicates(
     """
     weight, (n, p) = options.sample_weight, X.shape
     n = n if weight is None else int(np.count_nonzero(weight))
-    needed = not _too_tall(n, p) if n > p else 2 * active < n
+    if n > _TALL * p:  # replicates then matter only if most rows have one
+        needed = n <= MOST_COPIES * _TALL * p and _first_may_repeat(X)
+    else:
+        needed = n > p or 2 * active < n
     if not (needed and limits.runs_to_the_end) or options.l2 or _plainly_differ(X):
         return 0, 0.0
     weight = np.ones(len(y)) if weight is None else weight
@@ -107,8 +112,16 @@ def _agreement(X: Any, rows: Indices) -> Floats:
     return np.asarray(1 - differ / _PAIRS)
 
 
-def _too_tall(n: int, p: int) -> bool:
-    return n > MOST_COPIES * _TALL * p
+def _count_samples(X: Any) -> int:
+    return int(number_replicates(X, np.arange(X.shape[0])).max()) + 1
+
+
+def _first_may_repeat(X: Any) -> bool:
+    """Look for a twin of the first row, in a time that the smallest fit can spare."""
+    if not isinstance(X, np.ndarray):
+        return not is_dask(X)
+    twins = (X[:, 0] == X[0, 0]) & (X[:, -1] == X[0, -1])
+    return np.count_nonzero(twins) > 1
 
 
 def _plainly_differ(X: Any) -> bool:
@@ -116,13 +129,18 @@ def _plainly_differ(X: Any) -> bool:
     if not isinstance(X, np.ndarray):
         return False
     n, p = X.shape
-    if len(set(X[:, -1].tolist())) == n:
+    if _all_differ(X[:, -1]):
         return True
     mixture = np.sin(np.arange(1.0, p + 1)) / p
     # Unlike the BLAS, this rounds equal rows alike.
     with np.errstate(invalid="ignore"):  # the solver reports what is not finite
         sums = [(X[rows] * mixture).sum(axis=1) for rows in row_blocks(n, p)]
-    return len(set(np.concatenate(sums).tolist())) == len(X)
+    return _all_differ(np.concatenate(sums))
+
+
+def _all_differ(values: Floats) -> bool:
+    ordered = np.sort(values)
+    return not (ordered[1:] == ordered[:-1]).any()
 
 
 def _keys(X: Any, rows: Indices) -> Iterator[int]:

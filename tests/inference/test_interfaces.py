@@ -135,3 +135,12 @@ def test_the_command_refuses_what_a_claim_would_ignore(tmp_path, capsys, claim, 
     assert main([*fit, *option.split()])
     assert f"{claim} cannot be used with {option.split()[0]}" in capsys.readouterr().err
     assert bool(main([*fit, "--lambda", "1", "--positive"])) == (claim != "--select")
+
+
+@pytest.mark.parametrize("claim", ["--select", "--intervals"])
+def test_claims_for_independent_rows_refuse_groups(tmp_path, capsys, claim):
+    pd.DataFrame({"v0": X[:, 0], "g": [*"abcd"] * 10, "y": Y}).to_csv(
+        tmp_path / "t.csv"
+    )
+    assert main(["fit", str(tmp_path / "t.csv"), "--target=y", claim, "--groups=g"])
+    assert f"{claim} cannot be used with --groups" in capsys.readouterr().err

@@ -70,6 +70,14 @@ def test_a_copied_table_of_rare_words_is_recognised():
     assert (units[:80] == units[80:]).all()
 
 
+@pytest.mark.parametrize("form", [np.asarray, sparse.csc_array])
+def test_very_many_replicates_are_recognised_while_the_samples_are_few(form):
+    X, units = replicated(30, 6, 40)
+    assert (number_replicates(form(X), np.arange(1200)) == units).all()
+    many = form(replicated(600, 6, 2)[0])
+    assert number_replicates(many, np.arange(1200)).max() == 1199
+
+
 def test_copies_of_a_wide_design_whose_rows_could_agree_by_chance():
     X, y = np.eye(12), np.random.default_rng(0).normal(size=12)
     copied = lp.selective_inference(np.tile(X, (3, 1)), np.tile(y, 3))
