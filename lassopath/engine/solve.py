@@ -31,7 +31,8 @@ from lassopath.inputs.options import (
     as_limits,
     as_options,
 )
-from lassopath.inputs.replicates import find_replicates, ties_abound
+from lassopath.inputs.replicates import find_replicates
+from lassopath.inputs.ties import ties_abound
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.rss import rss_from_optimality
 

@@ -190,7 +190,7 @@ def _rare_tails(scaled: ScaledProblem, active: Indices, fit: Fit) -> tuple[Any, 
     They have the noise's own tails, which no truncated normal law describes. The draws
     range over every rare column, so they allow for the selection by themselves.
     """
-    own = np.linalg.pinv(scaled.columns(active))
+    own = linalg.pinv(scaled.columns(active))
     own /= np.linalg.norm(own, axis=1, keepdims=True)
     rare, noise = rest_on_few_rows(own), fit.noise / fit.sigma
     if not rare.any():

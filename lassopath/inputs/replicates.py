@@ -16,9 +16,7 @@ from lassopath.inputs.options import Limits, Options
 from lassopath.inputs.sparse import as_csc
 
 MOST_COPIES = 5  # of each row, on average, where they cannot be counted
-_TALL = 10  # with this many distinct rows to a column, little can be overfitted
-_SQUARE = 1.5  # rows to a column, below which a fit can match most of y
-_RARE = 0.75  # two rows agree this often in a column that is 0 in six rows of seven
+TALL = 10  # with this many distinct rows to a column, little can be overfitted
 _PAIRS = 200  # pairs of rows that show how often two agree in a column
 # Equal pairs expected for each repeat, above which repeats are no surprise. It is low
 # because columns are seldom independent, but chance would leave some rows single.
@@ -32,9 +30,9 @@ def number_replicates(X: Any, rows: Indices) -> Indices:
     repeat the old ones too.
     """
     n, p, apart = len(rows), X.shape[1], np.arange(len(rows))
-    if (step := n // (MOST_COPIES * _TALL * p)) > 1:  # a sample can spare the search
+    if (step := n // (MOST_COPIES * TALL * p)) > 1:  # a sample can spare the search
         sample = np.sort(np.random.default_rng(0).choice(rows, n // step, False))
-        if is_dask(X) or _count_samples(_by_row(X)[sample]) > _TALL * p:
+        if is_dask(X) or _count_samples(_by_row(X)[sample]) > TALL * p:
             return apart
     units = number_equal_rows(X, rows)
     return apart if equal_by_chance(X, rows, np.bincount(units)) else units
@@ -57,13 +55,8 @@ def equal_by_chance(X: Any, rows: Indices, counts: Indices) -> bool:
     n = int(counts.sum())
     if n == len(counts) or len(rows) < 2:
         return True
-    expected = n**2 / 2 * np.prod(_agreement(X, rows)) / (n - len(counts))
+    expected = n**2 / 2 * np.prod(agreement(X, rows)) / (n - len(counts))
     return bool(expected > (_BY_CHANCE if counts.min() == 1 else _ALL_BY_CHANCE))
-
-
-def hide_noise(n: float, p: int) -> bool:
-    """Tell whether replicates could shrink least squares' residual enough to matter."""
-    return p < n <= _TALL * p
 
 
 def find_replicates(
@@ -76,8 +69,8 @@ def find_replicates(
     """
     weight, (n, p) = options.sample_weight, X.shape
     n = n if weight is None else int(np.count_nonzero(weight))
-    if n > _TALL * p:  # replicates then matter only if most rows have one
-        needed = n <= MOST_COPIES * _TALL * p and _first_may_repeat(X)
+    if n > TALL * p:  # replicates then matter only if most rows have one
+        needed = n <= MOST_COPIES * TALL * p and _first_may_repeat(X)
     else:
         needed = n > p or 2 * active < n
     if not (needed and limits.runs_to_the_end) or options.l2 or _plainly_differ(X):
@@ -91,24 +84,15 @@ def find_replicates(
     return count, float(np.sum(weight * (y - means[units]) ** 2))
 
 
-def ties_abound(X: Any, y: Floats) -> bool:
-    """Tell whether rare columns could match the few values of y that are not tied."""
-    n, p = X.shape
-    if n >= _SQUARE * p or n < 2:
-        return False
-    ordered, half = np.sort(y), (n - 1) // 2
-    if not (ordered[: n - half] == ordered[half:]).any():
-        return False
-    agreement = _agreement(X, np.arange(n))
-    return bool(4 * np.count_nonzero((agreement > _RARE) & (agreement < 1)) >= n)
-
-
-def _agreement(X: Any, rows: Indices) -> Floats:
+def agreement(X: Any, rows: Indices) -> Floats:
     """Estimate for each column how often two of these rows agree in it."""
     X, rng, m = _by_row(X), np.random.default_rng(0), len(rows)
     first = rng.integers(m, size=_PAIRS)
     second = (first + rng.integers(1, m, size=_PAIRS)) % m
-    differ = np.asarray((X[rows[first]] != X[rows[second]]).sum(axis=0))
+    differ = sum(
+        np.asarray((X[rows[first[some]]] != X[rows[second[some]]]).sum(axis=0))
+        for some in row_blocks(_PAIRS, X.shape[1])
+    )
     return np.asarray(1 - differ / _PAIRS)
 
 
@@ -121,7 +105,7 @@ def _first_may_repeat(X: Any) -> bool:
     if not isinstance(X, np.ndarray):
         return not is_dask(X)
     twins = (X[:, 0] == X[0, 0]) & (X[:, -1] == X[0, -1])
-    return np.count_nonzero(twins) > 1
+    return bool(np.count_nonzero(twins) > 1)
 
 
 def _plainly_differ(X: Any) -> bool:

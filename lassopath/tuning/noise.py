@@ -15,7 +15,7 @@ from scipy.special import ndtr
 
 from lassopath._kernel.tolerances import EPS
 from lassopath.inputs.arrays import Floats, Indices
-from lassopath.inputs.replicates import MOST_COPIES, hide_noise
+from lassopath.inputs.replicates import MOST_COPIES, TALL
 from lassopath.path.lasso_path import LassoPath
 
 _ENOUGH = 30  # degrees of freedom; 1 estimate in 100 is then under half the truth
@@ -91,7 +91,7 @@ def _merge_replicates(path: LassoPath) -> tuple[int, float, Floats]:
     (rows, n), (repeats, among) = count_rows(path), path.replicates
     # Small whole weights act just as copies do. Large ones are precisions in disguise.
     size, p = n if n <= MOST_COPIES * rows else rows, path.n_features
-    if hide_noise(size, p) or repeats:
+    if repeats or p < size <= TALL * p:
         return rows - repeats, rows - repeats, (path.rss - among).clip(0)
     return rows, n, path.rss
 
