@@ -20,7 +20,7 @@ KINDS = {
     "bounds": checks.random_bounds,
     "lar": lambda rng, X, y: {"method": "lar"},
 }
-STAGES = "tableau", "rebuilt", "QR", "refined", "below resolution"
+STAGES = "tableau", "rebuilt", "QR", "refined"
 
 
 def ours(families, seeds, kind):
