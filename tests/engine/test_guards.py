@@ -17,12 +17,12 @@ from lassopath.engine.solve import plan_problem
 from lassopath.inputs.options import Limits
 from tests.engine.checks import fault, least_squares_fault
 from tests.families import FAMILIES
-from tests.more_families import SMALL, hinges
+from tests.more_families import LARGE, SMALL, hinges
 from tests.oracle import rational_knots
 
 
 def problem(name, seed):
-    return (FAMILIES | SMALL)[name](np.random.default_rng(seed))
+    return (FAMILIES | SMALL | LARGE)[name](np.random.default_rng(seed))
 
 
 def visits(X, y, **options):
@@ -103,6 +103,24 @@ def test_coefficients_are_neither_inflated_nor_short_of_least_squares(name, seed
         X, y = problem(name, seed)
         path = lp.lasso_path(X, y)
         assert (fault(path, X, y) or least_squares_fault(path, X, y)) is None, seed
+
+
+@pytest.mark.parametrize(
+    ("method", "seeds"),
+    [
+        ("lasso", [16, 104, 109, 217]),  # the ties would cycle
+        ("lasso", [154, 172]),  # a merged departure would leave its edge
+        ("lar", [4, 133, 151, 225]),  # refining a knot would lead far from it
+    ],
+)
+def test_near_copies_seldom_corner_qr(method, seeds):
+    problems = (problem("large_near_duplicates", seed) for seed in seeds)
+    assert sum(visits(X, y, method=method)[3] > 0 for X, y in problems) <= 1
+
+
+def test_a_knot_that_leads_nowhere_is_avoided_by_starting_again():
+    X, y = problem("large_kernel", 290)
+    assert fault(lp.lasso_path(X, y, method="lar"), X, y) is None
 
 
 def test_a_path_can_end_at_the_knot_of_a_steep_segment():

@@ -26,10 +26,12 @@ cdef class Recovery:
     cdef int stage
     cdef int visits[4]
     cdef Py_ssize_t escalated_at, patience
+    cdef bint restarted
 
     cdef int begin(self) except -1 nogil
     cdef int decide(self, int outcome, int finding) except -1 nogil
     cdef int escalate(self) except -1 nogil
+    cdef int restart(self) except -1 nogil
     cdef int go_to(self, int stage) except -1 nogil
     cdef bint is_cheap(self) noexcept nogil
     cdef bint is_resolved(self, Py_ssize_t knot) noexcept nogil

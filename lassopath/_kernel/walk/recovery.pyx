@@ -32,7 +32,7 @@ cdef class Recovery:
                 self.space = self.first_space
         self.record.truncate(0)
         self.space.open()
-        self.patience = PATIENCE
+        self.patience, self.restarted = PATIENCE, False
         return self.go_to(TABLEAU)
 
     cdef int decide(self, int outcome, int finding) except -1 nogil:
@@ -58,10 +58,18 @@ cdef class Recovery:
     cdef int escalate(self) except -1 nogil:
         """Answer rounding with the next stage."""
         if self.stage == REFINED:
-            return GIVE_UP
+            return GIVE_UP if self.restarted else self.restart()
         if self.stage == REBUILT:
             self.drop_unresolved()
         return self.go_to(self.stage + 1)
+
+    cdef int restart(self) except -1 nogil:
+        """Follow the whole path by the last stage. The last knot passed, but its own
+        error may bar the way on, and another route seldom repeats that accident."""
+        self.restarted, self.patience = True, NEVER
+        self.record.truncate(0)
+        self.go_to(CAREFUL)
+        return self.go_to(REFINED)
 
     cdef int go_to(self, int stage) except -1 nogil:
         if stage == CAREFUL:

@@ -68,9 +68,10 @@ cdef class Refiner(Owner):
 
     cdef int refine_state(self) except -1 nogil:
         """Shed the error that the state has inherited."""
+        cdef double limit = 2 * self.segment.state_scale  # beyond, it is another point
         self.checkpoint.save()
         self.polisher.polish(self.segment.state, self.segment.lam)
-        if not self.is_feasible():
+        if not (self.is_feasible() and self.segment.scale(self.segment.state) < limit):
             self.checkpoint.restore()
         self.segment.survey()
         return 0
@@ -142,6 +143,8 @@ cdef class Refiner(Owner):
             self.checkpoint.drop(slot, self.segment.edge(slot))
         cdef bint merged = self.polisher.polish(self.segment.state, self.segment.lam)
         merged = merged and self.is_feasible()
+        for slot in self.checkpoint.dropped[:self.checkpoint.count]:
+            merged &= self.segment.gap(slot) <= TIE * scale
         self.checkpoint.rejoin()
         if not merged:
             self.checkpoint.restore()

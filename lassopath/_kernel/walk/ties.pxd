@@ -9,6 +9,7 @@ ctypedef struct Tied:
     double start  # its coefficient at the knot
     double low, high  # where its target may be
     double value  # its coefficient in the last target that kept to those limits
+    bint refused  # it entered, and had to leave again
 
 
 cdef class Ties(Owner):

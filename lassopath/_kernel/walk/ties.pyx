@@ -36,7 +36,7 @@ cdef class Ties(Owner):
         either_way |= self.segment.low[slot] == self.segment.high[slot]
         self.tied[self.count] = Tied(
             slot, side, rest, -INFINITY if side < 0 or either_way else rest,
-            INFINITY if side > 0 or either_way else rest, rest)
+            INFINITY if side > 0 or either_way else rest, rest, False)
         self.count += 1
         return 0
 
@@ -48,7 +48,7 @@ cdef class Ties(Owner):
             if self.basis.design.weight[slot] == 0 and not self.segment.active[slot]:
                 self.tied[self.count] = Tied(
                     slot, 0, 0, self.basis.design.lower[slot],
-                    self.basis.design.upper[slot], 0)
+                    self.basis.design.upper[slot], 0, False)
                 self.count += 1
         return 0
 
@@ -86,13 +86,16 @@ cdef class Ties(Owner):
             each = self.steepest()
             if each == NULL:
                 return True
-            verdict = self.events.judge(each.slot)
+            verdict = NOISE if each.refused else self.events.judge(each.slot)
             if verdict == NOISE:
                 self.segment.let_ride(each.slot)
             elif verdict == REAL:
                 each.value = rest = self.segment.rest[each.slot]
                 self.basis.enter(each.slot, copysign(1, rest) if rest else each.side)
                 self.keep_to_limits()
+                # Only rounding can send the newest variable straight back.
+                each.refused = not self.segment.active[each.slot] and (
+                    self.segment.rest[each.slot] == rest)
         return False
 
     cdef double push(self, Tied* each) noexcept nogil:
