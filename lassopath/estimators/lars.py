@@ -203,11 +203,19 @@ class LassoLars(_Stopped):
             problem, Y, alpha, keeps_path = self._deferred
             self._keep(self._follow(problem, Y, alpha, None), keeps_path)
             self._deferred = None
+            if keeps_path:
+                self.active_ = list(map(_as_entered, self.coef_, self._steps))
 
     def _built(self, name: str, build: Callable[[Steps], Any]) -> Any:
         self._catch_up()
         known = vars(self)  # with no `fit_path`, catching up has set the attribute
         return known[name] if name in known else super()._built(name, build)
+
+
+def _as_entered(coef: Any, steps: Steps) -> list[int]:
+    """List a model's columns. Of equal ones, the path may have taken another."""
+    place = {column: k for k, column in enumerate(steps.active())}
+    return sorted(np.flatnonzero(coef).tolist(), key=lambda j: place.get(j, inf))
 
 
 def _snapshot(array: Any) -> Any:

@@ -126,11 +126,12 @@ def triangular_factor(matrix: Rows, y: Floats) -> Floats:
     width = matrix.p + 1
     factor: Floats = np.zeros((width, width))
     for rows, block in _blocks(matrix, np.arange(matrix.p)):
-        stacked = np.empty((width + len(block), width), order="F")
-        stacked[:width], stacked[width:, :-1], stacked[width:, -1] = (
-            factor,
-            block,
-            y[rows],
-        )
-        factor = np.triu(lapack.dgeqrt(min(width, 64), stacked, True)[0][:width])
+        factor = _with_rows(factor, block, y[rows])
     return factor
+
+
+def _with_rows(factor: Floats, X: Floats, y: Floats) -> Floats:
+    width = len(factor)
+    stacked = np.empty((width + len(X), width), order="F")
+    stacked[:width], stacked[width:, :-1], stacked[width:, -1] = factor, X, y
+    return np.triu(lapack.dgeqrt(min(width, 64), stacked, True)[0][:width])
