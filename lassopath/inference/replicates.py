@@ -20,6 +20,7 @@ _LENIENT = 0.25  # the test's level: to miss shared noise costs more than to sup
 # The cells of crossed factors need plain evidence, since an interaction also sets their
 # means apart: a level, and a ratio of the shared variance to the rest.
 _STRICT, _LEAST_RATIO = 0.01, 1 / 3
+_USABLE_DF = 3  # with fewer between the sets, a false alarm hides every effect
 _LEAST_DF = 10  # for rows that may be equal by design, such as those of a few doses
 
 
@@ -52,7 +53,8 @@ class Replicates:
         left = df - self.surplus
         if not self.surplus or left < (_LEAST_DF if self.by_chance else 1):
             return np.zeros(residuals.shape[1:], dtype=bool)
-        ratio = fdtri(left, self.surplus, 1 - (_STRICT if self.crossed else _LENIENT))
+        level = _STRICT if self.crossed or left < _USABLE_DF else _LENIENT
+        ratio = fdtri(left, self.surplus, 1 - level)
         ratio = max(ratio, 1 + self.crossed * _LEAST_RATIO * self.counts.mean())
         within, between = self.mean_squares(residuals, df)
         return np.asarray(between > ratio * within)

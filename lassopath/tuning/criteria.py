@@ -12,13 +12,18 @@ from lassopath.inputs.arrays import Floats, Indices, as_number, check_choice
 from lassopath.inputs.keywords import lists_options
 from lassopath.path.lasso_path import LassoPath, as_path
 from lassopath.path.result import Result
-from lassopath.tuning.noise import Noise, can_enter, count_rows, estimate_noise
+from lassopath.tuning.noise import (
+    Noise,
+    can_enter,
+    count_rows,
+    estimate_noise,
+    trusted_knots,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LABELS = {"cp": "Cp", "aic": "AIC", "bic": "BIC", "ebic": "extended BIC"}
-_INTERPOLATED = "scaled Lasso", "all of y"  # sources used when the end fits the noise
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -124,7 +129,7 @@ def information_criterion(
     scores = path.rss / noise.variance + df * (np.log(n) if "bic" in criterion else 2)
     if criterion == "ebic":
         scores += 2 * _log_model_count(path)
-    best = (scores[:-1] if noise.source in _INTERPOLATED else scores).argmin()
+    best = scores[: trusted_knots(path, noise)].argmin()
     scores += -n if criterion == "cp" else n * np.log(2 * np.pi * noise.variance)
     lam = float(path.lambdas[best])
     return InformationCriterion(path, criterion, scores, df, lam, *noise)

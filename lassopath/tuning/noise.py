@@ -20,6 +20,7 @@ from lassopath.path.lasso_path import LassoPath
 
 _ENOUGH = 30  # degrees of freedom; 1 estimate in 100 is then under half the truth
 _MARGIN = 1.2  # on Sun and Zhang's level, at which pure noise comes out a quarter low
+_TIED_MARGIN = 2.0  # about the most that rare columns reach on a tied y, by chance
 _DOUBT = 2.5  # standard errors by which predictions must seem to beat the mean's
 EXACT_FIT = 1e-13  # of ‖y‖²: a Gram matrix resolves no smaller residual
 
@@ -81,6 +82,15 @@ def estimate_noise(path: LassoPath) -> Noise:
     # A noiseless response leaves rounding at most. A floor keeps the criteria finite.
     floor = max(EPS**2 * path.rss[0] / n, np.finfo(float).tiny)
     return Noise(float(max(variance, floor)), float(left), source)
+
+
+def trusted_knots(path: LassoPath, noise: Noise) -> int:
+    """Count the leading knots that a criterion may choose among."""
+    count = len(path.lambdas)
+    if noise.source == "all of y":  # chance matches beat any price on their number
+        level = _TIED_MARGIN * noise_level(spreads_of(path)) * noise.variance**0.5
+        return max(min(int(np.sum(path.lambdas > level)) + 1, count - 1), 1)
+    return count - (noise.source == "scaled Lasso")
 
 
 def _merge_replicates(path: LassoPath) -> tuple[int, float, Floats]:

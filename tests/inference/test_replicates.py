@@ -33,6 +33,14 @@ def test_copied_rows_give_the_rule_the_thresholds_of_the_originals():
     assert copied.thresholds == pytest.approx(once.thresholds)
 
 
+def test_a_nearly_saturated_experiment_keeps_its_power():
+    X, _ = replicated(10, 8, 3)
+    y = np.random.default_rng(1).normal(size=(30, 500))
+    rule = lp.active_set_rule(X, method="sidak")
+    found = rule.select(y + 3 * rule.thresholds[0] * X[:, :1])
+    assert found.selected[0].mean() > 0.95
+
+
 def factorial():
     X = np.repeat(list(product([0.0, 1.0], repeat=4)), 100, axis=0)
     return X, 0.8 * X[:, 0] * X[:, 1]

@@ -117,8 +117,9 @@ def test_rare_words_that_match_rare_events_by_chance(form, p, density, tmp_path)
         result = bic(form(X[:100]), y[:100])
         assert result.noise_variance == pytest.approx(y[:100].var(ddof=1))
         predictions = result.path.predict(X[100:], result.lambda_best)
-        errors.append(np.mean((predictions - y[100:]) ** 2) / y[100:].var())
-    assert np.median(errors) < 1.25
+        misses = [np.mean((y[100:] - z) ** 2) for z in (predictions, y[:100].mean())]
+        errors.append(misses[0] / misses[1])
+    assert np.median(errors) < 1.05
     result.path.save(tmp_path / "path.npz")
     saved = lp.information_criterion(lp.load(tmp_path / "path.npz"))
     assert saved.noise_source == "all of y"
