@@ -47,8 +47,10 @@ def test_step_down_keeps_the_level_under_skewed_noise(alternative):
     assert (stepped.thresholds < once.thresholds).any()
 
 
-def test_gaussian_noise_costs_little_power(rule):
-    noise = np.random.default_rng(0).normal(size=(len(X), RUNS))
+@pytest.mark.parametrize("X", [X, rare_levels(60, [2] * 20)])
+def test_gaussian_noise_costs_little_power(X):
+    rule = lp.active_set_rule(X)
+    noise = np.random.default_rng(0).normal(size=(len(X), 4 * RUNS))
     found = rule.select(noise + (X @ rule.thresholds)[:, None])
     gaussian = abs(found.estimates) > np.outer(rule.thresholds, found.sigma)
     assert 0 < gaussian.mean() - found.selected.mean() < 0.02

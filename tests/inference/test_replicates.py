@@ -12,7 +12,7 @@ from tests.inference.designs import rare_words, replicated, shared_noise
 
 
 @pytest.mark.parametrize("step_down", [False, True])
-@pytest.mark.parametrize("share", [0.25, 1])
+@pytest.mark.parametrize("share", [0.15, 1])
 @pytest.mark.parametrize(
     "sizes", [(30, 5, 2), (20, 3, 10), (40, 1, 3), (40, 5, np.arange(40) % 8 + 1)]
 )
@@ -72,8 +72,9 @@ def test_a_tall_design_is_averaged_if_its_replicates_agree(method, form):
     assert method(form(X), X[:, 0] + noise).sigma == pytest.approx(1, abs=0.15)
 
 
-def test_a_copied_table_of_rare_words_is_recognised():
-    X = np.tile(rare_words(80, 150), (2, 1))
+@pytest.mark.parametrize("p", [100, 150])
+def test_a_copied_table_of_rare_words_is_recognised(p):
+    X = np.tile(rare_words(80, p), (2, 1))
     units = number_replicates(X, np.arange(160))
     assert (units[:80] == units[80:]).all()
 
