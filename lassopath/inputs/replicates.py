@@ -67,13 +67,15 @@ def find_replicates(
     A wide X is searched only if its path ends with few columns `active`: the estimate
     of the noise allows for a smaller loss of rank by itself.
     """
+    if options.l2 or not limits.runs_to_the_end:
+        return 0, 0.0
     weight, (n, p) = options.sample_weight, X.shape
     n = n if weight is None else int(np.count_nonzero(weight))
     if n > TALL * p:  # replicates then matter only if most rows have one
         needed = n <= MOST_COPIES * TALL * p and _first_may_repeat(X)
     else:
         needed = n > p or 2 * active < n
-    if not (needed and limits.runs_to_the_end) or options.l2 or _plainly_differ(X):
+    if not needed or _plainly_differ(X):
         return 0, 0.0
     weight = np.ones(len(y)) if weight is None else weight
     rows = np.flatnonzero(weight)
@@ -104,8 +106,8 @@ def _first_may_repeat(X: Any) -> bool:
     """Look for a twin of the first row, in a time that the smallest fit can spare."""
     if not isinstance(X, np.ndarray):
         return not is_dask(X)
-    twins = (X[:, 0] == X[0, 0]) & (X[:, -1] == X[0, -1])
-    return bool(np.count_nonzero(twins) > 1)
+    twins = X[:, 0] == X[0, 0]
+    return bool(np.count_nonzero(twins) > 1 and (X[twins, -1] == X[0, -1])[1:].any())
 
 
 def _plainly_differ(X: Any) -> bool:
