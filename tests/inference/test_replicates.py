@@ -14,7 +14,7 @@ from tests.inference.designs import rare_words, replicated, shared_noise
 @pytest.mark.parametrize("step_down", [False, True])
 @pytest.mark.parametrize("share", [0.15, 1])
 @pytest.mark.parametrize(
-    "sizes", [(30, 5, 2), (20, 3, 10), (40, 1, 3), (40, 5, np.arange(40) % 8 + 1)]
+    "sizes", [(30, 5, 2), (20, 3, 10), (20, 1, 10), (40, 5, np.arange(40) % 8 + 1)]
 )
 def test_the_rule_keeps_its_level(sizes, share, step_down):
     X, units = replicated(*sizes)

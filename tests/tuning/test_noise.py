@@ -119,7 +119,7 @@ def test_rare_words_that_match_rare_events_by_chance(form, p, density, tmp_path)
         predictions = result.path.predict(X[100:], result.lambda_best)
         misses = [np.mean((y[100:] - z) ** 2) for z in (predictions, y[:100].mean())]
         errors.append(misses[0] / misses[1])
-    assert np.median(errors) <= 1.1  # the limit of benchmarks.chosen_models
+    assert np.median(errors) <= 1.1 and max(errors) <= 1.25  # as in the benchmark
     result.path.save(tmp_path / "path.npz")
     saved = lp.information_criterion(lp.load(tmp_path / "path.npz"))
     assert saved.noise_source == "all of y"
