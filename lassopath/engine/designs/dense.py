@@ -134,4 +134,5 @@ def _with_rows(factor: Floats, X: Floats, y: Floats) -> Floats:
     width = len(factor)
     stacked = np.empty((width + len(X), width), order="F")
     stacked[:width], stacked[width:, :-1], stacked[width:, -1] = factor, X, y
-    return np.triu(lapack.dgeqrt(min(width, 64), stacked, True)[0][:width])
+    packed: Floats = lapack.dgeqrt(min(width, 64), stacked, True)[0]
+    return np.triu(packed[:width])
