@@ -29,6 +29,10 @@ def words(rng, shape):
     return rng.poisson(8 * rates / rates.sum(), shape).astype(float)
 
 
+def lognormal(rng, shape):
+    return np.exp(1.5 * rng.standard_normal(shape))
+
+
 def continuous(rng, signal):
     return signal + rng.standard_normal(len(signal))
 
@@ -40,6 +44,10 @@ def tied(rng, signal):
 
 def counts(rng, signal):
     return rng.poisson(np.exp(signal.clip(max=4) / 2 - 0.5)).astype(float)
+
+
+def skewed(rng, signal):
+    return np.exp(continuous(rng, signal).clip(max=5))
 
 
 def events(rng, signal):
@@ -56,6 +64,8 @@ KINDS = {
     "word counts, tied y": (words, tied, 0, 0),
     "word counts, count y": (words, counts, 0, 0),
     "word counts, rare events": (words, events, 0, 0),
+    "word counts, lognormal y": (words, skewed, 0, 0),
+    "lognormal X and y": (lognormal, skewed, 0, 0),
     "a tenth are close replicates": (normal, continuous, 0.1, 0.05),
     "every row measured twice": (normal, continuous, 0.5, 1),
     "every row copied": (normal, continuous, 0.5, 0),

@@ -24,7 +24,6 @@ _FEWEST_RESIDUALS = 8
 MOST_LEVERAGE = 0.9
 # In standard errors. About one Gaussian sample in 25 passes one of the two.
 _KURTOSIS, _SKEWNESS = 2.2, 2.8
-_RARE = 0.1  # Σx⁴ of a unit vector that rests on ten rows; a Gaussian one has 3/n
 _EXCEEDANCES, _MOST_DRAWS = 200, 20_000
 
 
@@ -32,12 +31,6 @@ def unit_residuals(residuals: Floats, leverage: Floats) -> Floats:
     """Correct least-squares residuals, one set to a column, to the noise's variance."""
     telling = leverage < MOST_LEVERAGE
     return np.asarray((residuals[telling].T / np.sqrt(1 - leverage[telling])).T)
-
-
-def rest_on_few_rows(directions: Floats) -> NDArray[np.bool_]:
-    """Tell which unit rows sum too few values of the noise to be nearly Gaussian."""
-    least = max(_RARE, 6 / directions.shape[1])
-    return np.asarray(np.square(directions**2).sum(axis=1) > least)
 
 
 def departs_from_gaussian(residuals: Floats, margin: float = 0.0) -> NDArray[np.bool_]:

@@ -32,11 +32,11 @@ from lassopath.inference.noise import Fit, scaled_lasso
 from lassopath.inference.resampling import (
     departs_from_gaussian,
     largest_resampled,
-    rest_on_few_rows,
 )
 from lassopath.inputs.arrays import Indices, as_generator, as_number, row_blocks
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
+from lassopath.path.outliers import rest_on_few_rows
 from lassopath.theory.scaled import ScaledProblem
 
 _DRAWS = 200  # which give the default λ to about 1%

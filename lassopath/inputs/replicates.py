@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from lassopath.inputs.arrays import Floats, Indices, is_dask, is_sparse, row_blocks
-from lassopath.inputs.options import Limits, Options
+from lassopath.inputs.options import Options
 from lassopath.inputs.sparse import as_csc
 
 MOST_COPIES = 5  # of each row, on average, where they cannot be counted
@@ -60,15 +60,13 @@ def equal_by_chance(X: Any, rows: Indices, counts: Indices) -> bool:
 
 
 def find_replicates(
-    X: Any, y: Floats, options: Options, limits: Limits, active: int
+    X: Any, y: Floats, options: Options, active: int
 ) -> tuple[int, float]:
     """Return how many rows repeat another, and y's sum of squares among replicates.
 
     A wide X is searched only if its path ends with few columns `active`: the estimate
     of the noise allows for a smaller loss of rank by itself.
     """
-    if options.l2 or not limits.runs_to_the_end:
-        return 0, 0.0
     weight, (n, p) = options.sample_weight, X.shape
     n = n if weight is None else int(np.count_nonzero(weight))
     if n > TALL * p:  # replicates then matter only if most rows have one

@@ -67,6 +67,9 @@ class LassoPath(Result):
     ties_abound : bool
         Whether a wide X has many rare columns, and y one value in half of the rows.
         The estimate of the noise then trusts no fit.
+    trusted_knots : int or None
+        If many columns could match y's outliers by chance, the number of leading knots
+        that an information criterion may choose among.
 
     Examples
     --------
@@ -94,6 +97,7 @@ class LassoPath(Result):
     encoding: Encoding | None = None
     replicates: tuple[int, float] = 0, 0.0
     ties_abound: bool = False
+    trusted_knots: int | None = None
 
     def __post_init__(self) -> None:
         # The knots and options come locked, and a search of them would slow small fits.

@@ -96,7 +96,8 @@ def information_criterion(
     noise_variance : float, optional
         σ², which a path that was stopped early needs. By default it is RSS/(n − df)
         at the least-squares end. As n − df falls below 30, it moves towards the same
-        ratio at the scaled Lasso's λ. An end that interpolates y is never chosen.
+        ratio at the scaled Lasso's λ. An end that interpolates y is never chosen, nor
+        a knot whose columns only match y's outliers.
 
     Returns
     -------

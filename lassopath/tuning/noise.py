@@ -17,8 +17,8 @@ from lassopath._kernel.tolerances import EPS
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.replicates import MOST_COPIES, TALL
 from lassopath.path.lasso_path import LassoPath
+from lassopath.path.outliers import ENOUGH_DF
 
-_ENOUGH = 30  # degrees of freedom; 1 estimate in 100 is then under half the truth
 _MARGIN = 1.2  # on Sun and Zhang's level, at which pure noise comes out a quarter low
 _TIED_MARGIN = 2.0  # about the most that rare columns reach on a tied y, by chance
 _DOUBT = 2.5  # standard errors by which predictions must seem to beat the mean's
@@ -67,7 +67,7 @@ def estimate_noise(path: LassoPath) -> Noise:
     spare = _spare_df(path, df - intercept, rows, n, rss)
     left = n - min(path.df[-1] + intercept, rows)
     variance = rss[-1] / left if left else 0.0
-    source, trust = "least squares", min(spare / min(_ENOUGH, rows / 2), 1)
+    source, trust = "least squares", min(spare / min(ENOUGH_DF, rows / 2), 1)
     if trust < 1 and df.max() > df[0]:  # or else there is only one model
         # Ties in y let many columns vanish at the end, but that frees nothing.
         free = rows - np.maximum.accumulate(df)
@@ -87,10 +87,12 @@ def estimate_noise(path: LassoPath) -> Noise:
 def trusted_knots(path: LassoPath, noise: Noise) -> int:
     """Count the leading knots that a criterion may choose among."""
     count = len(path.lambdas)
+    if noise.source == "given":
+        return count
     if noise.source == "all of y":  # chance matches beat any price on their number
         level = _TIED_MARGIN * noise_level(spreads_of(path)) * noise.variance**0.5
-        return max(min(int(np.sum(path.lambdas > level)) + 1, count - 1), 1)
-    return count - (noise.source == "scaled Lasso")
+        count = max(min(int(np.sum(path.lambdas > level)) + 1, count - 1), 1)
+    return min(count - (noise.source == "scaled Lasso"), path.trusted_knots or count)
 
 
 def _merge_replicates(path: LassoPath) -> tuple[int, float, Floats]:

@@ -125,6 +125,47 @@ def test_rare_words_that_match_rare_events_by_chance(form, p, density, tmp_path)
     assert saved.noise_source == "all of y"
 
 
+def spiky_columns(rng, kind, shape):
+    if kind == "rare":
+        return (rng.random(shape) < 0.03) * 1.0
+    return np.exp(1.5 * rng.normal(size=shape))
+
+
+@pytest.mark.parametrize("kind", ["rare", "lognormal"])
+@pytest.mark.parametrize("p", [60, 200, 1000])
+def test_spiky_columns_that_match_the_outliers_of_skewed_noise(kind, p):
+    rng, errors = np.random.default_rng(0), []
+    for _ in range(9):
+        X, y = spiky_columns(rng, kind, (600, p)), np.exp(1.5 * rng.normal(size=600))
+        result = bic(X[:100], y[:100])
+        predictions = result.path.predict(X[100:], result.lambda_best)
+        misses = [np.mean((y[100:] - z) ** 2) for z in (predictions, y[:100].mean())]
+        errors.append(misses[0] / misses[1])
+    assert max(errors) <= 1.25
+
+
+@pytest.mark.parametrize(("p", "k"), [(30, 30), (500, 3)])
+def test_a_signal_on_spiky_columns_is_not_taken_for_outliers(p, k):
+    rng = np.random.default_rng(0)
+    X = spiky_columns(rng, "lognormal", (100, p))
+    y = X[:, :k].sum(axis=1) + 0.1 * rng.normal(size=100)
+    result = bic(X, y)
+    assert set(range(k)) <= set(result.path.support(result.lambda_best))
+    assert result.path.rss[result.path.lambdas == result.lambda_best] < 0.1 * y.var()
+
+
+def test_outliers_count_alike_for_any_input_and_after_saving(tmp_path):
+    rng = np.random.default_rng(0)
+    X, y = spiky_columns(rng, "rare", (100, 200)), np.exp(1.5 * rng.normal(size=100))
+    path = bic(X, y).path
+    assert 0 < path.trusted_knots < 5
+    assert bic(sparse.csr_array(X), y).path.trusted_knots == path.trusted_knots
+    path.save(tmp_path / "path.npz")
+    assert lp.load(tmp_path / "path.npz").trusted_knots == path.trusted_knots
+    given = lp.information_criterion(path, noise_variance=0.01 * y.var())
+    assert given.lambda_best == path.lambdas[given.values.argmin()] < path.lambdas[5]
+
+
 def test_two_classes_on_dense_columns_keep_their_signal_out_of_the_noise():
     X = np.random.default_rng(0).normal(size=(100, 200))
     y = (X[:, 0] > 0) * 1.0

@@ -14,10 +14,10 @@ from lassopath.inference.resampling import (
     MOST_LEVERAGE,
     Resampler,
     departs_from_gaussian,
-    rest_on_few_rows,
     unit_residuals,
 )
 from lassopath.inputs.arrays import Floats
+from lassopath.path.outliers import rest_on_few_rows
 
 _LOUD = 4.0  # in σ². Under Gaussian noise, one pair of rows in 20 varies this much
 _MOST_RAISE = 2.0  # a larger outlier marks the residuals as a whole
