@@ -19,6 +19,8 @@ from lassopath.path.knots import Knots
 from lassopath.path.lasso_path import LassoPath
 
 _SAMPLE_KNOTS = 256
+# As λ falls by this factor, a sixth of the columns active by chance become a third.
+_NEARLY_THERE = 1.4
 _STAGES = "tableau", "rebuilt", "qr", "refined"
 
 
@@ -69,7 +71,10 @@ def _try_few_active(plan: Plan, limits: Limits) -> Run | None:
     design = plan.with_rows()
     most = min(limits.max_active, design.columns.p // 6)
     run = _run(design, plan, limits._replace(max_active=most))
-    return None if run.stop_reason == "max_active" and most < limits.max_active else run
+    if run.stop_reason != "max_active" or most == limits.max_active:
+        return run
+    nearly_there = run.knots.lambdas[-1] < _NEARLY_THERE * limits.lambda_min
+    return _run(design, plan, limits) if nearly_there else None
 
 
 def _run_on_rows(plan: Plan, limits: Limits, options: Options) -> Run:

@@ -18,6 +18,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import lassopath as lp
 from benchmarks.problems import synthetic
+from lassopath._kernel.data.gram import GramColumns
 from lassopath.engine import progress
 from lassopath.engine.designs.dense import reduced_design
 from tests.engine.checks import fault
@@ -237,3 +238,15 @@ def test_progress_bar(monkeypatch, terminal, setting, shown):
     long_path(max_active=30, progress=setting)
     assert ("/30 active" in stream.getvalue()) == shown
     assert bool(stream.getvalue()) == shown
+
+
+@pytest.mark.parametrize(("active", "grams"), [(30, 0), (60, 0), (150, 1)])
+def test_an_early_stop_forms_a_gram_matrix_only_if_many_enter(
+    monkeypatch, active, grams
+):
+    rng, gram = np.random.default_rng(0), Mock(wraps=GramColumns)
+    X, y = rng.normal(size=(400, 300)), rng.normal(size=400)
+    lam = lp.lasso_path(X, y, max_active=active).lambdas[-1]
+    monkeypatch.setattr("lassopath.engine.designs.dense.GramColumns", gram)
+    assert fault(lp.lasso_path(X, y, lambda_min=lam), X, y, lam) is None
+    assert gram.call_count == grams
