@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 import lassopath as lp
+from benchmarks.problems import synthetic
 
 BOTH = {"fit_intercept": True, "normalize": True}
 
@@ -85,3 +86,11 @@ def test_a_square_hinge_basis_ends_by_interpolating():
     path = lp.lasso_path(X, y, **BOTH)
     assert path.df[-1] == n - 1
     assert_allclose(path.coef(0), np.diff(np.r_[y[0], y], 2), atol=1e-6)
+
+
+def test_the_rounding_of_centred_columns_is_followed_only_if_r2_can_tell():
+    X, y = synthetic(100, 2500)
+    single = lp.lasso_path(X.astype("f4"), y)
+    assert single.stage == "tableau" and single.rss[-1] < 1e-15 * single.rss[0]
+    coarse = lp.lasso_path(X.round(5), y)
+    assert coarse.rss[-1] < 1e-20 * coarse.rss[0]

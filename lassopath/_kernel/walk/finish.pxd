@@ -14,6 +14,7 @@ cdef class Finish(Owner):
     cdef double* products
 
     cdef bint reaches_least_squares(self) except -1 nogil
+    cdef bint all_but_interpolates(self, double rss) noexcept nogil
     cdef bint is_plain(self, double scale) except -1 nogil
     cdef double orthogonalise(self, double rss, double floor) except -2 nogil
     cdef bint none_would_gain(self, double limit) except -1 nogil

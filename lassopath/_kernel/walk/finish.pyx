@@ -14,7 +14,9 @@ from lassopath._kernel.support.vector cimport side_of
 
 from lassopath._kernel import tolerances
 
+cdef double CHEAP_QR = tolerances.CHEAP_QR
 cdef double DOUBT = tolerances.DOUBT
+cdef double EPS = tolerances.EPS
 cdef double NOISE = tolerances.NOISE
 cdef double EXCESS = tolerances.EXCESS
 
@@ -36,7 +38,7 @@ cdef class Finish(Owner):
             return True
         cdef double before = self.design.measure_rss(self.coef)
         cdef double floor = (NOISE * scale) ** 2
-        if before <= floor:
+        if before <= floor or self.all_but_interpolates(before):
             return True
         for k in range(self.segment.active_count - 1, -1, -1):
             slot = self.segment.active_slots[k]
@@ -49,6 +51,18 @@ cdef class Finish(Owner):
             for slot in self.segment.active_slots[:self.segment.active_count]:
                 self.segment.state[slot] = self.coef[slot]
         return rss >= 0 and (rss <= floor or self.none_would_gain(NOISE * sqrt(rss)))
+
+    cdef bint all_but_interpolates(self, double rss) noexcept nogil:
+        """Tell whether a large fit lacks one dimension, and R² is 1 to the last bit.
+
+        Columns that were centred and then rounded have that dimension from rounding
+        alone. Following it would take hundreds of knots by QR on every column.
+        """
+        cdef double rows = self.design.columns.rows
+        return (
+            self.segment.active_count + 1 == rows
+            and rss <= EPS * self.design.response.squares
+            and rows * rows * self.design.p > CHEAP_QR)
 
     cdef bint is_plain(self, double scale) except -1 nogil:
         """Tell whether the certificate's own bound leaves nothing to check."""
