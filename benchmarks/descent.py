@@ -75,6 +75,7 @@ def one_lambda(X, y):
 def main():
     argparse.ArgumentParser(description=__doc__).parse_args()
     with threadpool_limits(1):
+        whole_path(*synthetic(20, 10))  # a slow peer runs once, so load each first
         for title, compare, shapes in (
             ("lp.lasso against scikit-learn's Lasso", one_lambda, SINGLE_SHAPES),
             ("the path against 100 λ down to 0.01·λmax", whole_path, GRID_SHAPES),
