@@ -50,7 +50,9 @@ def parse(
         column_names=list(types),
         skip_rows=skipped,
         block_size=min(size, _LARGEST_BLOCK),
-        use_threads=quick,  # threads do not number the rows
+        # Threads do not number the rows. In pyarrow 16 they can also deadlock, rarely,
+        # as a reader is freed, so they are kept for where they gain something.
+        use_threads=quick and len(content) > size and pa.cpu_count() > 1,
     )
     parsing = csv.ParseOptions(
         delimiter=separator,
