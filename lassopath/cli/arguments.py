@@ -177,7 +177,7 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="the sparsest model within one standard error of the best",
     )
-    add("--groups", metavar="COLUMN", help="keep rows with one label in one fold")
+    add("--groups", metavar="COLUMN", help="rows with one label belong together")
     add("--ordered", action="store_true", help="test each fold on later rows only")
     add(
         "--select",
@@ -202,6 +202,11 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         const=0.95,
         metavar="LEVEL",
         help="also give every coefficient an interval, at this level (0.95)",
+    )
+    add(
+        "--errors",
+        choices=["robust", "equal"],
+        help="the standard errors of --select and --intervals (default: robust)",
     )
     add(
         "--noise-variance",

@@ -60,9 +60,10 @@ def run(args: Namespace) -> None:
 def _check_combination(args: Namespace) -> None:
     if args.lam is not None and not 0 <= args.lam < math.inf:
         raise ValueError(f"--lambda must be finite and at least 0, not {args.lam}")
+    claiming = {args.select, args.stability, args.intervals} != {None}
     if args.criterion or args.lam is not None:
         for flag in cross_validation_flags(args):
-            if flag != "--groups" or args.stability is None:
+            if flag != "--groups" or not claiming:
                 raise ValueError(
                     f"{flag} needs cross-validation, not --criterion or --lambda"
                 )

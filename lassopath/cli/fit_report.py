@@ -101,11 +101,8 @@ def uniqueness(verdict: dict[str, Any]) -> str:
 
 def selection(found: dict[str, Any]) -> str:
     """Show the variables selected with error control."""
-    facts = (
-        f"{len(found['selected'])} of {found['n_tested']} selected. If the model is "
-        "linear with independent noise of one distribution, the chance of any "
-        f"false selection is at most {found['alpha']:g}."
-    )
+    count = len(found["selected"])
+    facts = f"{count} of {found['n_tested']} selected. {found['promise']}"
     if references := found["reference_levels"]:
         facts += (
             f" Levels are compared with the commonest: {first_few(references, _NAMES)}."

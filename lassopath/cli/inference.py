@@ -11,6 +11,7 @@ import numpy as np
 import lassopath as lp
 from lassopath.cli.report import paragraph, section
 from lassopath.cli.selection import tested_columns
+from lassopath.inference.data import check_complete
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tables.regression import Regression
 from lassopath.text import first_few
@@ -37,14 +38,16 @@ def check_claims(args: Namespace) -> None:
         "--upper": any(map(math.isfinite, upper.values())),
     }
     one_sided = (args.positive or None in lower) and not any(lower.values())
-    for name in "select", "intervals":
-        if args.groups and getattr(args, name) is not None:
-            raise ValueError(
-                f"--{name} cannot be used with --groups: it needs independent rows. "
-                "Use --stability, or average the rows of each group first"
-            )
-    for name in "select", "stability", "intervals":
-        honoured = ("--positive", "--lower") if name == "select" and one_sided else ()
+    honoured_by = {
+        "select": ("--positive", "--lower") if one_sided else (),
+        "stability": (),
+        "intervals": ("--sample-weight",),
+    }
+    if args.errors and args.select is None and args.intervals is None:
+        raise ValueError("--errors has no effect without --select or --intervals")
+    for name, honoured in honoured_by.items():
+        if args.missing == "impute" and getattr(args, name) is not None:
+            check_complete(args.missing)
         ignored = [flag for flag in given if given[flag] and flag not in honoured]
         if ignored and getattr(args, name) is not None:
             raise ValueError(
@@ -97,11 +100,14 @@ def _intervals(data: Regression, path: LassoPath, args: Namespace) -> Claim:
         data.y,
         args.intervals,
         args.noise_variance,
+        errors=args.errors or "robust",
+        groups=data.groups,
+        sample_weight=data.weights,
         fit_intercept=args.fit_intercept,
         feature_names=[path.feature_names[j] for j in np.flatnonzero(tested)],
         rng=args.seed,
     )
-    fields = "estimates standard_errors lower upper pvalues adjusted_pvalues"
+    fields = "estimates standard_errors lower upper pvalues adjusted_pvalues df"
     rows: list[dict[str, Any]] = [{"name": name} for name in found.names]
     for field in fields.split():
         for row, value in zip(rows, getattr(found, field).tolist(), strict=True):
@@ -115,5 +121,6 @@ def _intervals(data: Regression, path: LassoPath, args: Namespace) -> Claim:
     significant = int((found.adjusted_pvalues < 1 - found.level).sum())
     levels = f"Levels are compared with the commonest: {first_few(references, _NAMES)}."
     table = found.to_text(max(_ROWS, significant))
+    table = table.replace('errors="equal"', "--errors equal")
     text = section("Intervals", table, paragraph(levels) * bool(references))
     return Claim(found, facts, text)

@@ -57,7 +57,7 @@ def blaming(file: Path) -> Iterator[None]:
 def in_flags(message: str) -> str:
     """Reword a message of the library for someone who typed options."""
     message = message.removesuffix(". The part computed is this error's .path")
-    message = re.sub(r'\bmethod="(\w+)"', r"--method \1", message)
+    message = re.sub(r'\b(method|errors)="(\w+)"', r"--\1 \2", message)
     return _ARGUMENT.sub(
         lambda name: f"--{name[0].removeprefix('n_').replace('_', '-')}", message
     )

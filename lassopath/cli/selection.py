@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import lassopath as lp
+from lassopath.cli.inputs import in_flags
 from lassopath.inference.data import reference_levels
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tables.regression import Regression
@@ -24,16 +25,19 @@ def select(data: Regression, path: LassoPath, args: Namespace) -> dict[str, Any]
             args.noise_variance,
             alpha=args.select,
             alternative="greater" if path.options.positive else "two-sided",
+            errors=args.errors or "robust",
+            groups=data.groups,
             rng=args.seed,
             fit_intercept=args.fit_intercept,
             feature_names=names[tested].tolist(),
         )
         found = rule.select(data.y, step_down=True)
     except ValueError as error:
-        raise ValueError(f"--select: {error}") from error
+        raise ValueError(f"--select: {in_flags(str(error))}") from error
     figures = names[tested], found.estimates.tolist(), found.thresholds.tolist()
     return {
         "alpha": args.select,
+        "promise": rule.promise.replace('errors="equal"', "--errors equal"),
         "n_tested": int(tested.sum()),
         "reference_levels": references,
         "selected": [

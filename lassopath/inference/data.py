@@ -5,19 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from lassopath.engine.problem import Problem
-from lassopath.engine.solve import solve
-from lassopath.frames import Encoding
-from lassopath.inference.replicates import Replicates
-from lassopath.inputs.arrays import as_number, is_dask, is_sparse
-from lassopath.inputs.options import Limits, Options
+from lassopath.engine.problem import Problem, as_problem
+from lassopath.frames import Encoding, check_aligned
+from lassopath.inputs.arrays import Indices, as_number, check_choice, is_dask, is_sparse
 from lassopath.inputs.sparse import as_csc
 from lassopath.theory.scaled import ScaledProblem
 
-FEWEST_ROWS = 10  # below this, the Lasso's residual says little of the noise
-TALL = 1.5  # rows to a column, from which least squares at most triples a variance
+FEWEST_ROWS = 10  # below this, rows that are held out say little
 
 
 def as_level(value: Any) -> float:
@@ -37,12 +32,38 @@ def as_deviation(noise_variance: Any) -> float | None:
     return float(np.sqrt(variance))
 
 
+def check_complete(missing: Any) -> None:
+    """Refuse to fill gaps."""
+    if missing == "impute":
+        raise ValueError(
+            "gaps cannot be imputed for a claim about which variables matter: other "
+            "columns would stand in for the missing values, and be discovered falsely. "
+            "Drop the rows that have gaps"
+        )
+    check_choice(missing, "missing", ("error",))
+
+
+def as_data(X: Any, y: Any, groups: Any, **options: Any) -> Problem:
+    """Validate a problem that is in memory and has no gaps."""
+    check_complete(options["missing"])
+    if is_dask(X):
+        raise TypeError("X is read many times, so it must be in memory: compute() it")
+    check_aligned(X=X, y=y, groups=groups)
+    problem = as_problem(X, y, **options)
+    return problem._replace(X=as_csc(problem.X)) if is_sparse(X) else problem
+
+
+def on_rows(problem: Problem, rows: Indices) -> Problem:
+    """Keep the rows of positive weight."""
+    if (weight := problem.options.sample_weight) is None or weight.all():
+        return problem
+    ScaledProblem(problem)  # so that a NaN is reported in the user's own row
+    options = problem.options._replace(sample_weight=weight[rows])
+    return problem._replace(X=problem.X[rows], y=problem.y[rows], options=options)
+
+
 def scaled_view(problem: Problem) -> ScaledProblem:
     """Centre and scale a problem, which must have something to explain."""
-    if is_dask(problem.X):
-        raise TypeError("X is read many times, so it must be in memory: compute() it")
-    if is_sparse(problem.X):
-        problem = problem._replace(X=as_csc(problem.X))
     scaled = ScaledProblem(problem)
     if scaled.n < 2:
         raise ValueError("X has only one row, which is too few")
@@ -51,28 +72,6 @@ def scaled_view(problem: Problem) -> ScaledProblem:
     if not (scaled.norms * np.isfinite(scaled.weights)).any():
         raise ValueError("every column of X is constant or excluded")
     return scaled
-
-
-def merge_replicates(scaled: ScaledProblem) -> ScaledProblem:
-    """Average the repeats of a row, which often share most of their noise.
-
-    A tall X keeps them unless its residuals show that they do.
-    """
-    X, y = scaled.source[:2]
-    if not ((sets := Replicates(X)).surplus and _share_noise(scaled, sets)):
-        return scaled
-    X = sparse.csr_array(X) if is_sparse(X) else X
-    return scaled_view(scaled.source._replace(X=X[sets.firsts], y=sets.means(y)))
-
-
-def _share_noise(scaled: ScaledProblem, sets: Replicates) -> bool:
-    intercept = scaled.options.fit_intercept
-    if len(sets.counts) < TALL * scaled.p:  # least squares would leave too little
-        return not sets.by_chance or bool(sets.share_noise(scaled.y, scaled.n - 1))
-    plain = scaled.source._replace(options=Options(intercept, True))
-    coef = solve(plain, Limits()).coef(0.0)
-    df = scaled.n - intercept - int(np.count_nonzero(coef))
-    return bool(sets.share_noise(scaled.residual(coef * scaled.scales), df))
 
 
 def reference_levels(X: Any, encoding: Encoding | None) -> list[int]:

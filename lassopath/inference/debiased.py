@@ -14,26 +14,37 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
-from lassopath.engine.problem import Problem, as_problem
+from lassopath.engine.problem import Problem
 from lassopath.inference.active_set.null import Flags
-from lassopath.inference.adjusted import Family
+from lassopath.inference.adjusted import adjust, largest_statistics
 from lassopath.inference.data import (
-    TALL,
+    as_data,
     as_deviation,
     as_level,
-    merge_replicates,
+    on_rows,
     reference_levels,
     scaled_view,
 )
+from lassopath.inference.fits import (
+    Fit,
+    LeastSquares,
+    Projections,
+    check_room,
+    count_distinct,
+    cross_validated,
+    usable_columns,
+)
 from lassopath.inference.intervals import Intervals
-from lassopath.inference.noise import Fit, scaled_lasso
-from lassopath.inference.projections import Projections, least_squares, nodewise
+from lassopath.inference.nodewise import nodewise
+from lassopath.inference.noise import Noise, as_noise
 from lassopath.inputs.arrays import Floats, Indices, as_count, as_generator
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.names import names_of
-from lassopath.inputs.options import MEMORY_LIMIT
 from lassopath.text import list_names
 from lassopath.theory.scaled import ScaledProblem
+from lassopath.tuning.splits import row_weights
+
+_TALL = 1.5  # rows to a column, from which least squares at most triples a variance
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,7 +60,10 @@ class Debiased(Intervals):
         In the units of X. A column that is not `identifiable` has the estimate NaN,
         an infinite interval and the p-value 1.
     pvalues, adjusted_pvalues : ndarray of shape (m,)
-        Two-sided. The second allow for testing all m.
+        Two-sided. The second allow for testing all m. An estimate that rests on too
+        few rows to be tested has an infinite interval, and NaN for both.
+    df : ndarray of shape (m,)
+        The degrees of freedom of each standard error.
     level, sigma : float
         The intervals' level, and the noise's deviation.
     least_squares : bool
@@ -67,22 +81,23 @@ class Debiased(Intervals):
     @property
     def identifiable(self) -> Flags:
         """Whether each column can be told from the others and from the intercept."""
-        return np.isfinite(self.standard_errors)
+        return np.isfinite(self.estimates)
 
     def _promise(self) -> str:
-        method, hedge, sparse = "Debiased Lasso", "about ", ", and few variables matter"
-        if self.least_squares:
-            method, hedge, sparse = "Least squares", "", ""
+        method = "Least squares" if self.least_squares else "Debiased Lasso"
+        exact = self.least_squares and self._noise.errors != "robust"
+        sparse = "" if self.least_squares else " few variables matter,"
         text = (
-            f"{method}: each interval covers its coefficient with chance {hedge}"
-            f"{self.level:g}, if y is linear in X with independent noise{sparse}. "
-            f"The adjusted p-values allow for testing all {len(self.names):,}."
+            f"{method}: each interval covers its coefficient with chance "
+            f"{'' if exact else 'about '}{self.level:g}, if y is linear in X,{sparse} "
+            f"and {self._noise.assumption}. The adjusted p-values allow for testing "
+            f"all {len(self.names):,}."
         )
         if self.reference_levels:
             text += f" Levels are compared with {list_names(self.reference_levels)}."
         if lost := [self.names[i] for i in np.flatnonzero(~self.identifiable)]:
             text += (
-                " Not identifiable, being constant or duplicated by other columns: "
+                " Not identifiable, being constant or too like other columns: "
                 f"{list_names(lost)}."
             )
         return text
@@ -100,6 +115,9 @@ def debiased(
     noise_variance: float | None = None,
     columns: Any = None,
     *,
+    errors: str = "robust",
+    groups: ArrayLike | None = None,
+    sample_weight: ArrayLike | None = None,
     fit_intercept: bool = True,
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
@@ -109,7 +127,7 @@ def debiased(
     """Give an interval and a p-value for every coefficient, even if p exceeds n.
 
     It assumes that y is linear in X, and that few coefficients are far from zero.
-    With at least 1.5 rows to a column, it is least squares with t intervals.
+    With at least 1.5 rows to a column, it is least squares.
 
     Parameters
     ----------
@@ -119,14 +137,24 @@ def debiased(
     level : float, default 0.95
         The chance that an interval covers its coefficient.
     noise_variance : float, optional
-        By default it is estimated.
+        The variance of independent Gaussian noise, if it is known.
     columns : list of int or str, or a mask, optional
         The columns to report; by default all. The model always has them all.
+    errors : {"robust", "equal"}
+        "robust" takes the larger of the classical and the sandwich standard error,
+        with Bell and McCaffrey's degrees of freedom. "equal" takes the classical one,
+        for independent Gaussian noise of one variance.
+    groups : array of shape (n,), optional
+        Rows with one label may share their noise. By default, replicates may.
+    sample_weight : array of shape (n,), optional
+        The precision of each row, as in weighted least squares.
     fit_intercept : bool, default True
-    feature_names, missing, progress
+    feature_names, progress
         As for `lasso_path`.
+    missing : {"error"}
+        Gaps are refused, since filling them makes false discoveries.
     rng : int, Generator or None, default 0
-        Seeds the simulation behind the adjusted p-values.
+        Seeds the folds of the first fit, and the draws behind the adjusted p-values.
 
     Returns
     -------
@@ -143,61 +171,71 @@ def debiased(
     """
     options = given_options(locals())
     level, sigma = as_level(level), as_deviation(noise_variance)
-    seed = int(as_generator(rng).integers(2**63))
-    problem = _without_references(as_problem(X, y, normalize=True, **options))
-    scaled = scaled_view(problem)
-    scaled = merge_replicates(scaled) if sigma is None else scaled
+    generator = as_generator(rng)
+    problem = as_data(X, y, groups, normalize=True, **options)
+    rows = np.flatnonzero(row_weights(problem))
+    noise = as_noise(problem.X, rows, errors, groups, given=sigma is not None)
+    scaled = scaled_view(_without_references(on_rows(problem, rows)))
     chosen = _as_columns(columns, scaled)
+    check_room(scaled.n, len(chosen), "choose fewer with columns=")
     if _is_tall(scaled):
-        fit, projections = least_squares(scaled, sigma, chosen)
+        model = LeastSquares(scaled, usable_columns(scaled))
+        b, projections = model.fit(), model.projections(chosen)
     else:
-        fit = scaled_lasso(scaled, sigma, progress)
+        b = cross_validated(scaled, noise, generator, progress)[0]
+        model = LeastSquares(scaled, np.flatnonzero(b))
         projections = nodewise(scaled, chosen, progress)
-    family = Family(projections.directions, seed)
-    return correct(scaled, fit, chosen, projections, family, level)
+    fit = Fit.of(scaled, b, model.rank) if sigma is None else Fit(b, sigma, np.inf)
+    largest = largest_statistics(projections.directions, generator)
+    return correct(model, fit, noise, chosen, projections, largest, level)
 
 
 def correct(
-    scaled: ScaledProblem,
+    model: LeastSquares,
     fit: Fit,
+    noise: Noise,
     columns: Indices,
     projections: Projections,
-    family: Family,
+    largest: Floats,
     level: float,
 ) -> Debiased:
-    """Take the bias out of a fit. `projections` and `family` depend on X alone."""
-    (directions, gains), n, tall = projections, scaled.n, _is_tall(scaled)
-    known, residual = np.isfinite(gains), scaled.residual(fit.coef * scaled.scales)
-    # The Lasso's own degrees of freedom have taken this share out of the residual.
-    adjustment = 1 if tall else n / max(n - np.count_nonzero(fit.coef), 1)
-    gains = adjustment * gains / scaled.scales[columns]
-    estimates = fit.coef[columns] + np.where(known, gains, np.nan) * (
-        directions @ residual
-    )
-    errors = fit.sigma * gains
-    sizes = np.where(known, abs(estimates) / errors, 0.0)
-    pvalues = 2 * stdtr(fit.df, -sizes)
-    margins = -stdtrit(fit.df, (1 - level) / 2) * errors
+    """Take the bias out of a fit. `projections` and `largest` depend on X alone."""
+    scaled, (directions, gains), own = model.scaled, projections, None
+    known, scales = np.isfinite(gains), scaled.scales[columns]
+    if not (tall := _is_tall(scaled)):
+        # The Lasso's own degrees of freedom have taken this share out of the residual.
+        gains = gains / (1 - model.rank / count_distinct(scaled))
+        own = model.projections(columns).directions
+    steps = np.where(known, gains, np.nan) * (directions @ scaled.residual(fit.b))
+    estimates = (fit.b[columns] + steps) / scales
+    deviations, df = model.errors(noise, fit, directions, own)
+    errors, df = deviations * gains / scales, np.where(known, df, np.inf)
+    pvalues = np.where(known, 2 * stdtr(df, -abs(estimates) / errors), 1.0)
+    margins, tested = -stdtrit(df, (1 - level) / 2) * errors, np.isfinite(errors)
     return Debiased(
         features=columns,
         names=list(scaled.names_of(columns)),
         estimates=estimates,
         standard_errors=errors,
-        lower=np.where(known, estimates - margins, -np.inf),
-        upper=np.where(known, estimates + margins, np.inf),
+        lower=np.where(tested, estimates - margins, -np.inf),
+        upper=np.where(tested, estimates + margins, np.inf),
         pvalues=pvalues,
+        df=df,
         level=level,
         sigma=fit.sigma,
-        _deviations=scaled.scales[columns] / np.sqrt(n),
-        adjusted_pvalues=family.adjust(sizes, pvalues, fit.df, fit.noise / fit.sigma),
+        _noise=noise,
+        _deviations=scales / np.sqrt(scaled.options.total_weight(scaled.n)),
+        adjusted_pvalues=adjust(pvalues, largest),
         least_squares=tall,
         reference_levels=scaled.names_of(np.flatnonzero(np.isinf(scaled.weights))),
     )
 
 
 def _is_tall(scaled: ScaledProblem) -> bool:
-    count = np.count_nonzero(scaled.norms[np.isfinite(scaled.weights)])
-    return bool(scaled.n - scaled.options.fit_intercept >= TALL * count)
+    count, intercept = len(usable_columns(scaled)), scaled.options.fit_intercept
+    return scaled.n - intercept >= _TALL * count and (
+        count_distinct(scaled) - intercept >= count
+    )
 
 
 def _without_references(problem: Problem) -> Problem:
@@ -226,11 +264,6 @@ def _as_columns(columns: Any, scaled: ScaledProblem) -> Indices:
         )
     if not len(chosen) or len(set(chosen)) < len(chosen):
         raise ValueError("columns must list at least one column, and none twice")
-    if (size := 8 * scaled.n * len(chosen)) > MEMORY_LIMIT:
-        raise ValueError(
-            f"{len(chosen):,} columns of {scaled.n:,} rows would take "
-            f"{size / 2**30:.0f} GiB: choose fewer with columns="
-        )
     return chosen
 
 

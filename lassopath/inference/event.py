@@ -9,22 +9,21 @@ from lassopath.inputs.arrays import Floats, Indices
 from lassopath.theory.scaled import ScaledProblem
 
 _INDEPENDENT = 1e-10  # the least distance of a unit column from those before it
-_LEAST_GAP = 1e-15  # in standard errors: what rounding leaves of none
 
 
 def truncations(
-    scaled: ScaledProblem, coef: Floats, lam: float, sigma: float
+    scaled: ScaledProblem, coef: Floats, lam: float
 ) -> tuple[Indices, Floats]:
-    """Return the free columns; and their estimates, errors, and room to fall and rise.
+    """Return the free columns, and the room that their estimates have to fall and rise.
 
-    y moves along the direction that changes one estimate by one standard error. The
-    selection lasts until one of the Lasso's conditions, each affine in y, fails.
+    It is how far y can move along an estimate's own unit direction. The selection
+    lasts until one of the Lasso's conditions, each affine in y, fails.
     """
     lower, upper = scaled.options.bounds(scaled.p)
     active = np.flatnonzero((coef != 0) & (lower < coef) & (coef < upper))
     if not len(active):
-        return active, np.zeros((4, 0))
-    factor, b = scaled.unit_factor(active), coef * scaled.scales
+        return active, np.zeros((2, 0))
+    factor = scaled.unit_factor(active)
     if len(factor) < len(active) or abs(np.diag(factor)).min() < _INDEPENDENT:
         raise ValueError(
             f"the {len(active)} selected columns are linearly dependent, so they have "
@@ -32,9 +31,7 @@ def truncations(
         )
     factor = factor * scaled.units[active]
     inverse = linalg.cho_solve((factor, False), np.eye(len(active)))
-    estimates = b[active] + inverse @ scaled.correlate(scaled.residual(b))[active]
-    errors = sigma * np.sqrt(np.diag(inverse))
-    moves = inverse * (sigma**2 / errors)  # of least squares: a column to an estimate
+    moves = inverse / np.sqrt(np.diag(inverse))  # of least squares: a column to each
     # Without a ridge the Lasso follows least squares, so the residual does not move.
     ranges = [_coefficient_ranges(scaled, coef, active)]
     if l2 := scaled.options.l2:
@@ -47,8 +44,7 @@ def truncations(
     down, up = np.hstack(ranges)[:, :, None]
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         steps = [np.where(s * moves > 0, up, down) / abs(moves) for s in (-1, 1)]
-    gaps = np.min(steps, axis=1, where=moves != 0, initial=np.inf)
-    return active, np.array([estimates, errors, *np.maximum(gaps, _LEAST_GAP)])
+    return active, np.min(steps, axis=1, where=moves != 0, initial=np.inf)
 
 
 def _coefficient_ranges(scaled: ScaledProblem, coef: Floats, active: Indices) -> Floats:

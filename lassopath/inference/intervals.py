@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from lassopath.errors import import_extra
+from lassopath.inference.noise import Noise
 from lassopath.inputs.arrays import Floats, Indices, as_count
 from lassopath.path.result import Result
 from lassopath.text import align
@@ -40,8 +41,10 @@ class Intervals(Result):
     lower: Floats
     upper: Floats
     pvalues: Floats
+    df: Floats
     level: float
     sigma: float
+    _noise: Noise
     _deviations: Floats  # of the columns, which put the effects on one scale
 
     # The attributes that make up a table, with their printed headings.
@@ -65,7 +68,8 @@ class Intervals(Result):
         for i in self._strongest(as_count(max_rows, "max_rows")):
             values = (getattr(self, field)[i] for field in self._COLUMNS)
             rows.append([self.names[i], *(f"{value:.4g}" for value in values)])
-        return summary(self._promise(), rows, len(self.names))
+        caveats = self._noise.caveats(self.names, self.df)
+        return summary(self._promise() + caveats, rows, len(self.names))
 
     def plot(self, ax: Axes | None = None, *, max_names: int = 20) -> Axes:
         """Draw the intervals with the smallest p-values, per standard deviation of X.
@@ -96,9 +100,7 @@ class Intervals(Result):
         return self.to_text()
 
     def _strongest(self, count: int) -> Indices:
-        sizes = (
-            abs(self.estimates) / self.standard_errors
-        )  # for p-values that underflow
+        sizes = abs(self.estimates) / self.standard_errors  # as p-values underflow
         return np.lexsort([-sizes, self.pvalues])[:count]
 
     def _promise(self) -> str:

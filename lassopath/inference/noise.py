@@ -1,96 +1,61 @@
-"""The Lasso at the level of the noise, and what it leaves of y."""
+"""What a method assumes of the noise, and the sentences that say so."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import compress
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lassopath.engine.solve import solve
-from lassopath.inference.data import FEWEST_ROWS
-from lassopath.inputs.arrays import Floats
-from lassopath.inputs.options import Limits, Options
-from lassopath.theory.scaled import ScaledProblem
-from lassopath.tuning.noise import count_rows, estimate_noise, noise_level, spreads_of
+from lassopath.inputs.arrays import Floats, Indices, check_choice
+from lassopath.inputs.groups import number_groups
+from lassopath.text import list_names
 
-# Of ‖y‖. When y is fitted exactly, rounding errors must not pass for discoveries.
-_ROUNDING = 1e-13
-_SINGLED_OUT = 0.03  # of the usual 1 − leverage
+FEW_DF = 10  # with fewer degrees of freedom, an estimate is far from normal
 
 
-class Fit(NamedTuple):
-    """Coefficients in the units of X, and σ with its degrees of freedom.
+class Noise(NamedTuple):
+    """`errors` is "robust", "equal" or "given". Only the first has use for `groups`."""
 
-    `noise` is a sample of the noise's shape, and is empty if σ was given.
-    """
+    errors: str
+    groups: Indices
 
-    coef: Floats
-    sigma: float
-    df: float = np.inf
-    noise: Floats = np.zeros(0)
+    @property
+    def n_groups(self) -> int:
+        """The number of groups, which is that of the rows if each stands alone."""
+        return int(self.groups.max()) + 1
 
-
-def deviation(scaled: ScaledProblem, residuals: Floats, df: float) -> float:
-    """Return √(RSS/df)."""
-    size = np.linalg.norm(residuals) / np.sqrt(df)
-    return float(max(size, _ROUNDING * scaled.response.norm))
-
-
-def scaled_lasso(
-    scaled: ScaledProblem, sigma: float | None, progress: bool | None
-) -> Fit:
-    """Fit the Lasso at the λ that suits the noise, with every column at unit norm.
-
-    Unless least squares can give σ, it comes from this fit's own residual. That errs
-    high when there is a signal, which makes up for the bias left in an estimate.
-    """
-    given = scaled.options
-    # Only which columns are free or excluded is kept: units must not decide σ.
-    weights = np.where(np.isin(scaled.weights, (0, np.inf)), scaled.weights, 1.0)
-    options = Options(given.fit_intercept, True, weights, given.sample_weight)
-    problem = scaled.source._replace(options=options)
-    if sigma is not None:
-        lam = sigma * noise_level(np.ones(np.count_nonzero(scaled.norms[weights == 1])))
-        return Fit(solve(problem, Limits(lam), progress).coef(lam), sigma)
-    path = solve(problem, Limits(), progress)
-    estimate, (rows, n) = estimate_noise(path), count_rows(path)
-    exact = estimate.source == "least squares"
-    if rows < FEWEST_ROWS and not exact:
-        raise ValueError(
-            f"{rows} rows are too few to estimate the noise: give {FEWEST_ROWS} or "
-            "more that are not replicates, or noise_variance"
+    @property
+    def assumption(self) -> str:
+        """The clause of a promise that is about the noise."""
+        if self.errors != "robust":
+            variance = "the given" if self.errors == "given" else "one"
+            return f"the noise is independent and Gaussian, with {variance} variance"
+        if self.n_groups == len(self.groups):
+            return "the rows are independent; their variances may differ"
+        return (
+            f"the {self.n_groups:,} groups of rows (as labelled, or else replicates) "
+            "are independent; the rows of a group may share their noise"
         )
-    spreads = spreads_of(path)
-    level = noise_level(spreads) if len(spreads) else 0.0
-    if path.ties_abound:
-        # Columns can match the few other values by chance, so all of y counts as noise.
-        df = n - given.fit_intercept
-        sigma = deviation(scaled, scaled.y, df)
-        return Fit(path.coef(level * sigma), sigma, df, scaled.y)
-    lam = level * estimate.variance**0.5
-    # Stop short of the knots that leave no degree of freedom.
-    for k in np.flatnonzero(path.df + given.fit_intercept >= rows)[:1]:
-        lam = max(lam, path.lambdas[k - 1])
-    coef = path.coef(lam)
-    residuals = scaled.residual(coef * scaled.scales)
-    df = n - given.fit_intercept - np.count_nonzero(coef)
-    noise = _unhidden(scaled, coef)
-    if exact:
-        least = scaled.residual(path.coef(0.0) * scaled.scales)
-        return Fit(coef, deviation(scaled, least, estimate.df), estimate.df, noise)
-    sigma = max(deviation(scaled, residuals, df), deviation(scaled, noise, n))
-    return Fit(coef, sigma, float(df), noise)
+
+    def caveats(self, names: Sequence[str], df: Floats) -> str:
+        """Name the estimates that rest on too few rows to be tested, or tested well."""
+        text, rows = "", "rows" if self.n_groups == len(self.groups) else "groups"
+        if untested := list_names(compress(names, np.isnan(df))):
+            text += f" Too few {rows} to be tested: {untested}."
+        if weak := list_names(compress(names, df < FEW_DF)):
+            text += f" So few {rows} that only a large effect can show: {weak}."
+        remedy = ' If all rows have independent noise of one size, use errors="equal".'
+        return text + remedy if text and self.errors == "robust" else ""
 
 
-def _unhidden(scaled: ScaledProblem, coef: Floats) -> Floats:
-    """Return residuals that show the outliers which rare columns absorb.
-
-    They are those of least squares on the fit's columns, since shrinkage would make
-    outliers of its own. A row that those columns nearly single out keeps all its y.
-    """
-    basis = np.linalg.qr(scaled.columns(np.flatnonzero(coef)))[0]
-    left = 1 - np.einsum("ij,ij->i", basis, basis)
-    residuals = scaled.y - basis @ (basis.T @ scaled.y)
-    usual = max(float(np.median(left)), _ROUNDING)
-    errors = residuals * np.sqrt(usual) / left.clip(_SINGLED_OUT * usual)
-    return np.where(left <= _SINGLED_OUT * usual, scaled.y, errors)
+def as_noise(X: Any, rows: Indices, errors: Any, groups: Any, given: bool) -> Noise:
+    """Validate `errors` and `groups` for some rows; a variance may be `given`."""
+    check_choice(errors, "errors", ("robust", "equal"))
+    if errors == "robust" and not given:
+        return Noise(errors, number_groups(X, groups, rows))
+    if groups is not None:
+        cause = "a given variance of the noise" if given else 'errors="equal"'
+        raise ValueError(f"groups has no effect with {cause}; pass only one")
+    return Noise("given" if given else errors, np.arange(len(rows)))

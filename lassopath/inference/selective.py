@@ -13,35 +13,36 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
 
-from lassopath.engine.problem import as_problem
+from lassopath._kernel.tolerances import EPS
 from lassopath.engine.solve import solve
 from lassopath.inference import truncated
-from lassopath.inference.adjusted import share_above
 from lassopath.inference.data import (
-    TALL,
+    as_data,
     as_deviation,
     as_level,
-    merge_replicates,
+    on_rows,
     scaled_view,
 )
 from lassopath.inference.event import truncations
-from lassopath.inference.intervals import Intervals
-from lassopath.inference.noise import Fit, scaled_lasso
-from lassopath.inference.resampling import (
-    departs_from_gaussian,
-    largest_resampled,
+from lassopath.inference.fits import (
+    Fit,
+    LeastSquares,
+    count_distinct,
+    cross_validated,
+    usable_columns,
 )
-from lassopath.inputs.arrays import Indices, as_generator, as_number, row_blocks
+from lassopath.inference.intervals import Intervals
+from lassopath.inference.noise import FEW_DF, Noise, as_noise
+from lassopath.inputs.arrays import Floats, as_generator, as_number, row_blocks
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
-from lassopath.path.outliers import rest_on_few_rows
 from lassopath.theory.scaled import ScaledProblem
+from lassopath.tuning.noise import least_squares_suffices
+from lassopath.tuning.splits import row_weights
 
 _DRAWS = 200  # which give the default λ to about 1%
-_FEW_DF = 50  # from here on, Student's quantile is within 3% of the normal one
-_ABSORBED = 7  # degrees of freedom, which keep the level on noise from a dozen rows up
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,9 +55,12 @@ class SelectiveInference(Intervals):
     names : list of str
         The columns that the Lasso selected, and their names.
     estimates, standard_errors : ndarray of shape (k,)
-        Least squares on those columns, with its ordinary standard errors.
+        Least squares on those columns, with its standard errors before selection.
     lower, upper, pvalues : ndarray of shape (k,)
-        The limits and two-sided p-values, given the selection.
+        The limits and two-sided p-values, given the selection. An estimate that rests
+        on too few rows to be tested has an infinite interval, and the p-value NaN.
+    df : ndarray of shape (k,)
+        The degrees of freedom of each standard error.
     level, sigma, lam : float
         The intervals' level, the noise's deviation, and the Lasso's λ.
     """
@@ -66,11 +70,12 @@ class SelectiveInference(Intervals):
     def _promise(self) -> str:
         if not self.names:
             return f"The Lasso selects no variable at λ = {self.lam:.6g}."
+        hedge = "" if self._noise.errors == "given" else "about "
         return (
             f"The Lasso at λ = {self.lam:.6g} selects {len(self.names):,}. Given that "
             "selection, each interval covers the variable's coefficient in the "
-            f"selected model with chance {self.level:g}, if the noise is Gaussian with "
-            f"deviation {self.sigma:.4g} and λ was not tuned on y."
+            f"selected model with chance {hedge}{self.level:g}, if λ was not tuned on "
+            f"y, and {self._noise.assumption}."
         )
 
 
@@ -82,8 +87,10 @@ def selective_inference(
     level: float = 0.95,
     noise_variance: float | None = None,
     *,
+    errors: str = "robust",
+    groups: ArrayLike | None = None,
     fit_intercept: bool = True,
-    normalize: bool = False,
+    normalize: bool | None = None,
     penalty_weights: Any = None,
     sample_weight: ArrayLike | None = None,
     positive: bool = False,
@@ -95,7 +102,7 @@ def selective_inference(
     rng: Any = 0,
     progress: bool | None = None,
 ) -> SelectiveInference:
-    """Give exact intervals and p-values for the variables that the Lasso selects.
+    """Give intervals and p-values for the variables that the Lasso selects.
 
     Each is for the variable's least-squares coefficient in the selected model, which
     is its true coefficient if that model holds all the relevant variables.
@@ -110,15 +117,19 @@ def selective_inference(
     level : float, default 0.95
         The chance that an interval covers its coefficient.
     noise_variance : float, optional
-        By default it is estimated.
+        The variance of independent Gaussian noise. With it, the intervals are exact.
+    errors, groups, sample_weight, missing
+        As for `debiased`.
     fit_intercept : bool, default True
-    normalize, penalty_weights, sample_weight, positive, l2, feature_names, missing
-        As for `lasso_path`. Pass ``normalize=True`` if the columns' units differ.
+    normalize : bool, optional
+        As for `lasso_path`. By default it is True unless `lam` is given.
+    penalty_weights, positive, l2, feature_names
+        As for `lasso_path`.
     lower, upper
         As for `lasso_path`. A coefficient that is held at a bound is taken as known,
         and gets no interval.
     rng : int, Generator or None, default 0
-        Seeds the simulation of the default λ.
+        Seeds the simulation of the default λ, and any folds that estimate the noise.
     progress : bool, optional
         As for `lasso_path`.
 
@@ -130,78 +141,84 @@ def selective_inference(
     --------
     >>> import lassopath as lp
     >>> X, y, names = lp.load_diabetes()
-    >>> found = lp.selective_inference(X, y, normalize=True, feature_names=names)
+    >>> found = lp.selective_inference(X, y, feature_names=names)
     >>> found.names
     ['sex', 'bmi', 'bp', 's3', 's5']
     >>> found.lower[1].round(1), found.upper[1].round(1)
     (np.float64(4.3), np.float64(7.0))
     """
-    options = given_options(locals())
+    options = {"normalize": lam is None} | given_options(locals())
     level, sigma = as_level(level), as_deviation(noise_variance)
     lam = None if lam is None else as_number(lam, "lam")
     generator = as_generator(rng)
-    scaled = scaled_view(as_problem(X, y, **options))
-    if lam is None and sigma is None and sample_weight is None:
-        scaled = merge_replicates(scaled)
-    fit = Fit(np.zeros(0), sigma) if sigma else scaled_lasso(scaled, None, progress)
-    student = float(stdtrit(fit.df, 0.975) / ndtri(0.975)) if fit.df < _FEW_DF else 1.0
+    problem = as_data(X, y, groups, **options)
+    rows = np.flatnonzero(row_weights(problem))
+    noise = as_noise(problem.X, rows, errors, groups, given=sigma is not None)
+    scaled = scaled_view(on_rows(problem, rows))
+    sigma, df = (sigma, inf) if sigma else _sigma(scaled, noise, generator, progress)
     if lam is None:
-        lam = student * fit.sigma * _largest_correlation(scaled, generator)
-    sigma = student * _before_selection(scaled, fit)
+        lam = sigma * _largest_correlation(scaled, generator)
     coef = solve(scaled.source, Limits(lam), progress).coef(lam)
-    active, (estimates, errors, below, above) = truncations(scaled, coef, lam, sigma)
-    cases = np.array([estimates / errors, below, above]).T.tolist()
-    ends = np.reshape([truncated.limits(x, a, b, level) for x, a, b in cases], (-1, 2))
-    pvalues = np.array([truncated.pvalue(*case) for case in cases])
-    if len(active) and departs_from_gaussian(fit.noise / fit.sigma):
-        rare, largest = _rare_tails(scaled, active, fit)
-        sizes = estimates[rare] / errors[rare]
-        margin = np.quantile(largest, level)
-        ends[rare, 0] = np.minimum(ends[rare, 0], sizes - margin)
-        ends[rare, 1] = np.maximum(ends[rare, 1], sizes + margin)
-        pvalues[rare] = np.maximum(pvalues[rare], share_above(largest, abs(sizes)))
-    scales, rows = scaled.scales[active], scaled.options.total_weight(scaled.n)
+    active, gaps = truncations(scaled, coef, lam)
+    model = LeastSquares(scaled, active)
+    b, (directions, gains) = model.fit(coef * scaled.scales), model.projections(active)
+    deviations, dfs = model.errors(noise, Fit(b, sigma, df), directions)
+    estimates, scales = b[active], scaled.scales[active]
+    cases = zip(estimates / gains, deviations, dfs, gaps.T, strict=True)
+    count, robust = len(usable_columns(scaled)), noise.errors == "robust"
+    found = [_infer(*case, level, count, robust) for case in cases]
+    low, high, pvalues = np.reshape(found, (-1, 3)).T
+    weight = scaled.options.total_weight(scaled.n)
     return SelectiveInference(
         features=active,
         names=list(scaled.names_of(active)),
         estimates=estimates / scales,
-        standard_errors=errors / scales,
-        lower=ends[:, 0] * errors / scales,
-        upper=ends[:, 1] * errors / scales,
+        standard_errors=deviations * gains / scales,
+        lower=low * gains / scales,
+        upper=high * gains / scales,
         pvalues=pvalues,
+        df=dfs,
         level=level,
         sigma=sigma,
-        _deviations=scaled.norms[active] * scales / np.sqrt(rows),
+        _noise=noise,
+        _deviations=scaled.norms[active] * scales / np.sqrt(weight),
         lam=lam,
     )
 
 
-def _before_selection(scaled: ScaledProblem, fit: Fit) -> float:
-    """Raise the Lasso's σ, which is least just when it selects noise, up to y's own."""
-    if scaled.n >= TALL * scaled.p:
-        return fit.sigma
-    whole = scaled.response.norm / np.sqrt(scaled.n - 1)
-    return float(max(fit.sigma, min(fit.sigma * (1 + _ABSORBED / fit.df), whole)))
+def _sigma(
+    scaled: ScaledProblem, noise: Noise, rng: Any, progress: bool | None
+) -> tuple[float, float]:
+    """Return σ and its degrees of freedom, which the selection must not bias."""
+    used, intercept = usable_columns(scaled), scaled.options.fit_intercept
+    if least_squares_suffices(count_distinct(scaled), len(used) + intercept):
+        model = LeastSquares(scaled, used)
+        return Fit.of(scaled, model.fit(), model.rank)[1:]
+    return cross_validated(scaled, noise, rng, progress)[1], scaled.n - intercept
 
 
-def _rare_tails(scaled: ScaledProblem, active: Indices, fit: Fit) -> tuple[Any, Any]:
-    """Mark the estimates that rest on few rows, and draw the largest such statistic.
-
-    They have the noise's own tails, which no truncated normal law describes. The draws
-    range over every rare column, so they allow for the selection by themselves.
-    """
-    own = linalg.pinv(scaled.columns(active))
-    own /= np.linalg.norm(own, axis=1, keepdims=True)
-    rare, noise = rest_on_few_rows(own), fit.noise / fit.sigma
-    if not rare.any():
-        return rare, np.zeros(1)
-    largest = largest_resampled(own[rare], noise, fit.df, 0)
-    included = np.flatnonzero(np.isfinite(scaled.weights))
-    for some in row_blocks(len(included), scaled.n):
-        unit = (scaled.columns(included[some]) / scaled.units[included[some]]).T
-        draws = largest_resampled(unit[rest_on_few_rows(unit)], noise, fit.df, 0)
-        largest = np.maximum(largest, draws)
-    return rare, largest
+def _infer(
+    x: float,
+    deviation: float,
+    df: float,
+    gaps: Floats,
+    level: float,
+    count: int,
+    robust: bool,
+) -> tuple[float, float, float]:
+    """Return the limits and the p-value of the mean of x, of `count` candidates."""
+    if np.isnan(df):
+        return -inf, inf, np.nan
+    if robust and df < FEW_DF:  # no normal law applies, so allow for every candidate
+        margin = -stdtrit(df, (1 - level) / (2 * count)) * deviation
+        pvalue = 2 * count * stdtr(df, -abs(x) / deviation)
+        return x - margin, x + margin, min(pvalue, 1.0)
+    if robust:
+        deviation *= stdtrit(df, 0.975) / ndtri(0.975)
+    below, above = np.maximum(gaps / deviation, EPS).tolist()
+    case = x / deviation, below, above
+    low, high = truncated.limits(*case, level)
+    return low * deviation, high * deviation, truncated.pvalue(*case)
 
 
 def _largest_correlation(scaled: ScaledProblem, rng: np.random.Generator) -> float:

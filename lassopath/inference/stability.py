@@ -16,20 +16,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from lassopath.engine.problem import as_problem
 from lassopath.errors import import_extra
-from lassopath.frames import check_aligned
 from lassopath.inference.active_set.null import Flags
-from lassopath.inference.data import FEWEST_ROWS, scaled_view
+from lassopath.inference.data import FEWEST_ROWS, as_data, scaled_view
 from lassopath.inference.halves import Entries, first_duplicates, first_entries
 from lassopath.inference.intervals import SHOWN, summary
 from lassopath.inputs.arrays import Floats, Indices, as_count, as_generator, as_number
+from lassopath.inputs.groups import number_groups
 from lassopath.inputs.keywords import given_options, lists_options
-from lassopath.inputs.replicates import number_replicates
 from lassopath.path.result import Result
 from lassopath.text import list_names
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.tuning.splits import check_groups, number_groups
 from lassopath.tuning.workers import check_jobs, run_all
 
 if TYPE_CHECKING:
@@ -71,6 +68,7 @@ class Stability(Result):
     n_pairs: int
     feature_names: tuple[str, ...]
     duplicates: tuple[tuple[str, ...], ...]
+    _n_groups: int | None  # if some rows were kept together
     _gains: Any  # sparse, (p, n_variables): the frequency that each size of model adds
 
     @property
@@ -93,8 +91,14 @@ class Stability(Result):
             f"{len(self.selected):,} variables: those among the first "
             f"{self.n_variables} to enter on at least {self.threshold:.1%} of "
             f"{2 * self.n_pairs:,} halves. On average at most {self.expected_false:g} "
-            "of them is false, if the irrelevant variables are all as likely to enter."
+            "of them is false, if the rows are independent, the irrelevant variables "
+            "are all as likely to enter, and the Lasso does no worse than guessing."
         )
+        if self._n_groups:
+            text += (
+                f" Each of {self._n_groups:,} groups of rows (as labelled, or else "
+                "replicates) was kept in one half, so only those need be independent."
+            )
         listed = {self.feature_names[j] for j in shown}
         if sets := [" = ".join(s) for s in self.duplicates if listed.intersection(s)]:
             text += f" Duplicates count as one: {list_names(sets)}."
@@ -159,8 +163,9 @@ def stability_selection(
 ) -> Stability:
     """Select the variables that enter early on most halves of the rows.
 
-    If the irrelevant variables are all as likely to enter, then on average at most
-    `expected_false` of them are selected. The columns' units do not matter.
+    If the irrelevant variables are all as likely to enter, and the Lasso does no worse
+    than guessing, then on average at most `expected_false` of them are selected. The
+    columns' units do not matter.
 
     Parameters
     ----------
@@ -180,7 +185,7 @@ def stability_selection(
     penalty_weights : array of shape (p,), or dict by name, optional
         Zero makes a column a covariate, which is in every model and is not a candidate.
     feature_names, missing, progress
-        As for `lasso_path`.
+        As for `debiased`.
     rng : int, Generator or None, default 0
         Seeds the splits.
     n_jobs : int, optional
@@ -203,9 +208,8 @@ def stability_selection(
         raise ValueError("expected_false must be positive, got 0")
     n_pairs, generator = as_count(n_pairs, "n_pairs", 1), as_generator(rng)
     check_jobs(n_jobs)
-    scaled = scaled_view(as_problem(X, y, groups=groups, normalize=True, **options))
-    check_aligned(X=X, y=y, groups=groups)
-    units = _units(scaled, scaled.source.groups)
+    scaled = scaled_view(as_data(X, y, groups, normalize=True, **options))
+    units = _units(scaled, groups)
     penalised = (scaled.weights > 0) & (scaled.weights < np.inf)
     if not len(candidates := np.flatnonzero(penalised & (scaled.norms > 0))):
         raise ValueError("penalty_weights leaves no column to select among")
@@ -240,21 +244,18 @@ def stability_selection(
         n_pairs=n_pairs,
         feature_names=names,
         duplicates=_sets(candidates, firsts, names),
+        _n_groups=int(units.max()) + 1 if units.max() + 1 < scaled.n else None,
         _gains=counts / (2 * n_pairs),
     )
 
 
 def _units(scaled: ScaledProblem, groups: Any) -> Indices:
     """Number the rows, so that those which must share a half share a number."""
-    check_groups(groups, scaled.n)
     if scaled.n < FEWEST_ROWS:
         raise ValueError(
             f"{scaled.n} rows are too few to split in halves: that takes {FEWEST_ROWS}"
         )
-    rows = np.arange(scaled.n)
-    if groups is None:
-        return number_replicates(scaled.source.X, rows)
-    units = number_groups(groups, rows)
+    units = number_groups(scaled.source.X, groups, np.arange(scaled.n))
     if (count := units.max() + 1) < _FEWEST_GROUPS:
         raise ValueError(
             f"{count} groups are too few to split: that takes {_FEWEST_GROUPS}"

@@ -168,5 +168,5 @@ def _select(
     rng = np.random.default_rng(method.seed)
     calibration = calibrate(law, method.alpha, "lasso", None, rng)
     selected[visible] = fit.coef[visible] > errors * calibration.critical
-    limits[visible] = errors * calibration.detection(method.eta, raises=np.ones(1))
+    limits[visible] = errors * (calibration.critical + calibration.margin(method.eta))
     return selected, limits

@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.signal import lfilter
 
-from lassopath.inference.adjusted import Family
+from lassopath.inference.adjusted import largest_statistics
 from lassopath.inference.debiased import correct
-from lassopath.inference.noise import scaled_lasso
-from lassopath.inference.projections import nodewise
+from lassopath.inference.fits import Fit, LeastSquares, cross_validated
+from lassopath.inference.nodewise import nodewise
+from lassopath.inference.noise import as_noise
 from lassopath.theory.scaled import ScaledProblem
 
 # Each has mean 0 and variance 1.
@@ -62,7 +63,7 @@ def responses(X, relevant, noise, runs):
         yield X @ coef + noise(rng, len(X)), coef
 
 
-def debiaser(X):
+def debiaser(X, errors="robust", groups=None):
     """Return ``lambda y: lp.debiased(X, y)`` for a wide X, with X's share done once."""
 
     def view(y):
@@ -70,12 +71,13 @@ def debiaser(X):
 
     columns = np.arange(X.shape[1])
     projections = nodewise(view(X[:, 0]), columns, False)
-    family = Family(
-        projections.directions, int(np.random.default_rng(0).integers(2**63))
-    )
+    noise = as_noise(X, np.arange(len(X)), errors, groups, given=False)
+    largest = largest_statistics(projections.directions, np.random.default_rng(0))
 
     def debias(y):
-        fit = scaled_lasso(scaled := view(y), None, False)
-        return correct(scaled, fit, columns, projections, family, 0.95)
+        b = cross_validated(scaled := view(y), noise, 0, False)[0]
+        model = LeastSquares(scaled, np.flatnonzero(b))
+        fit = Fit.of(scaled, b, model.rank)
+        return correct(model, fit, noise, columns, projections, largest, 0.95)
 
     return debias

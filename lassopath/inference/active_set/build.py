@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lassopath.frames import check_aligned, check_missing, encode, is_frame
-from lassopath.inference.active_set.allowance import Allowance
+from lassopath.frames import check_aligned, encode, is_frame
 from lassopath.inference.active_set.arguments import (
     as_chance,
     as_covariance,
@@ -16,7 +15,9 @@ from lassopath.inference.active_set.calibration import METHODS, calibrate
 from lassopath.inference.active_set.estimator import check_size, efficient_estimator
 from lassopath.inference.active_set.null import NullLaw
 from lassopath.inference.active_set.rule import ActiveSetRule
-from lassopath.inference.data import reference_levels
+from lassopath.inference.data import check_complete, reference_levels
+from lassopath.inference.noise import as_noise
+from lassopath.inference.sandwich import Sandwich
 from lassopath.inputs.arrays import (
     as_flag,
     as_generator,
@@ -36,6 +37,8 @@ def active_set_rule(
     method: str = "lasso",
     objective: str = "volume",
     alternative: str = "two-sided",
+    errors: str = "robust",
+    groups: Any = None,
     rng: Any = 0,
     fit_intercept: bool = True,
     feature_names: Any = None,
@@ -53,8 +56,7 @@ def active_set_rule(
         factor are compared with its commonest level.
     noise_cov : float or array_like of shape (n,) or (n, n), optional
         The variance of ε, a variance for each row, or its covariance matrix; ε is
-        then taken as Gaussian. By default the noise is white, and its variance and
-        its tails are estimated from each y.
+        then taken as Gaussian. By default the noise is estimated from each y.
     alpha : float
         The greatest chance of selecting any irrelevant variable. Below 0.001 it is
         not simulated: Šidák's or Bonferroni's bound is used.
@@ -66,14 +68,14 @@ def active_set_rule(
         product is independent of the columns' units.
     alternative : {"two-sided", "greater"}
         With "greater", only positive coefficients count as relevant.
+    errors, groups, missing
+        As for `debiased`.
     rng : int, numpy.random.Generator or None
         Seeds the simulation; None gives a fresh one each time.
     fit_intercept : bool, default True
         Allow for a constant term, which is not tested.
     feature_names : list of str, optional
         Names for the columns; by default a frame's own, or x0, x1, and so on.
-    missing : {"error", "impute"}
-        As for `lasso_path`.
 
     Returns
     -------
@@ -94,12 +96,12 @@ def active_set_rule(
     check_choice(alternative, "alternative", ("two-sided", "greater"))
     fit_intercept = as_flag(fit_intercept, "fit_intercept")
     generator = as_generator(rng)
-    check_missing(missing, X)
-    check_aligned(X=X, noise_cov=noise_cov)
+    check_complete(missing)
+    check_aligned(X=X, noise_cov=noise_cov, groups=groups)
     row_labels = X.iloc[:, :0].copy() if is_frame(X) and hasattr(X, "iloc") else None
     names = encoding = None
     if is_frame(X):
-        X, encoding = encode(X, missing)
+        X, encoding = encode(X)
         names = encoding.names
     elif is_sparse(X) and X.ndim == 2:
         check_size(X.shape, fit_intercept, noise_cov is not None)
@@ -111,15 +113,20 @@ def active_set_rule(
     names = names_of(range(p), names)
     left_out = reference_levels(X, encoding) if fit_intercept else []
     references = tuple(names[j] for j in left_out)
+    noise = as_noise(X, np.arange(n), errors, groups, given=noise_cov is not None)
     if left_out:
         X = np.delete(X, left_out, axis=1)
         names = tuple(name for name in names if name not in references)
     covariance = None if noise_cov is None else as_covariance(noise_cov, n)
     estimator = efficient_estimator(X, covariance, fit_intercept, names)
-    law = NullLaw(estimator.factor, estimator.df, alternative == "two-sided")
+    sandwich = None
+    if estimator.basis is not None and noise.errors == "robust":
+        directions = estimator.matrix / estimator.errors[:, None]
+        sandwich = Sandwich(directions, estimator.basis, noise.groups)
+    df = None if sandwich else estimator.df  # a sandwich has its own for each variable
+    law = NullLaw(estimator.factor, df, alternative == "two-sided")
     costs = estimator.errors if objective == "l1" else None
     calibration = calibrate(law, alpha, method, costs, generator)
-    allowance = Allowance(X, estimator, calibration) if noise_cov is None else None
     return ActiveSetRule(
         method,
         alternative,
@@ -127,6 +134,7 @@ def active_set_rule(
         references,
         estimator,
         calibration,
-        allowance,
+        noise,
+        sandwich,
         row_labels,
     )

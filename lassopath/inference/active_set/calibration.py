@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import chdtrc, chdtri, ndtri
+from scipy.special import ndtri
 
 from lassopath.inference.active_set.null import (
     Flags,
@@ -28,9 +26,6 @@ _DRAWS = 50_000
 _LEAST_EXCEEDANCES = 1_000
 # Below this level a simulation would need more than a million draws.
 _LEAST_SIMULATED_ALPHA = 1e-3
-# Of α, under resampling. It is small because rare variables also err in the samples
-# whose residuals happen to look tame.
-_RARE_SHARE = 0.25
 
 
 def calibrate(
@@ -74,13 +69,11 @@ class Calibration:
         everything = np.ones(self.law.size, dtype=bool)
         object.__setattr__(self, "critical", self.shape * self.scale(everything))
 
-    def gaussian(self, statistics: Floats | None) -> Floats:
-        """Return a column of critical values; given statistics, step down on each.
+    def stepped_down(self, statistics: Floats) -> Floats:
+        """Return the critical values that each column of statistics steps down to.
 
         The shape stays: optimising it on the variables left would void the level.
         """
-        if statistics is None:
-            return self.critical[:, None]
         scales: dict[bytes, float] = {}
 
         def remembered(among: Flags) -> float:
@@ -91,64 +84,20 @@ class Calibration:
 
         lowered = np.empty(statistics.shape)
         for k, column in enumerate(statistics.T):
-            lowered[:, k] = self._descend(column, self.critical, remembered)
+            critical, count = self.critical, self.law.size
+            while 0 < (left := column <= critical).sum() < count:
+                count = left.sum()
+                critical = np.minimum(critical, self.shape * remembered(left))
+            lowered[:, k] = critical
         return lowered
 
-    def resampled(
-        self, draws: Singles, rare: Flags, statistics: Floats | None
-    ) -> Floats:
-        """Return critical values that also hold the level on these draws of T.
-
-        The `rare` variables and the others share α, so that the long tails of the
-        first do not hide the second. Given one response's statistics, step down.
-        """
-        ratios = self.law.fold(draws) / self.shape.astype(np.float32)[:, None]
-
-        def scale(among: Flags) -> Floats:
-            share, scales = _RARE_SHARE * (rare & among).any(), np.zeros(len(among))
-            for kind, part in (rare, share), (~rare, 1 - share):
-                if (kind & among).any():
-                    level = max(part * self.alpha, 1 / ratios.shape[1])
-                    scales[kind] = upper_quantile(ratios[kind & among].max(0), level)
-            return scales
-
-        everything = np.ones(self.law.size, dtype=bool)
-        critical = np.maximum(self.critical, self.shape * scale(everything))
-        if statistics is None:
-            return critical
-        return self._descend(
-            statistics, critical, lambda left: np.maximum(scale(left), self.scale(left))
-        )
-
-    def _descend(
-        self, statistics: Floats, critical: Floats, scale: Callable[[Flags], Any]
-    ) -> Floats:
-        count = self.law.size
-        while 0 < (left := statistics <= critical).sum() < count:
-            count = left.sum()
-            critical = np.minimum(critical, self.shape * scale(left))
-        return critical
-
-    def detection(self, eta: float, raises: Floats) -> Floats:
-        """Return standardised sizes above which all are found with chance 1 − η.
-
-        `raises` samples the factor by which the residuals lift the critical values
-        under Gaussian noise. It is independent of the estimated variance.
-        """
-        size, df = self.law.size, self.law.df
-        if df is not None:
-            # Half of η goes to overestimated noise, half to the estimates.
-            least = np.sqrt(chdtri(df, eta / 2) / df)
-            inflation = brentq(
-                lambda t: chdtrc(df, df * (t / raises) ** 2).mean() - eta / 2,
-                least / 2,
-                2 * least * raises.max(),
-            )
-            return np.asarray(self.critical * inflation - ndtri(eta / (2 * size)))
+    def margin(self, eta: float) -> float:
+        """Return what no |Zᵢ| exceeds, on the side that matters, with chance 1 − η."""
+        size = self.law.size
         margin = -float(ndtri(eta / size))
         if not self.law.independent and eta >= _LEAST_SIMULATED_ALPHA:
             margin = min(margin, upper_quantile(self._largest_errors, eta))
-        return self.critical + margin
+        return margin
 
     @cached_property
     def _largest_errors(self) -> Singles:

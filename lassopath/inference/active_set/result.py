@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -35,15 +36,15 @@ class Selection(Result):
     estimates : ndarray of shape (p,)
         The maximum-likelihood estimates, which are unbiased.
     thresholds : ndarray of shape (p,)
-        What the estimates had to exceed, after any step-down, and any allowance for
-        skewed, heavy-tailed or shared noise.
+        What the estimates had to exceed, after any step-down. It is infinite for an
+        estimate that rests on too few rows to be tested.
     intercept : float
         The intercept that goes with `coef`; 0 if the rule fits none.
     sigma : float
         The estimated noise deviation, or 1 if ``noise_cov`` was given.
     lam : float
-        The λ that gives these thresholds on the transformed problem. Where the
-        residuals raise some thresholds more than others, it is for the least raised.
+        The λ of the transformed problem. Its penalty weights are 1, except where a
+        sandwich standard error raises a threshold.
     rule : ActiveSetRule
         The rule that was applied.
     """
@@ -104,6 +105,7 @@ class Selection(Result):
     def __repr__(self) -> str:
         names, counts = self.rule.feature_names, self.selected.sum(axis=0)
         level = f"of {len(names)} variables selected at α = {self.rule.alpha:g}"
+        level += "\n" + textwrap.fill(self.rule.promise, 80)
         if self.selected.ndim == 2:
             return f"{len(counts)} responses: {counts.min()} to {counts.max()} {level}"
         values = np.column_stack([self.estimates, self.thresholds, self.coef])

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.special import chdtri, ndtr, ndtri, stdtr, stdtrit
 
 from lassopath.frames import check_aligned
-from lassopath.inference.active_set.allowance import Allowance
 from lassopath.inference.active_set.arguments import as_chance, as_columns
 from lassopath.inference.active_set.calibration import Calibration
 from lassopath.inference.active_set.estimator import Estimator
 from lassopath.inference.active_set.result import Selection
+from lassopath.inference.noise import Noise
+from lassopath.inference.sandwich import Sandwich
 from lassopath.inputs.arrays import Floats, as_flag, read_only
 from lassopath.path.result import Result
 
@@ -22,7 +25,7 @@ class ActiveSetRule(Result):
     """A selection rule for one design, made by `active_set_rule`.
 
     When the variance is unknown, `thresholds`, `lam` and the detection thresholds
-    are those for Gaussian noise of deviation 1.
+    are those for noise of deviation 1, where the classical standard error applies.
 
     Attributes
     ----------
@@ -40,7 +43,8 @@ class ActiveSetRule(Result):
     reference_levels: tuple[str, ...]
     _estimator: Estimator
     _calibration: Calibration
-    _allowance: Allowance | None  # if the variance is estimated
+    _noise: Noise
+    _sandwich: Sandwich | None  # if the errors are robust
     _row_labels: Any
 
     @property
@@ -60,29 +64,50 @@ class ActiveSetRule(Result):
 
     @property
     def thresholds(self) -> Floats:
-        """What each estimate must exceed to be selected."""
-        return read_only(self._estimator.errors * self._calibration.critical)
+        """What each estimate must exceed; infinite if it cannot be tested."""
+        sizes = self._estimator.errors * self._critical
+        return read_only(np.where(np.isnan(self._df), np.inf, sizes))
 
     @property
     def lam(self) -> float:
         """The λ at which the Lasso on the transformed problem applies the rule."""
-        return float(np.exp(self._power * np.log(self._calibration.critical).mean()))
+        return float(np.exp(self._power * np.log(self._critical).mean()))
 
     @property
     def delta(self) -> Floats:
         """The diagonal of (UX)ᵀUX, whose other entries are zero."""
-        return read_only(self.lam / self.thresholds**self._power)
+        return read_only(
+            self.lam / (self.standard_errors * self._critical) ** self._power
+        )
 
     @property
     def transform(self) -> Floats:
         """The p × n matrix U. The Lasso is applied to ``U @ X`` and ``U @ y``."""
-        roots = np.sqrt(self.lam) / self.thresholds ** (self._power / 2)
+        sizes = self.standard_errors * self._critical
+        roots = np.sqrt(self.lam) / sizes ** (self._power / 2)
         return read_only(roots[:, None] * self._estimator.matrix)
 
     @property
     def _power(self) -> int:
         """The adaptive Lasso selects the same set with δ² and λ²."""
         return 2 if self.method == "adaptive" else 1
+
+    @property
+    def _df(self) -> Floats:
+        """The degrees of freedom of each standard error; NaN if there is none."""
+        same = np.full(len(self.feature_names), self.df or np.inf)
+        return self._sandwich.df if self._sandwich else same
+
+    @cached_property
+    def _critical(self) -> Floats:
+        return self._to_student(self._calibration.critical[:, None])[:, 0]
+
+    def _to_student(self, critical: Floats) -> Floats:
+        """Map Gaussian critical values to the same tail of each variable's own law."""
+        if not self._sandwich:
+            return critical
+        mapped = -stdtrit(self._df[:, None], ndtr(-critical))
+        return np.where(np.isnan(mapped), critical, mapped)
 
     def detection_thresholds(self, eta: float = 0.05) -> Floats:
         """Return the sizes above which true coefficients will be selected.
@@ -103,9 +128,15 @@ class ActiveSetRule(Result):
         >>> rule.detection_thresholds().round(2)
         array([4.2, 4.2])
         """
-        raises = self._allowance.raises if self._allowance else np.ones(1)
-        sizes = self._calibration.detection(as_chance(eta, "eta"), raises)
-        return read_only(self._estimator.errors * sizes)
+        eta, count = as_chance(eta, "eta"), len(self.feature_names)
+        if self.df is None:
+            margins = self.standard_errors * self._calibration.margin(eta)
+            return read_only(self.thresholds + margins)
+        # Half of η goes to overestimated standard errors, and half to the estimates.
+        df = np.nan_to_num(self._df, nan=self.df)
+        share = eta / 2 / (count + 1 if self._sandwich else 1)
+        margins = -self.standard_errors * ndtri(eta / (2 * count))
+        return read_only(self.thresholds * np.sqrt(chdtri(df, share) / df) + margins)
 
     def select(self, y: Any, step_down: bool = False) -> Selection:
         """Apply the rule to one response or to many.
@@ -136,20 +167,23 @@ class ActiveSetRule(Result):
         responses, single = as_columns(y, "y", estimator.matrix.shape[1], "row of X")
         estimates = estimator.matrix @ responses
         sigma, residuals = estimator.noise(responses)
-        errors = np.outer(estimator.errors, sigma)
+        factors = np.ones_like(estimates)  # on the classical standard errors
+        if self._sandwich:
+            factors = np.maximum(factors, self._sandwich.errors(residuals))
+        errors = np.outer(estimator.errors, np.where(sigma > 0, sigma, 1)) * factors
         sizes = np.abs(estimates) if calibration.law.two_sided else estimates
-        statistics = None
+        critical = self._critical[:, None]
         if as_flag(step_down, "step_down"):
-            statistics = sizes / np.where(errors > 0, errors, 1)
-        if self._allowance:
-            critical = self._allowance.critical(residuals, statistics)
-        else:
-            critical = calibration.gaussian(statistics)
+            statistics = sizes / errors
+            if self._sandwich:
+                scores = -ndtri(stdtr(self._df[:, None], -statistics))
+                statistics = np.where(np.isnan(scores), 0, scores)
+            critical = self._to_student(calibration.stepped_down(statistics))
         thresholds = errors * critical
         selected = sizes > thresholds
         coef = self._shrink(estimates, thresholds, selected)
         intercept = estimator.averaging @ responses - estimator.centres @ coef
-        least = (critical.T / calibration.critical).min(axis=1)
+        least = (critical.T / self._critical).min(axis=1)
         lam = self.lam * (sigma * least) ** self._power
         fields: Any = selected, coef, estimates, thresholds, intercept, sigma, lam
         if single:
@@ -160,11 +194,24 @@ class ActiveSetRule(Result):
         """Solve the transformed problem, whose columns are orthogonal."""
         if self.method not in ("lasso", "adaptive"):
             return np.where(selected, estimates, 0.0)
-        ratios = thresholds / np.where(selected, np.abs(estimates), np.inf)
-        return np.where(selected, estimates * (1 - ratios**self._power), 0.0)
+        ratios = np.where(selected, thresholds, 0) / np.where(selected, estimates, 1)
+        return np.where(selected, estimates * (1 - abs(ratios) ** self._power), 0.0)
+
+    @property
+    def promise(self) -> str:
+        """What the level assumes, and which variables can hardly be tested."""
+        assumption = self._noise.assumption
+        if self.df is None:
+            assumption = "the noise is Gaussian, with the given covariance"
+        return (
+            f"The chance of any false selection is at most "
+            f"{'about ' * bool(self._sandwich)}{self.alpha:g}, if y is linear in X, "
+            f"and {assumption}.{self._noise.caveats(self.feature_names, self._df)}"
+        )
 
     def __repr__(self) -> str:
         variance = "known" if self.df is None else f"estimated with {self.df} df"
+        variance += ", robust errors" * bool(self._sandwich)
         return (
             f"ActiveSetRule({self.method}, {self.alternative}, α = {self.alpha:g}, "
             f"{len(self.feature_names)} variables, variance {variance})"
