@@ -16,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
 
+import lassopath as lp
 from lassopath import estimators
 from lassopath.estimators import (
     Lars,
@@ -357,6 +358,17 @@ def test_noise_variance_is_scikit_learns_wherever_it_has_one(p):
     theirs = linear_model.LinearRegression().fit(X, y).predict(X)
     expected = np.sum((y - theirs) ** 2) / (41 - X.shape[1] - 1)
     assert LassoLarsIC().fit(X, y).noise_variance_ == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("max_iter", [None, 3])
+def test_an_exact_wide_fit_gets_its_noise_variance_from_folds(max_iter):
+    rng = np.random.default_rng(0)
+    X, y = (rng.random((100, 1000)) < 0.02) * 1.0, (rng.random(100) < 0.1) * 1.0
+    model, cv = LassoLarsIC(max_iter=max_iter).fit(X, y), lp.cross_validate(X, y)
+    assert model.noise_source_ == "cross-validation"
+    assert model.noise_variance_ == pytest.approx(cv.error(cv.lambda_best))
+    for shape, source in ((30, 50), "scaled Lasso"), ((30, 5), "least squares"):
+        assert model.fit(*regression(*shape)).noise_source_ == source
 
 
 def test_weights_mean_what_they_do_in_coordinate_descent():

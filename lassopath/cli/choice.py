@@ -9,10 +9,12 @@ import numpy as np
 
 import lassopath as lp
 from lassopath.frames.encoding import Encoding
-from lassopath.inputs.replicates import number_replicates
+from lassopath.inputs.groups import number_groups
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tables.regression import Regression
 from lassopath.tables.table import name_key, no_such_column
+from lassopath.tuning.cross_validation import error_as_variance
+from lassopath.tuning.noise import hides_noise
 
 _DEFAULT_FOLDS = 10
 _FEWEST_ROWS = 4  # below this a fold trains on two rows, which any line fits
@@ -38,6 +40,13 @@ def choose(data: Regression, args: Namespace) -> Choice:
     path = lp.lasso_path(data.X, data.y, l2=args.l2[0], **options)
     if args.lam is not None:
         return Choice(path, args.lam, "--lambda", {})
+    if args.criterion is None and args.noise_variance is None and hides_noise(path):
+        folds = _by_cross_validation(data, _count_units(data), args, options)
+        found = lp.information_criterion(path, "bic", error_as_variance(folds.curve))
+        method = f"BIC, with the noise variance from {folds.method}"
+        figures = {"noise_variance": found.noise_variance}
+        figures["noise_df"] = _count_units(data)  # each gave one held-out error
+        return Choice(path, found.lambda_best, method, figures, found)
     name = args.criterion or "bic"
     found = lp.information_criterion(path, name, args.noise_variance)
     method = {"cp": "Cp", "ebic": "extended BIC"}.get(name, name.upper())
@@ -71,12 +80,7 @@ def _count_units(data: Regression) -> int:
     """Count the groups, the replicated samples or the rows that make up the folds."""
     weights = np.ones(len(data.y)) if data.weights is None else data.weights
     rows = np.flatnonzero(weights)
-    if data.groups is not None:
-        return len(np.unique(data.groups[rows]))
-    # With more columns than distinct rows, a replicate in training gives the answer
-    # away. With fewer, equal rows are just the cells of a design.
-    distinct = int(number_replicates(data.X, rows).max(initial=-1)) + 1
-    return distinct if distinct < data.X.shape[1] else len(rows)
+    return int(number_groups(data.X, data.groups, rows).max(initial=-1)) + 1
 
 
 def _by_cross_validation(

@@ -22,7 +22,7 @@ from lassopath.engine.problem import Problem, as_problem
 from lassopath.engine.progress import Progress
 from lassopath.engine.threads import with_borrowed_threads
 from lassopath.frames import check_aligned, column_keys, is_frame
-from lassopath.inputs.arrays import Floats, as_count, as_number, is_sparse
+from lassopath.inputs.arrays import as_count, as_number, is_sparse
 from lassopath.inputs.keywords import lists_options
 from lassopath.inputs.names import as_names
 from lassopath.inputs.options import (
@@ -32,9 +32,7 @@ from lassopath.inputs.options import (
     as_options,
 )
 from lassopath.inputs.replicates import find_replicates
-from lassopath.inputs.ties import ties_abound
 from lassopath.path.lasso_path import LassoPath
-from lassopath.path.outliers import count_trusted, has_outliers
 from lassopath.path.rss import rss_from_optimality
 
 
@@ -259,26 +257,14 @@ def solve(
         )
         if options.l2 or not limits.runs_to_the_end:
             return path
-        return _with_pitfalls(path, X, y, response)
+        # A criterion needs these, and will have the path but no data.
+        replicates = find_replicates(X, y, options.sample_weight)
+        return replace(path, replicates=replicates) if replicates[0] else path
 
     if check is not None:
         return work(Pulse(check))
     most_active = min(p if options.l2 or options.can_hold else n, p, limits.max_active)
     return _with_pulse(work, n * p, most_active, progress)
-
-
-def _with_pitfalls(path: LassoPath, X: Any, y: Floats, response: CentredY) -> LassoPath:
-    """Note what could mislead a criterion, which will have the path but no data."""
-    starts = path.knots.starts
-    found: dict[str, Any] = {}
-    replicates = find_replicates(X, y, path.options, starts.item(-1) - starts.item(-2))
-    if replicates[0]:
-        found["replicates"] = replicates
-    if ties_abound(X, y):
-        found["ties_abound"] = True
-    if has_outliers(response.y, X.shape[1]):
-        found["trusted_knots"] = count_trusted(path, X, response.y)
-    return replace(path, **found) if found else path
 
 
 def _with_pulse(

@@ -13,7 +13,16 @@ from lassopath.estimators.base import PathRegressor
 from lassopath.estimators.steps import EPS, Steps
 from lassopath.inputs.arrays import check_choice
 from lassopath.tuning.criteria import information_criterion
-from lassopath.tuning.noise import EXACT_FIT, count_rows, estimate_noise
+from lassopath.tuning.cross_validation import cross_validate, error_as_variance
+from lassopath.tuning.noise import (
+    EXACT_FIT,
+    count_rows,
+    estimate_noise,
+    hides_noise,
+    sample_size,
+)
+
+_FOLDS = 10
 
 
 @dataclass(eq=False, repr=False)
@@ -35,11 +44,14 @@ class LassoLarsIC(PathRegressor):
     positive : bool, default False
     noise_variance : float, optional
         By default scikit-learn's RSS/(n − p − 1). Where least squares leaves no
-        residual, as when p ≥ n, that of `lassopath.information_criterion`.
+        residual, as when p ≥ n, that of `lassopath.information_criterion`. Where
+        that refuses, the least error of ten-fold cross-validation.
 
     Attributes
     ----------
     alpha_, noise_variance_ : float
+    noise_source_ : str
+        "given", "least squares", "scaled Lasso" or "cross-validation".
     coef_ : array of shape (p,)
     intercept_ : float
     alphas_, criterion_ : array of shape (steps + 1,)
@@ -91,13 +103,15 @@ class LassoLarsIC(PathRegressor):
         problem = self._problem(X, y, sample_weight)
         steps = Steps.solve(problem, 0.0, self.max_iter, self.verbose)
         path, variance = steps.path, self.noise_variance
+        source: str | None = "given"
         if variance is None:
-            variance = self._sklearn_variance(problem, steps)
+            variance, source = self._estimate_variance(problem, steps)
         result = information_criterion(path, self.criterion, variance)
         # scikit-learn leaves the intercept out of the degrees of freedom.
-        cost = 2 if self.criterion == "aic" else np.log(count_rows(path)[1])
+        cost = 2 if self.criterion == "aic" else np.log(sample_size(path))
         self.criterion_ = result.values - cost * path.options.fit_intercept
         self.noise_variance_ = result.noise_variance
+        self.noise_source_ = source or result.noise_source
         self._chosen = Steps.of(path, result.lambda_best)
         self.alpha_ = self._chosen.alpha
         self._adopt([self._chosen])
@@ -109,13 +123,30 @@ class LassoLarsIC(PathRegressor):
         """The columns of the chosen model, in order of entry."""
         return self._chosen.active()
 
-    def _sklearn_variance(self, problem: Problem, steps: Steps) -> float | None:
-        """Return scikit-learn's estimate of the noise, if it has one."""
+    def _estimate_variance(
+        self, problem: Problem, steps: Steps
+    ) -> tuple[float | None, str | None]:
+        """Return σ² and its source, or leave both to `information_criterion`."""
         path = steps.path
         if steps.lam:  # the estimate does not depend on max_iter
             path = Steps.solve(problem, 0.0, None, self.verbose).path
-        n = count_rows(path)[1]
+        n = sample_size(path)
         columns = path.n_features + path.options.fit_intercept
         if columns < n and path.rss[-1] > EXACT_FIT * path.rss[0]:
-            return float(path.rss[-1] / (n - columns))
-        return estimate_noise(path).variance if steps.lam else None
+            return float(path.rss[-1] / (n - columns)), "least squares"
+        if hides_noise(path):
+            result = cross_validate(
+                problem.X,
+                problem.y,
+                min(_FOLDS, count_rows(path)),
+                fit_intercept=self.fit_intercept,
+                positive=self.positive,
+                sample_weight=problem.options.sample_weight,
+                memory_limit=None,
+                progress=bool(self.verbose),
+            )
+            return error_as_variance(result), "cross-validation"
+        if not steps.lam:
+            return None, None
+        noise = estimate_noise(path)
+        return noise.variance, noise.source

@@ -63,13 +63,7 @@ class LassoPath(Result):
         ‖y‖² after centring and weighting.
     replicates : (int, float)
         How many rows of X repeat another, and y's sum of squares among them. They
-        are looked for only where the estimate of the noise needs them.
-    ties_abound : bool
-        Whether a wide X has many rare columns, and y one value in half of the rows.
-        The estimate of the noise then trusts no fit.
-    trusted_knots : int or None
-        If many columns could match y's outliers by chance, the number of leading knots
-        that an information criterion may choose among.
+        are looked for only on a complete path without `l2`.
 
     Examples
     --------
@@ -96,8 +90,6 @@ class LassoPath(Result):
     names: tuple[str, ...] | None = None
     encoding: Encoding | None = None
     replicates: tuple[int, float] = 0, 0.0
-    ties_abound: bool = False
-    trusted_knots: int | None = None
 
     def __post_init__(self) -> None:
         # The knots and options come locked, and a search of them would slow small fits.

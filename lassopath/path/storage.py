@@ -53,8 +53,6 @@ def save(path: LassoPath, file: str | os.PathLike[str]) -> None:
         **{name: getattr(path.options, name) for name in _FLAGS},
         "names": path.names,
         "replicates": path.replicates,
-        "ties_abound": path.ties_abound,
-        "trusted_knots": path.trusted_knots,
         "encoding": path.encoding and path.encoding.to_json(),
     }
     arrays: dict[str, Any] = {
@@ -150,7 +148,6 @@ def _restore(arrays: dict[str, Any], version: int) -> LassoPath:
     means = (
         _vector(arrays, "column_means").reshape(p) if options.fit_intercept else None
     )
-    trusted = header.get("trusted_knots")
     path = LassoPath(
         knots=knots,
         column_norms=norms,
@@ -159,10 +156,6 @@ def _restore(arrays: dict[str, Any], version: int) -> LassoPath:
         names=None if header["names"] is None else as_names(header["names"], p),
         encoding=_encoding(header["encoding"], p, means),
         replicates=_replicates(*header.get("replicates", (0, 0.0))),
-        ties_abound=header.get("ties_abound") is True,
-        trusted_knots=None
-        if trusted is None
-        else as_count(trusted, "trusted_knots", 1),
         **{name: header[name] for name in _SCALARS},
     )
     if not _is_sound(path):

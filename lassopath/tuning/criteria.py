@@ -15,9 +15,9 @@ from lassopath.path.result import Result
 from lassopath.tuning.noise import (
     Noise,
     can_enter,
-    count_rows,
     estimate_noise,
-    trusted_knots,
+    interpolates,
+    sample_size,
 )
 
 if TYPE_CHECKING:
@@ -35,15 +35,15 @@ class InformationCriterion(Result):
     path : LassoPath
     criterion : str
     values, df : array of shape (knots,)
-        The criterion, and the degrees of freedom, which count an intercept.
+        The criterion, and the degrees of freedom, which count an intercept. The
+        value is NaN at an end that interpolates y, unless σ² was given.
     lambda_best : float
         The knot with the least value; among equals, the largest.
     noise_variance : float
     noise_df : float
         The degrees of freedom behind it; infinite if it was given.
     noise_source : str
-        "given", "least squares", "scaled Lasso", "least squares and scaled Lasso" or
-        "all of y".
+        "given", "least squares" or "scaled Lasso".
     """
 
     path: LassoPath
@@ -94,10 +94,10 @@ def information_criterion(
         Computed without `l2`.
     criterion : {"cp", "aic", "bic", "ebic"}, default "bic"
     noise_variance : float, optional
-        σ², which a path that was stopped early needs. By default it is RSS/(n − df)
-        at the least-squares end. As n − df falls below 30, it moves towards the same
-        ratio at the scaled Lasso's λ. An end that interpolates y is never chosen, nor
-        a knot whose columns only match y's outliers.
+        σ², which a path that was stopped early needs. By default it is that of least
+        squares if the rows exceed the columns by 30 or by half the rows, and otherwise
+        that of the scaled Lasso. A wide path that fits y exactly with fewer columns
+        than its rows could hold cannot estimate it, and is refused.
 
     Returns
     -------
@@ -126,13 +126,14 @@ def information_criterion(
         noise = Noise(as_number(noise_variance, "noise_variance"), np.inf, "given")
         if not noise.variance:
             raise ValueError("noise_variance must be positive, got 0")
-    n, df = count_rows(path)[1], path.df + path.options.fit_intercept
+    n, df = sample_size(path), path.df + path.options.fit_intercept
     scores = path.rss / noise.variance + df * (np.log(n) if "bic" in criterion else 2)
     if criterion == "ebic":
         scores += 2 * _log_model_count(path)
-    best = scores[: trusted_knots(path, noise)].argmin()
     scores += -n if criterion == "cp" else n * np.log(2 * np.pi * noise.variance)
-    lam = float(path.lambdas[best])
+    if noise_variance is None and interpolates(path):
+        scores[-1] = np.nan  # any y is fitted there, whatever its noise
+    lam = float(path.lambdas[np.nanargmin(scores)])
     return InformationCriterion(path, criterion, scores, df, lam, *noise)
 
 

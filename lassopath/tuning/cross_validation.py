@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lassopath._kernel.tolerances import EPS
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.frames import check_aligned
 from lassopath.inputs.arrays import Floats, as_flag, is_sparse
@@ -19,6 +20,8 @@ from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.model import Model
 from lassopath.path.result import Result
+from lassopath.text import counted
+from lassopath.tuning.noise import count_rows
 from lassopath.tuning.quadratic import Curve, mean_curve
 from lassopath.tuning.schedule import fit_all
 from lassopath.tuning.splits import Split, as_splits, count_repeats, row_weights
@@ -46,6 +49,7 @@ class CrossValidation(Result):
     _folds: tuple[Curve, ...]
     _shares: Floats
     _repeats: float
+    _whole: str
     _rivals: tuple[CrossValidation, ...] = ()
 
     def __repr__(self) -> str:
@@ -55,10 +59,10 @@ class CrossValidation(Result):
             text = f"l2_best = {self.l2_best:.6g}, {text}"
         if best == self.lambdas[-1] and self.path.stop_reason != "complete":
             text += f" (where {self.path.stop_reason} ended the search)"
-        if self.n_folds == 1:
-            return f"<CrossValidation: 1 fold, {text}>"
-        text += f", lambda_1se = {self.lambda_1se:.6g}"
-        return f"<CrossValidation: {self.n_folds:,} folds, {text}>"
+        if self.n_folds > 1:
+            text += f", lambda_1se = {self.lambda_1se:.6g}"
+        whole = f" that keep {self._whole} whole" if self._whole else ""
+        return f"<CrossValidation: {counted(self.n_folds, 'fold')}{whole}, {text}>"
 
     @property
     def n_folds(self) -> int:
@@ -122,7 +126,7 @@ class CrossValidation(Result):
         --------
         >>> import lassopath as lp
         >>> X, y, names = lp.load_diabetes()
-        >>> options = dict(fit_intercept=True, normalize=True, feature_names=names)
+        >>> options = dict(normalize=True, feature_names=names)
         >>> lp.cross_validate(X, y, **options).model(one_se=True).names
         ('bmi', 'bp', 's3', 's5')
         """
@@ -146,7 +150,7 @@ def cross_validate(
     ordered: bool = False,
     rng: Any = 0,
     n_jobs: int | None = None,
-    fit_intercept: bool = False,
+    fit_intercept: bool = True,
     normalize: bool = False,
     penalty_weights: Any = None,
     sample_weight: ArrayLike | None = None,
@@ -187,7 +191,9 @@ def cross_validate(
         Seeds the shuffle when `cv` is a number.
     n_jobs : int, optional
         Folds to run at once, as in joblib: -1 is one for each core.
-    fit_intercept, normalize, penalty_weights, sample_weight, positive, lower, upper
+    fit_intercept : bool, default True
+        Unlike `lasso_path`, this fits an intercept unless told not to.
+    normalize, penalty_weights, sample_weight, positive, lower, upper
         As for `lasso_path`.
     l2 : float or list of float, default 0
         The ridge term. Several are tried on the same folds, and the result is that
@@ -208,7 +214,7 @@ def cross_validate(
     --------
     >>> import lassopath as lp
     >>> X, y, _ = lp.load_diabetes()
-    >>> cv = lp.cross_validate(X, y, fit_intercept=True, normalize=True)
+    >>> cv = lp.cross_validate(X, y, normalize=True)
     >>> cv.path.support(cv.lambda_1se)
     array([2, 3, 6, 8])
     """
@@ -247,8 +253,15 @@ def score_folds(
     # If no variable helps, the λ chosen must leave them all out of the full path too.
     if path.lambdas[0] > mean.lambdas[0]:
         mean = mean.refined(np.append(path.lambdas[0], mean.lambdas))
-    folds, repeats = tuple(curves), count_repeats(splits)
-    return CrossValidation(path, mean.argmin(), mean, folds, shares, repeats)
+    folds, repeats, whole = tuple(curves), count_repeats(splits), splits[0].whole
+    return CrossValidation(path, mean.argmin(), mean, folds, shares, repeats, whole)
+
+
+def error_as_variance(result: CrossValidation) -> float:
+    """Return the least error as the σ² of a row of weight 1: a safe, high estimate."""
+    path = result.path
+    error = max(result.error(result.lambda_best), EPS**2 * result.error(np.inf))
+    return float(error * path.total_weight / count_rows(path))
 
 
 def _as_ridges(l2: Any) -> list[float]:

@@ -8,18 +8,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lassopath.engine.problem import Problem
-from lassopath.inputs.arrays import Floats, Indices, as_count, as_generator, first_place
-from lassopath.inputs.replicates import number_replicates
+from lassopath.inputs.arrays import Floats, Indices, as_count, as_generator
+from lassopath.inputs.groups import check_groups, number_groups
 
 
 class Split(NamedTuple):
     """`train` is None for all the other rows, which keeps leave-one-out small.
 
-    `test` holds rows of positive weight only.
+    `test` holds rows of positive weight only. `whole` names the sets of rows that the
+    folds were made to keep together, if there are any.
     """
 
     test: Indices
     train: Indices | None = None
+    whole: str = ""
 
     def training_weights(self, weight: Floats) -> Floats:
         """Return the rows' weights in training; a row listed twice counts twice."""
@@ -45,14 +47,7 @@ def as_splits(
     if isinstance(cv, str) and cv != "loo":
         raise ValueError(f"the only name that cv takes is 'loo', got {cv!r}")
     if isinstance(cv, str) or not (np.iterable(cv) or hasattr(cv, "split")):
-        rows = np.flatnonzero(weight)
-        units = np.arange(len(rows)) if groups is None else number_groups(groups, rows)
-        folds = _count_folds(cv, units, "rows" if groups is None else "groups", ordered)
-        if ordered:
-            return _roll(folds, rows, units)
-        if groups is None and cv != "loo":
-            units = number_replicates(problem.X, rows)
-        return _deal(folds, rows, units, rng)
+        return _make_folds(cv, problem, groups, rng, ordered)
     if ordered:
         raise ValueError("ordered has no effect when cv makes the folds; pass only one")
     if hasattr(cv, "split"):
@@ -78,8 +73,25 @@ def count_repeats(splits: list[Split]) -> float:
     return len(tests) / int(np.count_nonzero(np.bincount(tests)))
 
 
-def _count_folds(cv: Any, units: Indices, kind: str, ordered: bool) -> int:
-    most = int(units.max()) + 1 - ordered  # the first unit has no past to train on
+def _make_folds(
+    cv: Any, problem: Problem, groups: Any, rng: Any, ordered: bool
+) -> list[Split]:
+    """Make a number of folds, or for "loo" one of each row or labelled group."""
+    rows = np.flatnonzero(row_weights(problem))
+    by_row = groups is None and (ordered or cv == "loo")
+    units = np.arange(len(rows)) if by_row else number_groups(problem.X, groups, rows)
+    count = int(units.max()) + 1
+    if groups is None:
+        folds, kind = _count_folds(cv, len(rows), "rows", ordered), "sets of replicates"
+    else:
+        folds, kind = _count_folds(cv, count, "groups", ordered), "groups"
+    splits = _roll(folds, rows, units) if ordered else _deal(folds, rows, units, rng)
+    whole = f"{count:,} {kind}" if count < len(rows) else ""
+    return [split._replace(whole=whole) for split in splits]
+
+
+def _count_folds(cv: Any, units: int, kind: str, ordered: bool) -> int:
+    most = units - ordered  # the first unit has no past to train on
     folds = max(most, 2) if isinstance(cv, str) else as_count(cv, "cv", 2)
     if folds > most:
         raise ValueError(
@@ -106,26 +118,6 @@ def _deal(folds: int, rows: Indices, units: Indices, rng: Any) -> list[Split]:
         units = as_generator(rng).permutation(count)[units] % folds
     ends = np.bincount(units).cumsum()[:-1]
     return list(map(Split, np.split(rows[units.argsort(kind="stable")], ends)))
-
-
-def check_groups(groups: Any, n: int) -> None:
-    """Refuse labels that are not one for each row."""
-    if groups is not None and np.shape(groups) != (n,):
-        raise ValueError(
-            f"groups must have one label per row of X, that is shape ({n},), "
-            f"but has shape {np.shape(groups)}"
-        )
-
-
-def number_groups(groups: Any, rows: Indices) -> Indices:
-    """Number the groups of some rows in order of appearance."""
-    labels = np.asarray(groups, dtype=object)
-    # NaN differs from itself, and pandas' NA does not even say whether it does.
-    missing = np.array([g is None or (g == g) not in {True} for g in labels])
-    if missing.any():
-        raise ValueError(f"groups has a missing label{first_place(missing)}")
-    numbers: dict[Any, int] = {}
-    return np.array([numbers.setdefault(g, len(numbers)) for g in labels[rows]])
 
 
 def _as_split(pair: Any, weight: Floats, name: str) -> Split:

@@ -51,6 +51,18 @@ def test_a_positive_path_of_version_1_gets_bounds_to_match():
     assert lp.refit([[1, 0], [0, 1]], [3, -1], 1, path=path).coef.tolist() == [3, 0]
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_file_with_diagnoses_of_ties_and_outliers_opens(version, tmp_path):
+    source = VERSION_1.with_name("version_2_diagnosed.npz")
+    with np.load(source) as archive:
+        header, lambdas = json.loads(archive["header"].tobytes()), archive["lambdas"]
+    assert (header["ties_abound"], header["trusted_knots"]) == (True, 2)
+    rewrite(tmp_path / "old.npz", source, format_version=version)
+    path = lp.load(tmp_path / "old.npz")
+    assert_equal(path.lambdas, lambdas)
+    assert lp.information_criterion(path, "bic", 0.01).lambda_best < lambdas[2]
+
+
 def test_version_2_opens():
     path = lp.load(VERSION_2)
     assert path.options.lower.tolist() == [-np.inf, -0.5, -np.inf, -np.inf]

@@ -125,7 +125,15 @@ def test_the_report_leads_with_the_model(run, trial):
     assert report.startswith(
         " ".join(f"Model for response, chosen by BIC {model}".split())
     )
-    assert "estimated on 54 degrees of freedom" in report
+    assert "estimated on 53 degrees of freedom" in report
+
+
+def test_a_tiny_exact_fit_gets_its_noise_variance_from_folds(run):
+    Path("tiny.csv").write_text("a,b,y\n1.5,4.5,3\n2.5,1.5,5\n4.5,3.5,9\n")
+    model = run("fit", "tiny.csv", "--target", "y", "--json")["model"]
+    assert model["chosen_by"] == (
+        "BIC, with the noise variance from 3-fold cross-validation"
+    )
 
 
 @pytest.mark.parametrize(

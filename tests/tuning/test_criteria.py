@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.linear_model import LassoLarsIC
 
 import lassopath as lp
 from tests.tuning.problems import regression
@@ -51,7 +52,7 @@ def test_formulas_with_dependent_columns(criterion):
     path = lp.lasso_path(X, y, fit_intercept=True)
     with_ones = np.column_stack([np.ones(50), X])
     variance = np.sum((y - with_ones @ np.linalg.lstsq(with_ones, y)[0]) ** 2) / (
-        50 - 7
+        50 - 9
     )
     expected = []
     for lam in path.lambdas:
@@ -77,7 +78,8 @@ def test_wide_data_does_not_choose_the_end(shape, normalize):
         for criterion in CRITERIA:
             result = lp.information_criterion(path, criterion)
             assert result.noise_source == "scaled Lasso"
-            assert np.isfinite(result.values).all()
+            assert np.isfinite(result.values[:-1]).all() and np.isnan(result.values[-1])
+            assert result.lambda_best == path.lambdas[np.nanargmin(result.values)]
             assert len(path.support(result.lambda_best)) < 0.8 * shape[0]
 
 
@@ -112,10 +114,10 @@ def test_weights_repeat_rows_and_units_change_nothing(shape, criterion):
     assert best(X, y, sample_weight=weights) == pytest.approx(99 * scaled)
 
 
-@pytest.mark.parametrize("shape", [(40, 8), (40, 200)])
-def test_noiseless_response_gets_its_support(shape):
+@pytest.mark.parametrize(("shape", "variance"), [((40, 8), None), ((40, 200), 1e-6)])
+def test_noiseless_response_gets_its_support(shape, variance):
     path = lp.lasso_path(*regression(*shape, noise=0))
-    result = lp.information_criterion(path, "bic")
+    result = lp.information_criterion(path, "bic", variance)
     assert path.support(result.lambda_best).tolist() == [0, 1, 2]
 
 
@@ -158,10 +160,44 @@ def test_result_is_read_only_and_pickles():
     assert not (result.values.flags.writeable or copy.values.flags.writeable)
 
 
-def test_a_widely_spread_signal_is_not_taken_for_noise():
-    rng, variances = np.random.default_rng(0), []
-    for _ in range(5):
-        X = rng.standard_normal((200, 400))
-        y = X[:, :30].sum(axis=1) + rng.standard_normal(200)
-        variances.append(lp.information_criterion(lp.lasso_path(X, y)).noise_variance)
-    assert 0.7 < np.median(variances) < 1.5
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_outliers_do_not_keep_a_criterion_from_its_least_value(criterion):
+    rng = np.random.default_rng(0)
+    X, y = np.exp(1.5 * rng.normal(size=(100, 200))), np.exp(1.5 * rng.normal(size=100))
+    path = lp.lasso_path(X, y, **LARS)
+    result = lp.information_criterion(path, criterion)
+    assert result.lambda_best == path.lambdas[np.nanargmin(result.values)]
+    assert np.isnan(result.values).sum() == 1
+    given = lp.information_criterion(path, criterion, 1e-12)
+    assert given.lambda_best == 0 and np.isfinite(given.values).all()
+
+
+def test_bic_halves_the_error_on_subsamples_of_eyedata(data_dir):
+    data, ratios = np.load(data_dir / "eyedata.npz"), []
+    X, y = data["X"], data["y"]
+    for seed in range(30):
+        train, test = np.split(np.random.default_rng(seed).permutation(120), [80])
+        path = lp.lasso_path(X[train], y[train], **LARS)
+        lams = lp.information_criterion(path).lambda_best, path.lambdas[0]
+        assert len(path.support(lams[0]))
+        chosen, empty = np.mean((path.predict(X[test], lams).T - y[test]) ** 2, axis=1)
+        ratios.append(chosen / empty)
+    assert np.median(ratios) < 0.6
+
+
+@pytest.mark.parametrize("criterion", ["aic", "bic"])
+@pytest.mark.parametrize("shape", [(16, 4), (60, 26), (200, 166)])
+@pytest.mark.parametrize("extra", ["independent", "constant", "dependent"])
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_scikit_learn_agrees_where_least_squares_suffices(criterion, shape, extra):
+    (n, p), (X, y) = shape, regression(shape[0], shape[1] + 3)
+    if extra != "independent":
+        X[:, p:] = 0 if extra == "constant" else X[:, :3] / 4 + X[:, 1:4] / 3
+    theirs = LassoLarsIC(criterion).fit(X, y)
+    ours = lp.information_criterion(lp.lasso_path(X, y, fit_intercept=True), criterion)
+    assert ours.noise_source == "least squares"
+    assert ours.noise_variance == pytest.approx(theirs.noise_variance_, rel=1e-8)
+    assert ours.lambda_best / n == pytest.approx(theirs.alpha_, rel=1e-8, abs=1e-12)
+    # scikit-learn does not charge for the intercept.
+    least = ours.values.min() - (2 if criterion == "aic" else math.log(n))
+    assert least == pytest.approx(theirs.criterion_.min(), rel=1e-8)

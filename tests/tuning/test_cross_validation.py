@@ -39,6 +39,7 @@ def brute_force(X, y, splits, lams, sample_weight=None, l2=0.0, **options):
 
 
 def check(X, y, splits, given=None, **options):
+    options = {"fit_intercept": False} | options
     result = lp.cross_validate(*(given or (X, y)), splits, **options)
     lams = result.lambdas[0] * 10 ** np.random.default_rng(0).uniform(-4, 0.2, 40)
     lams = np.append(lams, [result.lambda_best, 0])
@@ -156,7 +157,8 @@ def test_leave_one_out_ends_at_press():
     hat = X @ np.linalg.pinv(X)
     press = np.mean(((y - hat @ y) / (1 - hat.diagonal())) ** 2)
     for cv in "loo", 40, model_selection.LeaveOneOut():
-        assert lp.cross_validate(X, y, cv).error(0) == pytest.approx(press, rel=1e-12)
+        result = lp.cross_validate(X, y, cv, fit_intercept=False)
+        assert result.error(0) == pytest.approx(press, rel=1e-12)
 
 
 def test_leave_one_out_takes_memory_in_proportion():
@@ -194,7 +196,7 @@ def test_bootstrap_rows_and_masks():
 def test_groups_stay_together():
     X, y = regression(60, 5)
     groups = np.array(list("abcdef"))[np.arange(60) % 6]
-    expected = check(X, y, interleaved(60, 6)).error(1.0)
+    expected = check(X, y, interleaved(60, 6), fit_intercept=True).error(1.0)
     for cv in "loo", 6, model_selection.LeaveOneGroupOut():
         result = lp.cross_validate(X, y, cv, groups=groups)
         assert result.error(1.0) == pytest.approx(expected, rel=1e-12)
@@ -263,6 +265,12 @@ def test_a_fold_that_cannot_finish_says_where_to_stop(monkeypatch):
     monkeypatch.setattr(fold, "follow", cramped)
     with pytest.raises(lp.PathTooLargeError, match=r"a fold.*lambda_min=\d"):
         lp.cross_validate(*regression(60, 50))
+
+
+def test_an_uncentred_response_gets_an_intercept():
+    X, y, _ = lp.load_diabetes()
+    result = lp.cross_validate((X - X.mean(axis=0)) / X.std(axis=0), y)
+    assert result.error(result.lambda_best) == pytest.approx(2984, abs=1)
 
 
 def test_one_split_has_no_standard_error():

@@ -34,6 +34,14 @@ def test_criterion_plot_follows_the_users_colours():
     assert ax.lines[0].get_color() == "#123456"
 
 
+def test_criterion_plot_leaves_out_an_interpolating_end():
+    result = lp.information_criterion(lp.lasso_path(*regression(20, 50)))
+    ax, least = result.plot(), np.nanmin(result.values)
+    assert np.isnan(line(ax, "criterion")[1][-1])
+    assert_allclose(line(ax, "least BIC").flat, [result.lambda_best, least])
+    assert ax.get_ylim()[0] < least < ax.get_ylim()[1]
+
+
 @pytest.mark.parametrize("scale", [0, 1])
 @pytest.mark.parametrize("cv", [3, [(range(10), range(10, 20))]])
 @pytest.mark.parametrize("limit", [{}, {"max_knots": 1}, {"lambda_min": 1e6}])

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
-from scipy import sparse
+from scipy import optimize, sparse, stats
 
 import lassopath as lp
+from lassopath.tuning.noise import hides_noise
 from tests.tuning.problems import regression
+
+REFUSAL = "exactly with only.*noise_variance.*cross_validate"
 
 
 def bic(X, y, **options):
@@ -24,17 +27,23 @@ def test_least_squares_while_it_has_enough_degrees_of_freedom(shape):
     assert result.noise_variance == pytest.approx(rss / left)
 
 
-def test_the_estimate_moves_smoothly_through_the_square_case():
-    X, y = regression(100, 105)
-    results = [bic(X[:, :p], y) for p in range(65, 106)]
-    variances = np.array([each.noise_variance for each in results])
-    assert abs(np.diff(np.log(variances))).max() < 0.3
-    assert min(each.noise_df for each in results) >= 19
-    assert list(dict.fromkeys(each.noise_source for each in results)) == [
-        "least squares",
-        "least squares and scaled Lasso",
-        "scaled Lasso",
-    ]
+@pytest.mark.parametrize("shape", [(10, 5), (60, 30), (200, 170), (50, 500)])
+def test_otherwise_the_scaled_lasso_as_the_manual_states_it(shape):
+    (n, p), result = shape, bic(*regression(*shape))
+    level = optimize.brentq(lambda L: p * stats.norm.sf(L) - L**4 - 2 * L**2, 0, 9)
+    for lam, rss, df in zip(result.lambdas, result.path.rss, result.df, strict=True):
+        if lam <= level * np.sqrt(rss / (n - df)):
+            break
+    assert (result.noise_source, result.noise_df) == ("scaled Lasso", n - df)
+    assert result.noise_variance == pytest.approx(rss / (n - df))
+
+
+def test_centred_data_without_an_intercept_are_not_refused():
+    X, y = regression(40, 100)
+    path = lp.lasso_path(X - X.mean(axis=0), y - y.mean())
+    result = lp.information_criterion(path)
+    assert path.df[-1] == 39 and np.isnan(result.values[-1])
+    assert 0.3 < result.noise_variance < 3
 
 
 def test_noise_on_a_wide_design_is_not_much_underestimated():
@@ -99,71 +108,30 @@ def test_many_replicates_of_a_few_samples_of_noise(p):
     assert np.median(sizes) <= 2
 
 
-def test_a_tied_response_on_word_counts_is_not_taken_for_a_noiseless_one():
-    rng = np.random.default_rng(0)
-    for _ in range(20):
-        X, y = rng.poisson(0.008, (100, 1000)), rng.poisson(0.6, 100)
-        assert bic(X, y).noise_variance > 0.3 * y.var()
-        X, y = rng.poisson(0.008, (150, 1000)), rng.integers(3, 8, 150).clip(max=5)
-        assert bic(X, y).noise_variance > 0.3 * y.var()
-
-
 @pytest.mark.parametrize("form", [np.asarray, sparse.csc_array])
-@pytest.mark.parametrize(("p", "density"), [(130, 0.03), (1000, 0.02)])
-def test_rare_words_that_match_rare_events_by_chance(form, p, density, tmp_path):
-    rng, errors = np.random.default_rng(0), []
-    for _ in range(9):
-        X, y = (rng.random((600, p)) < density) * 1.0, (rng.random(600) < 0.1) * 1.0
-        result = bic(form(X[:100]), y[:100])
-        assert result.noise_variance == pytest.approx(y[:100].var(ddof=1))
-        predictions = result.path.predict(X[100:], result.lambda_best)
-        misses = [np.mean((y[100:] - z) ** 2) for z in (predictions, y[:100].mean())]
-        errors.append(misses[0] / misses[1])
-    assert np.median(errors) <= 1.1 and max(errors) <= 1.25  # as in the benchmark
-    result.path.save(tmp_path / "path.npz")
-    saved = lp.information_criterion(lp.load(tmp_path / "path.npz"))
-    assert saved.noise_source == "all of y"
+def test_rare_words_that_match_rare_events_are_refused(form):
+    rng = np.random.default_rng(0)
+    X, y = (rng.random((100, 1000)) < 0.02) * 1.0, (rng.random(100) < 0.1) * 1.0
+    with pytest.raises(ValueError, match=REFUSAL):
+        bic(form(X), y)
 
 
-def spiky_columns(rng, kind, shape):
-    if kind == "rare":
-        return (rng.random(shape) < 0.03) * 1.0
-    return np.exp(1.5 * rng.normal(size=shape))
-
-
-@pytest.mark.parametrize("kind", ["rare", "lognormal"])
-@pytest.mark.parametrize("p", [60, 200, 1000])
-def test_spiky_columns_that_match_the_outliers_of_skewed_noise(kind, p):
-    rng, errors = np.random.default_rng(0), []
-    for _ in range(9):
-        X, y = spiky_columns(rng, kind, (600, p)), np.exp(1.5 * rng.normal(size=600))
-        result = bic(X[:100], y[:100])
-        predictions = result.path.predict(X[100:], result.lambda_best)
-        misses = [np.mean((y[100:] - z) ** 2) for z in (predictions, y[:100].mean())]
-        errors.append(misses[0] / misses[1])
-    assert max(errors) <= 1.25
+@pytest.mark.parametrize(("share", "refused"), [(3e-14, True), (3e-13, False)])
+def test_a_fit_is_exact_within_what_a_gram_matrix_resolves(share, refused):
+    X, y = regression(40, 30, noise=0)
+    basis = np.linalg.qr(np.c_[X, np.ones(40)], "complete")[0]
+    y = y + basis[:, -1] * np.sqrt(share * 40 * y.var())
+    assert hides_noise(lp.lasso_path(X, y, fit_intercept=True)) == refused
 
 
 @pytest.mark.parametrize(("p", "k"), [(30, 30), (500, 3)])
-def test_a_signal_on_spiky_columns_is_not_taken_for_outliers(p, k):
+def test_a_signal_on_spiky_columns_is_found(p, k):
     rng = np.random.default_rng(0)
-    X = spiky_columns(rng, "lognormal", (100, p))
+    X = np.exp(1.5 * rng.normal(size=(100, p)))
     y = X[:, :k].sum(axis=1) + 0.1 * rng.normal(size=100)
     result = bic(X, y)
     assert set(range(k)) <= set(result.path.support(result.lambda_best))
     assert result.path.rss[result.path.lambdas == result.lambda_best] < 0.1 * y.var()
-
-
-def test_outliers_count_alike_for_any_input_and_after_saving(tmp_path):
-    rng = np.random.default_rng(0)
-    X, y = spiky_columns(rng, "rare", (100, 200)), np.exp(1.5 * rng.normal(size=100))
-    path = bic(X, y).path
-    assert 0 < path.trusted_knots < 5
-    assert bic(sparse.csr_array(X), y).path.trusted_knots == path.trusted_knots
-    path.save(tmp_path / "path.npz")
-    assert lp.load(tmp_path / "path.npz").trusted_knots == path.trusted_knots
-    given = lp.information_criterion(path, noise_variance=0.01 * y.var())
-    assert given.lambda_best == path.lambdas[given.values.argmin()] < path.lambdas[5]
 
 
 def test_two_classes_on_dense_columns_keep_their_signal_out_of_the_noise():
@@ -173,23 +141,18 @@ def test_two_classes_on_dense_columns_keep_their_signal_out_of_the_noise():
 
 
 @pytest.mark.parametrize("k", [3, 10, 20])
-def test_a_recovered_signal_is_noiseless(k):
+def test_a_wide_noiseless_fit_is_refused(k):
     X = np.random.default_rng(0).normal(size=(100, 200))
-    assert bic(X, X[:, :k].sum(axis=1)).noise_variance < 1e-20
+    with pytest.raises(ValueError, match=REFUSAL):
+        bic(X, X[:, :k].sum(axis=1))
 
 
-def test_a_dense_signal_keeps_least_squares_near_the_square_case():
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(100, 80))
-    assert bic(X, X.sum(axis=1) + rng.normal(size=100)).noise_variance < 2
-
-
-def test_a_factor_with_every_level_kept_has_the_variance_within_levels():
+def test_a_factor_with_every_level_kept_counts_every_column():
     rng = np.random.default_rng(0)
     levels = np.arange(80) % 20
     y = 5 * rng.normal(size=20)[levels] + rng.normal(size=80)
     within = y.reshape(4, 20).var(axis=0, ddof=1).mean()
-    assert bic(np.eye(20)[levels], y).noise_variance == pytest.approx(within)
+    assert bic(np.eye(20)[levels], y).noise_variance == pytest.approx(within * 60 / 59)
 
 
 def test_unpenalised_columns_alone_give_least_squares():
@@ -199,9 +162,9 @@ def test_unpenalised_columns_alone_give_least_squares():
     assert result.noise_variance == pytest.approx(rss / 6)
 
 
-def test_columns_held_at_zero_by_a_sign_leave_their_degrees_of_freedom():
+def test_columns_held_at_zero_by_a_sign_still_count():
     result = bic(*regression(120, 80), positive=True)
-    assert result.noise_df == 120 - result.df[-1]
+    assert result.noise_df == 120 - 81
 
 
 def test_one_replicate_does_not_change_the_model_of_gasoline(data_dir):
@@ -216,6 +179,7 @@ def test_ratings_are_predicted_no_worse_than_by_their_mean(data_dir):
     X, y = sparse.csc_array(arrays, shape=data["shape"]).tocsr(), data["y"]
     for seed in range(5):
         train, test = np.split(np.random.default_rng(seed).permutation(len(y)), [300])
-        result = bic(X[train], y[train])
+        cv = lp.cross_validate(X[train], y[train], normalize=True)
+        result = lp.information_criterion(cv.path, "bic", cv.error(cv.lambda_best))
         misses = result.path.predict(X[test], result.lambda_best) - y[test]
         assert np.mean(misses**2) < 1.1 * y[test].var()
