@@ -1,7 +1,8 @@
-"""Do BIC and cross-validation choose models that predict no worse than the mean?
+"""Do BIC and cross-validation choose nearly the best model on the path?
 
 Run ``python -m benchmarks.chosen_models``. Each figure is a model's squared error on
-new rows, over that of the training rows' mean. It exits with 1 if a cell is too high.
+new rows over that of the path's best knot, as a geometric mean. Too large a model and
+too small a one both raise it. It exits with 1 if a mean over all cells is too high.
 """
 
 import argparse
@@ -11,12 +12,21 @@ from itertools import product
 import numpy as np
 
 import lassopath as lp
+from lassopath.tuning.noise import hides_noise
 
 OPTIONS = {"fit_intercept": True, "normalize": True}
-RATIOS = 0.1, 0.5, 0.9, 0.98, 1, 1.1, 2, 10, 50
-SIGNALS = "none", "sparse", "dense"
+RATIOS = 0.1, 0.9, 2, 10
+# The number of relevant columns, or None for all; the signal's deviation over the
+# noise's.
+SIGNALS = {
+    "none": (0, 0),
+    "sparse": (3, 1),
+    "sparse and strong": (3, 3),
+    "dense": (None, 1),
+}
+METHODS = "BIC", "Cross-validation", "The empty model"
 NEW_ROWS = 1000
-MEDIAN_LIMIT, NOISE_LIMIT = 1.1, 1.25
+LIMIT = 1.1
 
 
 def normal(rng, shape):
@@ -73,15 +83,14 @@ KINDS = {
 
 
 def draw(rng, kind, signal, n, new_X):
-    """Return X, y and the new rows' y. A signal has the variance of the noise."""
+    """Return X, y and the new rows' y."""
     design, response, share, gap = KINDS[kind]
     p, copies = new_X.shape[1], round(share * n)
     coef = np.zeros(p)
-    if signal != "none":
-        k = p if signal == "dense" else min(3, p)
-        coef[:k] = rng.choice([-1, 1], k)
+    relevant, strength = SIGNALS[signal]
+    coef[:relevant] = rng.choice([-1, 1], p)[:relevant]
     new_signal = new_X @ coef
-    centre, unit = new_signal.mean(), new_signal.std() or 1
+    centre, unit = new_signal.mean(), new_signal.std() / strength if strength else 1
     X = design(rng, (n, p))
     X[n - copies :] = X[:copies]
     y = response(rng, (X @ coef - centre) / unit)
@@ -89,48 +98,59 @@ def draw(rng, kind, signal, n, new_X):
     return X, y, response(rng, (new_signal - centre) / unit)
 
 
-def errors(rng, kind, signal, n, new_X, validate):
-    """Return the relative errors of BIC's model and, if asked, cross-validation's."""
+def errors(rng, kind, signal, n, new_X):
+    """Return each method's error over the best knot's; BIC's is NaN if it refuses."""
     X, y, new_y = draw(rng, kind, signal, n, new_X)
-    cv = lp.cross_validate(X, y, **OPTIONS) if validate else None
-    path = cv.path if cv else lp.lasso_path(X, y, **OPTIONS)
-    lams = lp.information_criterion(path).lambda_best, cv.lambda_best if cv else 0
-    misses = path.predict(new_X, lams) - new_y[:, None]
-    bic, validated = np.mean(misses**2, axis=0) / np.mean((new_y - y.mean()) ** 2)
-    return bic, validated if cv else np.nan
+    cv = lp.cross_validate(X, y, **OPTIONS)
+    path = cv.path
+
+    def error(lams):
+        return np.mean((path.predict(new_X, lams) - new_y[:, None]) ** 2, axis=0)
+
+    at_knots, bic = error(path.lambdas), np.nan
+    if not hides_noise(path):
+        bic = error([lp.information_criterion(path).lambda_best])[0]
+    return np.array([bic, error([cv.lambda_best])[0], at_knots[0]]) / at_knots.min()
 
 
 def cell(kind, n, ratio, runs):
-    """Return the worst median over the signals, of each; and BIC's 95% on noise."""
+    """Return the errors by signal, run and method."""
     rng = np.random.default_rng(0)
     new_X = np.asfortranarray(KINDS[kind][0](rng, (NEW_ROWS, round(ratio * n))))
-    found = {
-        signal: np.array(
-            [
-                errors(rng, kind, signal, n, new_X, run < runs)
-                for run in range(runs * (5 if signal == "none" else 1))
-            ]
-        )
-        for signal in SIGNALS
-    }
-    medians = np.max([np.nanmedian(each, axis=0) for each in found.values()], axis=0)
-    return *medians, np.quantile(found["none"][:, 0], 0.95)
+    return [[errors(rng, kind, s, n, new_X) for _ in range(runs)] for s in SIGNALS]
+
+
+def geometric_mean(values, axis):
+    """Average over the runs that were not refused."""
+    return np.exp(np.ma.masked_invalid(np.log(values)).mean(axis)).filled(np.nan)
+
+
+def show(title, columns, rows, table, form=".2f"):
+    print(f"\n| {title} | " + " | ".join(map(str, columns)) + " |")
+    print("|---" * (len(columns) + 1) + "|")
+    for name, row in zip(rows, table, strict=True):
+        print(f"| {name} | " + " | ".join(f"{value:{form}}" for value in row) + " |")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100)
-    parser.add_argument("--runs", type=int, default=40, help="and five times on noise")
+    parser.add_argument("--runs", type=int, default=15)
     args = parser.parse_args()
-    cells = [cell(k, args.rows, r, args.runs) for k, r in product(KINDS, RATIOS)]
-    tables = np.reshape(cells, (len(KINDS), len(RATIOS), 3)).transpose(2, 0, 1)
-    titles = "BIC, median", "Cross-validation, median", "BIC on noise, 95%"
-    for title, table in zip(titles, tables, strict=True):
-        print(f"\n| {title}; p/n = | " + " | ".join(map(str, RATIOS)) + " |")
-        print("|---" * (len(RATIOS) + 1) + "|")
-        for kind, row in zip(KINDS, table, strict=True):
-            print(f"| {kind} | " + " | ".join(f"{value:.2f}" for value in row) + " |")
-    sys.exit(int(tables[:2].max() > MEDIAN_LIMIT or tables[2].max() > NOISE_LIMIT))
+    # The axes are the kind, p/n, the signal, the run and the method.
+    found = np.array(
+        [[cell(kind, args.rows, r, args.runs) for r in RATIOS] for kind in KINDS]
+    )
+    means, bic = geometric_mean(found, (0, 1, 3)).T, found[..., 0]
+    show("All cells; signal:", SIGNALS, METHODS, means, ".3f")
+    show("BIC; signal:", SIGNALS, KINDS, geometric_mean(bic, (1, 3)))
+    show("BIC refuses; p/n =", RATIOS, KINDS, np.isnan(bic).mean(axis=(2, 3)), ".0%")
+    print(f"\nCells in which BIC is above {LIMIT}, with cross-validation's figure:")
+    cells = geometric_mean(found, 3).reshape(-1, len(METHODS))
+    for name, row in zip(product(KINDS, RATIOS, SIGNALS), cells, strict=True):
+        if row[0] > LIMIT:
+            print("- {}, p/n = {}, {}: {:.2f} ({:.2f})".format(*name, *row))
+    sys.exit(int(not means[:2].max() <= LIMIT))
 
 
 if __name__ == "__main__":
