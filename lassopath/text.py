@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 
@@ -93,11 +94,33 @@ def align(rows: Sequence[Sequence[str]], sides: str) -> str:
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
-def preview(headings: Sequence[str], rows: Sequence[Sequence[str]], sides: str) -> str:
-    """Lay out the first rows of a table, and count the rest."""
-    rest = len(rows) - PREVIEW_ROWS
-    more = f"\n... and {rest:,} more" if rest > 0 else ""
-    return align([headings, *rows[:PREVIEW_ROWS]], sides) + more
+def more_rows(count: int) -> str:
+    """Say how many rows a shortened table leaves out, if any."""
+    return f"... and {count:,} more" if count > 0 else ""
+
+
+def preview(
+    headings: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    sides: str,
+    total: int | None = None,
+) -> str:
+    """Lay out the first rows of a table, or those given of `total`; count the rest."""
+    if total is None:
+        rows, total = rows[:PREVIEW_ROWS], len(rows)
+    table = align([headings, *rows], sides) if rows else ""
+    return "\n".join(filter(None, [table, more_rows(total - len(rows))]))
+
+
+def summary(
+    sentences: str,
+    headings: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    total: int | None = None,
+) -> str:
+    """Put a preview of names and their figures under some sentences."""
+    table = preview(headings, rows, "l".ljust(len(headings), "r"), total)
+    return f"{textwrap.fill(sentences, 80)}\n{table}".rstrip()
 
 
 def html_table(rows: Sequence[Sequence[str]], sides: str) -> str:

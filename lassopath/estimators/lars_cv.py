@@ -77,9 +77,9 @@ class LarsCV(PathRegressor):
         problem = self._problem(X, y, sample_weight)
         limits = as_limits(max_knots=knots_for(self.max_iter), memory_limit=None)
         splits = as_splits(check_cv(self.cv).split(X, y, **params), problem)
-        equal = np.ones(len(splits))  # scikit-learn does not weight the folds
+        # scikit-learn does not weight the folds.
         result = score_folds(
-            problem, limits, splits, equal, self.n_jobs, bool(self.verbose)
+            problem, limits, splits, self.n_jobs, bool(self.verbose), alike=True
         )
         steps = Steps.of(result.path, result.lambda_best)
         knots = result.lambdas[:: -max(len(result.lambdas) // most, 1)]

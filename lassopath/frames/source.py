@@ -17,7 +17,7 @@ _FRAME_REMEDIES = {
     "codes": "give the column a numeric or a categorical dtype",
     "decimal": "convert the column to numbers",
     "dates": "convert the column to dates",
-    "missing": 'drop or fill the missing values, or fit with missing="impute"',
+    "missing": 'drop those rows or, for prediction alone, fit with missing="impute"',
     "spellings": "respell them",
     "unseen": 'unseen="average" gives such rows the average of the known levels',
     "size": "drop the column, or encode it yourself as a sparse matrix",

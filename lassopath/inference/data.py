@@ -8,28 +8,12 @@ import numpy as np
 
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.frames import Encoding, check_aligned
-from lassopath.inputs.arrays import Indices, as_number, check_choice, is_dask, is_sparse
+from lassopath.inputs.arrays import check_choice, is_dask, is_sparse
+from lassopath.inputs.groups import number_groups
 from lassopath.inputs.sparse import as_csc
 from lassopath.theory.scaled import ScaledProblem
 
 FEWEST_ROWS = 10  # below this, rows that are held out say little
-
-
-def as_level(value: Any) -> float:
-    """Return the level of an interval."""
-    level = as_number(value, "level")
-    if not 0 < level < 1:
-        raise ValueError(f"level must lie strictly between 0 and 1, got {level:g}")
-    return level
-
-
-def as_deviation(noise_variance: Any) -> float | None:
-    """Return the noise's deviation, if its variance is given."""
-    if noise_variance is None:
-        return None
-    if not (variance := as_number(noise_variance, "noise_variance")):
-        raise ValueError("noise_variance must be positive, got 0")
-    return float(np.sqrt(variance))
 
 
 def check_complete(missing: Any) -> None:
@@ -44,22 +28,22 @@ def check_complete(missing: Any) -> None:
 
 
 def as_data(X: Any, y: Any, groups: Any, **options: Any) -> Problem:
-    """Validate a problem that is in memory and has no gaps."""
+    """Validate a problem that is in memory and has no gaps. Drop weightless rows."""
     check_complete(options["missing"])
     if is_dask(X):
         raise TypeError("X is read many times, so it must be in memory: compute() it")
     check_aligned(X=X, y=y, groups=groups)
-    problem = as_problem(X, y, **options)
-    return problem._replace(X=as_csc(problem.X)) if is_sparse(X) else problem
-
-
-def on_rows(problem: Problem, rows: Indices) -> Problem:
-    """Keep the rows of positive weight."""
+    problem = as_problem(as_csc(X) if is_sparse(X) else X, y, groups=groups, **options)
     if (weight := problem.options.sample_weight) is None or weight.all():
         return problem
     ScaledProblem(problem)  # so that a NaN is reported in the user's own row
-    options = problem.options._replace(sample_weight=weight[rows])
-    return problem._replace(X=problem.X[rows], y=problem.y[rows], options=options)
+    X, y, rows = problem.X, problem.y, np.flatnonzero(weight)
+    return problem._replace(
+        X=X[rows],
+        y=y[rows],
+        options=problem.options._replace(sample_weight=weight[rows]),
+        groups=None if groups is None else number_groups(X, groups, rows),
+    )
 
 
 def scaled_view(problem: Problem) -> ScaledProblem:

@@ -16,19 +16,11 @@ from scipy.special import stdtr, stdtrit
 
 from lassopath.engine.problem import Problem
 from lassopath.inference.active_set.null import Flags
-from lassopath.inference.adjusted import adjust, largest_statistics
-from lassopath.inference.data import (
-    as_data,
-    as_deviation,
-    as_level,
-    on_rows,
-    reference_levels,
-    scaled_view,
-)
+from lassopath.inference.adjusted import adjust
+from lassopath.inference.data import as_data, reference_levels, scaled_view
 from lassopath.inference.fits import (
     Fit,
     LeastSquares,
-    Projections,
     check_room,
     count_distinct,
     cross_validated,
@@ -36,13 +28,12 @@ from lassopath.inference.fits import (
 )
 from lassopath.inference.intervals import Intervals
 from lassopath.inference.nodewise import nodewise
-from lassopath.inference.noise import Noise, as_noise
-from lassopath.inputs.arrays import Floats, Indices, as_count, as_generator
+from lassopath.inference.noise import as_noise
+from lassopath.inputs.arrays import Floats, Indices, as_count, as_generator, as_positive
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.names import names_of
 from lassopath.text import list_names
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.tuning.splits import row_weights
 
 _TALL = 1.5  # rows to a column, from which least squares at most triples a variance
 
@@ -170,44 +161,27 @@ def debiased(
     array([3, 7])
     """
     options = given_options(locals())
-    level, sigma = as_level(level), as_deviation(noise_variance)
+    level = as_positive(level, "level", 1)
     generator = as_generator(rng)
     problem = as_data(X, y, groups, normalize=True, **options)
-    rows = np.flatnonzero(row_weights(problem))
-    noise = as_noise(problem.X, rows, errors, groups, given=sigma is not None)
-    scaled = scaled_view(_without_references(on_rows(problem, rows)))
-    chosen = _as_columns(columns, scaled)
-    check_room(scaled.n, len(chosen), "choose fewer with columns=")
-    if _is_tall(scaled):
-        model = LeastSquares(scaled, usable_columns(scaled))
-        b, projections = model.fit(), model.projections(chosen)
+    noise = as_noise(problem, errors, noise_variance)
+    scaled = scaled_view(_without_references(problem))
+    columns = _as_columns(columns, scaled)
+    check_room(scaled.n, len(columns), "choose fewer with columns=")
+    if tall := _is_tall(scaled):
+        model, own = LeastSquares(scaled, usable_columns(scaled)), None
+        b, (directions, gains) = model.fit(), model.projections(columns)
     else:
         b = cross_validated(scaled, noise, generator, progress)[0]
         model = LeastSquares(scaled, np.flatnonzero(b))
-        projections = nodewise(scaled, chosen, progress)
-    fit = Fit.of(scaled, b, model.rank) if sigma is None else Fit(b, sigma, np.inf)
-    largest = largest_statistics(projections.directions, generator)
-    return correct(model, fit, noise, chosen, projections, largest, level)
-
-
-def correct(
-    model: LeastSquares,
-    fit: Fit,
-    noise: Noise,
-    columns: Indices,
-    projections: Projections,
-    largest: Floats,
-    level: float,
-) -> Debiased:
-    """Take the bias out of a fit. `projections` and `largest` depend on X alone."""
-    scaled, (directions, gains), own = model.scaled, projections, None
-    known, scales = np.isfinite(gains), scaled.scales[columns]
-    if not (tall := _is_tall(scaled)):
+        directions, gains = nodewise(scaled, columns, progress)
         # The Lasso's own degrees of freedom have taken this share out of the residual.
         gains = gains / (1 - model.rank / count_distinct(scaled))
         own = model.projections(columns).directions
-    steps = np.where(known, gains, np.nan) * (directions @ scaled.residual(fit.b))
-    estimates = (fit.b[columns] + steps) / scales
+    fit = Fit(b, noise.sigma, np.inf) if noise.sigma else Fit.of(scaled, b, model.rank)
+    known, scales = np.isfinite(gains), scaled.scales[columns]
+    steps = np.where(known, gains, np.nan) * (directions @ scaled.residual(b))
+    estimates = (b[columns] + steps) / scales
     deviations, df = model.errors(noise, fit, directions, own)
     errors, df = deviations * gains / scales, np.where(known, df, np.inf)
     pvalues = np.where(known, 2 * stdtr(df, -abs(estimates) / errors), 1.0)
@@ -225,7 +199,7 @@ def correct(
         sigma=fit.sigma,
         _noise=noise,
         _deviations=scales / np.sqrt(scaled.options.total_weight(scaled.n)),
-        adjusted_pvalues=adjust(pvalues, largest),
+        adjusted_pvalues=adjust(pvalues, directions, generator),
         least_squares=tall,
         reference_levels=scaled.names_of(np.flatnonzero(np.isinf(scaled.weights))),
     )

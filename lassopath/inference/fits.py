@@ -14,8 +14,8 @@ from lassopath.inputs.arrays import Floats, Indices, row_blocks
 from lassopath.inputs.groups import number_groups
 from lassopath.inputs.options import MEMORY_LIMIT, Limits, Options
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.tuning.cross_validation import score_folds
-from lassopath.tuning.splits import as_splits, row_weights
+from lassopath.tuning.cross_validation import error_as_variance, score_folds
+from lassopath.tuning.splits import as_splits
 
 # Of ‖y‖. When y is fitted exactly, rounding errors must not pass for discoveries.
 _ROUNDING = 1e-13
@@ -56,6 +56,7 @@ class LeastSquares:
         inverse = np.zeros((0, 0))
         if len(used):
             factor = scaled.unit_factor(used)
+            factor = np.pad(factor, [(0, len(used) - len(factor)), (0, 0)])
             inverse, singular = linalg.lapack.dtrtri(factor)
             if singular or not abs(inverse).max() * len(used) * _SINGULAR < 1:
                 _, values, vectors = linalg.svd(factor)
@@ -96,8 +97,7 @@ class LeastSquares:
         check_room(scaled.n, rank, 'errors="equal" needs no such matrix')
         basis = self._times(np.eye(rank))
         if scaled.options.fit_intercept:
-            weight = row_weights(scaled.source)
-            basis = np.column_stack([np.sqrt(weight / weight.sum()), basis])
+            basis = np.column_stack([scaled.constant, basis])
         sandwich = Sandwich(directions, basis, noise.groups, own)
         errors = sandwich.errors(scaled.residual(fit.b)[:, None])[:, 0]
         return np.maximum(errors, fit.sigma), np.minimum(sandwich.df, fit.df)
@@ -123,17 +123,15 @@ def cross_validated(
             f"{noise.n_groups} independent rows are too few to estimate the noise: "
             f"give {FEWEST_ROWS} or more, or noise_variance"
         )
-    given, weight = scaled.options, row_weights(scaled.source)
     prices = np.where(np.isin(scaled.weights, (0, np.inf)), scaled.weights, 1.0)
+    given = scaled.options
     options = Options(given.fit_intercept, True, prices, given.sample_weight)
     problem = scaled.source._replace(options=options)
     splits = as_splits(min(_FOLDS, scaled.n), problem, noise.groups, rng)
     most = (count_distinct(scaled) + int(np.sum(prices == 0)) - 1) // 2
-    shares = np.array([weight[split.test].sum() for split in splits])
-    cv = score_folds(problem, Limits(max_active=most), splits, shares, None, progress)
-    error = np.sqrt(cv.error(cv.lambda_best) * weight.mean())
-    floor = _ROUNDING * scaled.response.norm
-    return cv.path.coef(cv.lambda_best) * scaled.scales, float(max(error, floor))
+    cv = score_folds(problem, Limits(max_active=most), splits, None, progress)
+    b = cv.path.coef(cv.lambda_best) * scaled.scales
+    return b, max(error_as_variance(cv) ** 0.5, _ROUNDING * scaled.response.norm)
 
 
 def usable_columns(scaled: ScaledProblem) -> Indices:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -12,22 +11,12 @@ from lassopath.errors import import_extra
 from lassopath.inference.noise import Noise
 from lassopath.inputs.arrays import Floats, Indices, as_count
 from lassopath.path.result import Result
-from lassopath.text import align
+from lassopath.text import summary
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 SHOWN = 10
-
-
-def summary(sentences: str, rows: list[list[str]], total: int) -> str:
-    """Put a table, of headings and the first of `total` rows, under some sentences."""
-    parts = [textwrap.fill(sentences, 80)]
-    if len(rows) > 1:
-        parts.append(align(rows, "l".ljust(len(rows[0]), "r")))
-    if total >= len(rows):
-        parts.append(f"... and {total - len(rows) + 1:,} more")
-    return "\n".join(parts)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,12 +53,12 @@ class Intervals(Result):
 
     def to_text(self, max_rows: int = SHOWN) -> str:
         """Return the promise, above a table of the smallest p-values."""
-        rows = [["variable", *self._COLUMNS.values()]]
+        headings, rows = ["variable", *self._COLUMNS.values()], []
         for i in self._strongest(as_count(max_rows, "max_rows")):
             values = (getattr(self, field)[i] for field in self._COLUMNS)
             rows.append([self.names[i], *(f"{value:.4g}" for value in values)])
         caveats = self._noise.caveats(self.names, self.df)
-        return summary(self._promise() + caveats, rows, len(self.names))
+        return summary(self._promise() + caveats, headings, rows, len(self.names))
 
     def plot(self, ax: Axes | None = None, *, max_names: int = 20) -> Axes:
         """Draw the intervals with the smallest p-values, per standard deviation of X.

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lassopath.inputs.arrays import Floats, Indices, check_choice
+from lassopath.engine.problem import Problem
+from lassopath.inputs.arrays import Floats, Indices, as_positive, check_choice
 from lassopath.inputs.groups import number_groups
 from lassopath.text import list_names
 
@@ -16,10 +17,11 @@ FEW_DF = 10  # with fewer degrees of freedom, an estimate is far from normal
 
 
 class Noise(NamedTuple):
-    """`errors` is "robust", "equal" or "given". Only the first has use for `groups`."""
+    """`errors` is "robust", "equal" or "given". The last has a known `sigma`."""
 
     errors: str
     groups: Indices
+    sigma: float | None = None
 
     @property
     def n_groups(self) -> int:
@@ -50,12 +52,15 @@ class Noise(NamedTuple):
         return text + remedy if text and self.errors == "robust" else ""
 
 
-def as_noise(X: Any, rows: Indices, errors: Any, groups: Any, given: bool) -> Noise:
-    """Validate `errors` and `groups` for some rows; a variance may be `given`."""
+def as_noise(problem: Problem, errors: Any, variance: Any = None) -> Noise:
+    """Validate `errors`, and decide which of a problem's rows belong together."""
     check_choice(errors, "errors", ("robust", "equal"))
-    if errors == "robust" and not given:
-        return Noise(errors, number_groups(X, groups, rows))
-    if groups is not None:
-        cause = "a given variance of the noise" if given else 'errors="equal"'
+    rows = np.arange(len(problem.y))
+    if errors == "robust" and variance is None:
+        return Noise(errors, number_groups(problem.X, problem.groups, rows))
+    if problem.groups is not None:
+        cause = 'errors="equal"' if variance is None else "a given variance"
         raise ValueError(f"groups has no effect with {cause}; pass only one")
-    return Noise("given" if given else errors, np.arange(len(rows)))
+    if variance is None:
+        return Noise(errors, rows)
+    return Noise("given", rows, as_positive(variance, "noise_variance") ** 0.5)

@@ -18,13 +18,7 @@ from scipy.special import ndtri, stdtr, stdtrit
 from lassopath._kernel.tolerances import EPS
 from lassopath.engine.solve import solve
 from lassopath.inference import truncated
-from lassopath.inference.data import (
-    as_data,
-    as_deviation,
-    as_level,
-    on_rows,
-    scaled_view,
-)
+from lassopath.inference.data import as_data, scaled_view
 from lassopath.inference.event import truncations
 from lassopath.inference.fits import (
     Fit,
@@ -35,12 +29,17 @@ from lassopath.inference.fits import (
 )
 from lassopath.inference.intervals import Intervals
 from lassopath.inference.noise import FEW_DF, Noise, as_noise
-from lassopath.inputs.arrays import Floats, as_generator, as_number, row_blocks
+from lassopath.inputs.arrays import (
+    Floats,
+    as_generator,
+    as_number,
+    as_positive,
+    row_blocks,
+)
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.tuning.noise import least_squares_suffices
-from lassopath.tuning.splits import row_weights
 
 _DRAWS = 200  # which give the default λ to about 1%
 
@@ -148,19 +147,18 @@ def selective_inference(
     (np.float64(4.3), np.float64(7.0))
     """
     options = {"normalize": lam is None} | given_options(locals())
-    level, sigma = as_level(level), as_deviation(noise_variance)
+    level = as_positive(level, "level", 1)
     lam = None if lam is None else as_number(lam, "lam")
     generator = as_generator(rng)
-    problem = as_data(X, y, groups, **options)
-    rows = np.flatnonzero(row_weights(problem))
-    noise = as_noise(problem.X, rows, errors, groups, given=sigma is not None)
-    scaled = scaled_view(on_rows(problem, rows))
-    sigma, df = (sigma, inf) if sigma else _sigma(scaled, noise, generator, progress)
+    scaled = scaled_view(as_data(X, y, groups, **options))
+    noise = as_noise(scaled.source, errors, noise_variance)
+    sigma, df = _sigma(scaled, noise, generator, progress)
     if lam is None:
         lam = sigma * _largest_correlation(scaled, generator)
     coef = solve(scaled.source, Limits(lam), progress).coef(lam)
-    active, gaps = truncations(scaled, coef, lam)
+    active = np.flatnonzero((coef != 0) & ~scaled.options.holds(slice(None), coef))
     model = LeastSquares(scaled, active)
+    gaps = truncations(model, active, coef, lam)
     b, (directions, gains) = model.fit(coef * scaled.scales), model.projections(active)
     deviations, dfs = model.errors(noise, Fit(b, sigma, df), directions)
     estimates, scales = b[active], scaled.scales[active]
@@ -190,6 +188,8 @@ def _sigma(
     scaled: ScaledProblem, noise: Noise, rng: Any, progress: bool | None
 ) -> tuple[float, float]:
     """Return σ and its degrees of freedom, which the selection must not bias."""
+    if noise.sigma:
+        return noise.sigma, inf
     used, intercept = usable_columns(scaled), scaled.options.fit_intercept
     if least_squares_suffices(count_distinct(scaled), len(used) + intercept):
         model = LeastSquares(scaled, used)

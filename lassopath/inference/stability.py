@@ -19,13 +19,13 @@ from scipy import sparse
 from lassopath.errors import import_extra
 from lassopath.inference.active_set.null import Flags
 from lassopath.inference.data import FEWEST_ROWS, as_data, scaled_view
-from lassopath.inference.halves import Entries, first_duplicates, first_entries
-from lassopath.inference.intervals import SHOWN, summary
-from lassopath.inputs.arrays import Floats, Indices, as_count, as_generator, as_number
+from lassopath.inference.halves import first_duplicates, first_entries
+from lassopath.inference.intervals import SHOWN
+from lassopath.inputs.arrays import Floats, Indices, as_count, as_generator, as_positive
 from lassopath.inputs.groups import number_groups
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.result import Result
-from lassopath.text import list_names
+from lassopath.text import list_names, summary
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.tuning.workers import check_jobs, run_all
 
@@ -102,15 +102,12 @@ class Stability(Result):
         listed = {self.feature_names[j] for j in shown}
         if sets := [" = ".join(s) for s in self.duplicates if listed.intersection(s)]:
             text += f" Duplicates count as one: {list_names(sets)}."
+        marks = np.where(self.selected, "yes", "")
         rows = [
-            [
-                self.feature_names[j],
-                f"{self.frequencies[j]:.3f}",
-                "yes" * int(self.selected[j]),
-            ]
+            (self.feature_names[j], f"{self.frequencies[j]:.3f}", marks[j])
             for j in shown
         ]
-        return summary(text, [["variable", "frequency", "selected"], *rows], len(order))
+        return summary(text, ("variable", "frequency", "selected"), rows, len(order))
 
     def plot(self, ax: Axes | None = None, *, max_names: int = 8) -> Axes:
         """Draw each variable's frequency as the model grows.
@@ -204,8 +201,7 @@ def stability_selection(
     ['x3', 'x7']
     """
     options = given_options(locals())
-    if not (expected_false := as_number(expected_false, "expected_false")):
-        raise ValueError("expected_false must be positive, got 0")
+    expected_false = as_positive(expected_false, "expected_false")
     n_pairs, generator = as_count(n_pairs, "n_pairs", 1), as_generator(rng)
     check_jobs(n_jobs)
     scaled = scaled_view(as_data(X, y, groups, normalize=True, **options))
@@ -225,13 +221,13 @@ def stability_selection(
     seeds = generator.integers(2**63, size=n_pairs).tolist()
     pairs = run_all(_pair, shared, seeds, n_jobs, progress, "Pairs of halves")
     halves = chain.from_iterable(pairs)
-    columns, sizes, credits = map(np.concatenate, zip(*halves, strict=True))
+    columns, sizes = map(np.concatenate, zip(*halves, strict=True))
     # A duplicate's row is that of the first of its set.
     members = sparse.csr_array(
         (np.ones(len(firsts)), (candidates, firsts)), shape=(scaled.p, scaled.p)
     )
     counts = members @ sparse.csr_array(
-        (credits, (columns, sizes - 1)), (scaled.p, count)
+        (np.ones(len(sizes)), (columns, sizes - 1)), (scaled.p, count)
     )
     frequencies = counts.sum(axis=1) / (2 * n_pairs)
     names = scaled.names_of(range(scaled.p))
@@ -300,13 +296,12 @@ def _without(scaled: ScaledProblem, columns: Indices) -> ScaledProblem:
 
 def _pair(
     scaled: ScaledProblem, count: int, units: Indices, seed: int, stop: Any
-) -> list[Entries]:
+) -> list[tuple[Indices, Indices]]:
     """Split the units at random; of an odd number, one is left out."""
-    total = int(units.max()) + 1
-    sides = np.random.default_rng(seed).permutation(total)[units] // (total // 2)
-    return [
-        first_entries(scaled, count, np.flatnonzero(sides == k), stop) for k in (0, 1)
-    ]
+    total, rng = int(units.max()) + 1, np.random.default_rng(seed)
+    sides = rng.permutation(total)[units] // (total // 2)
+    halves, probe = (np.flatnonzero(sides == k) for k in (0, 1)), rng.random(scaled.n)
+    return [first_entries(scaled, count, rows, probe, stop) for rows in halves]
 
 
 def _sets(

@@ -176,6 +176,14 @@ def as_number(value: Any, name: str, finite: bool = True) -> float:
     return float(array)
 
 
+def as_positive(value: Any, name: str, below: float = np.inf) -> float:
+    """Return a number above zero, such as a variance or, `below` 1, a chance."""
+    if 0 < (number := as_number(value, name)) < below:
+        return number
+    span = "be positive" if below == np.inf else f"lie strictly between 0 and {below:g}"
+    raise ValueError(f"{name} must {span}, got {number:g}")
+
+
 def as_count(value: Any, name: str, least: int = 0) -> int:
     """Return an integer that is at least `least`."""
     if isinstance(value, bool) or not hasattr(value, "__index__"):

@@ -164,7 +164,8 @@ def _select(
     # many points would be.
     free = np.count_nonzero(regression.weights) - regression.whitened.shape[1]
     df = max(int(free / (2 * series.order + 2 * series.memory - 1)), 1)
-    law = NullLaw.of(covariance / np.outer(errors, errors), df, two_sided=False)
+    values, vectors = np.linalg.eigh(covariance / np.outer(errors, errors))
+    law = NullLaw.along(vectors * np.sqrt(values.clip(min=0)), df, two_sided=False)
     rng = np.random.default_rng(method.seed)
     calibration = calibrate(law, method.alpha, "lasso", None, rng)
     selected[visible] = fit.coef[visible] > errors * calibration.critical

@@ -159,14 +159,6 @@ def as_protons(protons: Any, names: tuple[str, ...], library: Any) -> Floats:
     return counts
 
 
-def as_fdr(fdr: Any) -> float:
-    """Return a false discovery rate."""
-    rate = as_number(fdr, "fdr")
-    if not 0 < rate < 1:
-        raise ValueError(f"fdr must lie strictly between 0 and 1, got {rate:g}")
-    return rate
-
-
 def as_mhz(value: Any, name: str) -> float:
     """Return a spectrometer's frequency."""
     mhz = as_number(value, name)

@@ -8,9 +8,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lassopath.inference.active_set.arguments import as_chance
 from lassopath.inference.active_set.null import Flags
-from lassopath.inputs.arrays import Floats, as_flag, as_generator, as_number
+from lassopath.inputs.arrays import (
+    Floats,
+    as_flag,
+    as_generator,
+    as_number,
+    as_positive,
+)
 from lassopath.inputs.keywords import lists_options
 from lassopath.nmr import arguments
 from lassopath.nmr.analysis import Method, analyse
@@ -120,8 +125,8 @@ def quantify(
     >>> [row.name for row in result.table()], result.guaranteed
     (['C03', 'C11'], True)
     """
-    alpha, eta = as_chance(alpha, "alpha"), as_chance(eta, "eta")
-    fdr, pool = arguments.as_fdr(fdr), as_flag(pool, "pool")
+    alpha, eta = as_positive(alpha, "alpha", 0.5), as_positive(eta, "eta", 0.5)
+    fdr, pool = as_positive(fdr, "fdr", 1), as_flag(pool, "pool")
     library_mhz, spectrum_mhz = arguments.as_fields(library_mhz, spectrum_mhz)
     check_jobs(n_jobs)
     weighted = as_flag(variance_weights, "variance_weights")

@@ -17,7 +17,7 @@ from lassopath.inputs.names import names_of
 from lassopath.path.knots import sparse_columns
 from lassopath.path.predict import as_rows, fitted_values
 from lassopath.path.result import Result
-from lassopath.text import PREVIEW_ROWS, align, html_table
+from lassopath.text import PREVIEW_ROWS, html_table, more_rows, preview
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,8 +80,9 @@ class Model(Result):
         return self.to_text(PREVIEW_ROWS)
 
     def _repr_html_(self) -> str:
-        lines, sides, note = self._layout(PREVIEW_ROWS)
+        lines, sides = self._layout(PREVIEW_ROWS)
         table = html_table(lines, sides) if len(lines) > 1 else ""
+        note = more_rows(len(self._values) - PREVIEW_ROWS)
         return f"<p>{html.escape(self._title())}</p>\n{table}<p>{note}</p>"
 
     @property
@@ -175,9 +176,9 @@ class Model(Result):
     def to_text(self, max_rows: int | None = None) -> str:
         """Return what `print` shows, with at most `max_rows` variables."""
         max_rows = None if max_rows is None else as_count(max_rows, "max_rows")
-        lines, sides, note = self._layout(max_rows)
-        table = align(lines, sides) if len(lines) > 1 else ""
-        return "\n".join(filter(None, [self._title(), table, note]))
+        (headings, *rows), sides = self._layout(max_rows)
+        table = preview(headings, rows, sides, len(self._values))
+        return f"{self._title()}\n{table}".rstrip()
 
     def _responses(self) -> Indices:
         """Return the response that each entry belongs to."""
@@ -201,7 +202,7 @@ class Model(Result):
             "effect": effects[order] / (self.total_weight or np.nan) ** 0.5,
         }
 
-    def _layout(self, max_rows: int | None) -> tuple[list[Any], str, str]:
+    def _layout(self, max_rows: int | None) -> tuple[list[Any], str]:
         columns = self._columns(max_rows)
         effects = columns.pop("effect")
         unit = "s.d." if self.fit_intercept else "r.m.s."
@@ -210,9 +211,7 @@ class Model(Result):
             columns[f"effect per {unit}"] = [f"{value:.4g}" for value in effects]
         cells = [[heading, *map(str, column)] for heading, column in columns.items()]
         sides = "".join("l" if heading == "name" else "r" for heading in columns)
-        rest = len(self._values) - len(effects)
-        note = f"... and {rest:,} more" if rest else ""
-        return list(zip(*cells, strict=True)), sides, note
+        return list(zip(*cells, strict=True)), sides
 
     def _title(self) -> str:
         name, whose = ("LAR", "LAR") if self.method == "lar" else ("Lasso", "the Lasso")

@@ -37,11 +37,9 @@ def plot_intervals(
             0.5, 0.5, "no variable is selected", ha="center", transform=ax.transAxes
         )
         return ax
-    known = np.isfinite(effects[1])
-    widths = (effects[2] - effects[0])[known]
-    reach = (
-        _REACH * max(abs(effects[1, known]).max(), widths.min()) if known.any() else 1
-    )
+    widths = effects[2] - effects[0]
+    sizes = np.append(abs(effects[1]), widths.min())
+    reach = _REACH * sizes[np.isfinite(sizes)].max(initial=0) or 1
     lower, estimates, upper = effects.clip(-reach, reach)
     ax.axvline(0, color=ink(0.4), linewidth=0.8, zorder=1)
     for shown, tone, face, label in (

@@ -62,6 +62,7 @@ class ScaledProblem:
         if isinstance(source.X, np.ndarray) and not np.isfinite(lengths).all():
             check_finite(source.X, "X")  # other kinds are checked as they are read
         check_columns(lengths, self._with_entries)
+        self.constant = self._view.direction  # the intercept's unit column
         self.means: Floats = np.zeros(self.p) if means is None else means
         self.scales = np.where(self.options.normalize & (lengths > 0), lengths, 1.0)
         self.norms: Floats = lengths / self.scales
@@ -83,7 +84,7 @@ class ScaledProblem:
     @classmethod
     def of_design(cls, X: Any, **options: Any) -> ScaledProblem:
         """Do the same for a question about X alone; the response is zero."""
-        return cls.of(X, np.zeros(_count_rows(X)), **options)
+        return cls.of(X, np.zeros(count_rows(X)), **options)
 
     def names_of(self, columns: Any) -> tuple[str, ...]:
         """Return the names of some columns."""
@@ -233,7 +234,7 @@ def check_lasso(options: Options, asker: str, takes_l2: bool = True) -> None:
         )
 
 
-def _count_rows(X: Any) -> int:
+def count_rows(X: Any) -> int:
     """Count rows, and leave it to `as_problem` to refuse what is no matrix."""
     if hasattr(X, "columns") or not hasattr(X, "shape"):
         return len(X) if hasattr(X, "__len__") else 0

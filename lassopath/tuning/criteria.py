@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import betaln
 
-from lassopath.inputs.arrays import Floats, Indices, as_number, check_choice
+from lassopath.inputs.arrays import Floats, Indices, as_positive, check_choice
 from lassopath.inputs.keywords import lists_options
 from lassopath.path.lasso_path import LassoPath, as_path
 from lassopath.path.result import Result
@@ -123,9 +123,7 @@ def information_criterion(
     if noise_variance is None:
         noise = estimate_noise(path)
     else:
-        noise = Noise(as_number(noise_variance, "noise_variance"), np.inf, "given")
-        if not noise.variance:
-            raise ValueError("noise_variance must be positive, got 0")
+        noise = Noise(as_positive(noise_variance, "noise_variance"), np.inf, "given")
     n, df = sample_size(path), path.df + path.options.fit_intercept
     scores = path.rss / noise.variance + df * (np.log(n) if "bic" in criterion else 2)
     if criterion == "ebic":

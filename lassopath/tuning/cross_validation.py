@@ -227,10 +227,8 @@ def cross_validate(
         problem = problem._replace(X=as_csc(problem.X))
     ridges = _as_ridges(l2)
     splits = as_splits(cv, problem, problem.groups, rng, as_flag(ordered, "ordered"))
-    weight = row_weights(problem)
-    weights = np.array([weight[split.test].sum() for split in splits])
     results = tuple(
-        score_folds(_with_l2(problem, each), limits, splits, weights, n_jobs, progress)
+        score_folds(_with_l2(problem, each), limits, splits, n_jobs, progress)
         for each in ridges
     )
     best = min(results, key=lambda each: each.error(each.lambda_best))
@@ -241,14 +239,16 @@ def score_folds(
     problem: Problem,
     limits: Limits,
     splits: list[Split],
-    weights: Floats,
     n_jobs: int | None,
     progress: bool | None,
+    alike: bool = False,
 ) -> CrossValidation:
-    """Cross-validate one problem; each fold's error counts as much as its weight."""
+    """Cross-validate one problem; folds count by their weight, or all `alike`."""
     check_jobs(n_jobs)
     path, curves = fit_all(problem, limits, splits, n_jobs, progress)
-    shares = weights / weights.sum()
+    weight = row_weights(problem)
+    shares = np.array([1.0 if alike else weight[split.test].sum() for split in splits])
+    shares /= shares.sum()
     mean = mean_curve(curves, shares)
     # If no variable helps, the λ chosen must leave them all out of the full path too.
     if path.lambdas[0] > mean.lambdas[0]:

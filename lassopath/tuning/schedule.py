@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from functools import partial, reduce
-from operator import call
 from typing import Any
 
 import numpy as np
-from joblib import effective_n_jobs
 
 from lassopath.engine.designs.plan import FEW_COLUMNS
 from lassopath.engine.problem import Problem
@@ -29,21 +27,12 @@ def fit_all(
     progress: bool | None,
 ) -> tuple[LassoPath, list[Curve]]:
     """Return the path on all the rows, and each fold's error over the same range."""
-    (n, p), run = problem.X.shape, partial(run_all, n_jobs=n_jobs, progress=progress)
-    runs_to_the_end = limits.runs_to_the_end
-    if runs_to_the_end and p > max(FEW_COLUMNS, n / 4) and effective_n_jobs(n_jobs) > 1:
-        # The folds need not wait for the longest path. Its first knot, which costs
-        # little at this shape, checks the data before any of them starts.
-        solve(problem, limits._replace(max_knots=1), False)
-        whole, folds = _share_sums(problem, splits, run)
-        tasks = [partial(fold_curve, problem, whole, limits, fold) for fold in folds]
-        path, *curves = run(call, (), [partial(solve, problem, limits, None), *tasks])
-        return path, curves
+    p, run = problem.X.shape[1], partial(run_all, n_jobs=n_jobs, progress=progress)
     path = solve(problem, limits, progress)
     lowest = max(float(path.lambdas[-1]), limits.lambda_min)
     whole, folds = None, list(map(Fold, splits))
     most_used = np.diff(path.knots.starts).max()
-    if runs_to_the_end or p <= FEW_COLUMNS or most_used > p // 8:
+    if limits.runs_to_the_end or p <= FEW_COLUMNS or most_used > p // 8:
         whole, folds = _share_sums(problem, splits, run)
     limits = Limits(lowest, memory_limit=limits.memory_limit)
     return path, run(fold_curve, (problem, whole, limits), folds)

@@ -322,7 +322,7 @@ def test_lasso_path_encodes_and_predicts(frame, tmp_path):
     assert_allclose(fitted, plain.predict(np.array(DESIGN, dtype=float), 0.5))
 
 
-def test_whatever_takes_a_frame_can_impute(frame):
+def test_whatever_fits_a_frame_can_impute(frame):
     rng = np.random.default_rng(0)
     a, b, y = rng.normal(size=(3, 30))
     gappy = frame({"a": [None, *a[1:]], "b": b})
@@ -331,7 +331,6 @@ def test_whatever_takes_a_frame_can_impute(frame):
         lambda X, **k: lp.lasso_path(X, y, **k).predict(X, 0.1),
         lambda X, **k: lp.cross_validate(X, y, 3, **k).lambdas,
         lambda X, **k: lp.refit(X, y, 0.1, **k).coef,
-        lambda X, **k: lp.active_set_rule(X, **k).select(y).estimates,
         lambda X, **k: lp.project_null_polytope(X, y, 0.1, **k),
     ]:
         assert_allclose(call(gappy, missing="impute"), call(filled))

@@ -4,15 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from lassopath.inputs.arrays import Floats, as_matrix, as_number, as_real, check_finite
-
-
-def as_chance(value: Any, name: str) -> float:
-    """Return an error probability. From ½ on, a threshold could be negative."""
-    chance = as_number(value, name)
-    if not 0 < chance < 0.5:
-        raise ValueError(f"{name} must lie strictly between 0 and 0.5, got {chance:g}")
-    return chance
+from lassopath.inputs.arrays import Floats, as_matrix, as_real, check_finite
 
 
 def as_columns(values: Any, name: str, rows: int, per: str) -> tuple[Floats, bool]:

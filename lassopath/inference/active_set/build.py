@@ -6,27 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from lassopath.frames import check_aligned, encode, is_frame
-from lassopath.inference.active_set.arguments import (
-    as_chance,
-    as_covariance,
-)
+from lassopath.frames import check_aligned, is_frame
+from lassopath.inference.active_set.arguments import as_covariance
 from lassopath.inference.active_set.calibration import METHODS, calibrate
 from lassopath.inference.active_set.estimator import check_size, efficient_estimator
 from lassopath.inference.active_set.null import NullLaw
 from lassopath.inference.active_set.rule import ActiveSetRule
-from lassopath.inference.data import check_complete, reference_levels
+from lassopath.inference.data import as_data, reference_levels
 from lassopath.inference.noise import as_noise
 from lassopath.inference.sandwich import Sandwich
 from lassopath.inputs.arrays import (
     as_flag,
     as_generator,
     as_matrix,
+    as_positive,
     check_choice,
     is_sparse,
 )
-from lassopath.inputs.names import as_names, names_of
-from lassopath.inputs.sparse import as_csc
+from lassopath.inputs.names import names_of
+from lassopath.theory.scaled import count_rows
 
 
 def active_set_rule(
@@ -90,33 +88,23 @@ def active_set_rule(
     >>> lp.active_set_rule(X).select(y).names
     ['x1', 'x5']
     """
-    alpha = as_chance(alpha, "alpha")
+    alpha = as_positive(alpha, "alpha", 0.5)
     check_choice(method, "method", METHODS)
     check_choice(objective, "objective", ("volume", "l1"))
     check_choice(alternative, "alternative", ("two-sided", "greater"))
     fit_intercept = as_flag(fit_intercept, "fit_intercept")
     generator = as_generator(rng)
-    check_complete(missing)
-    check_aligned(X=X, noise_cov=noise_cov, groups=groups)
+    check_aligned(X=X, noise_cov=noise_cov)
     row_labels = X.iloc[:, :0].copy() if is_frame(X) and hasattr(X, "iloc") else None
-    names = encoding = None
-    if is_frame(X):
-        X, encoding = encode(X)
-        names = encoding.names
-    elif is_sparse(X) and X.ndim == 2:
-        check_size(X.shape, fit_intercept, noise_cov is not None)
-        X = as_csc(X).toarray()
-    X = as_matrix(X)
-    n, p = X.shape
-    if feature_names is not None:
-        names = as_names(feature_names, p)
-    names = names_of(range(p), names)
-    left_out = reference_levels(X, encoding) if fit_intercept else []
-    references = tuple(names[j] for j in left_out)
-    noise = as_noise(X, np.arange(n), errors, groups, given=noise_cov is not None)
-    if left_out:
-        X = np.delete(X, left_out, axis=1)
-        names = tuple(name for name in names if name not in references)
+    zeros, given = np.zeros(count_rows(X)), noise_cov is not None
+    problem = as_data(X, zeros, groups, feature_names=feature_names, missing=missing)
+    X, (n, p) = problem.X, problem.X.shape
+    left_out = reference_levels(X, problem.encoding) if fit_intercept else []
+    check_size((n, p - len(left_out)), fit_intercept, given)
+    X = as_matrix(X.toarray() if is_sparse(X) else X)
+    noise = as_noise(problem, errors, 1.0 if given else None)
+    X, tested = np.delete(X, left_out, axis=1), np.delete(range(p), left_out)
+    names, references = (names_of(each, problem.names) for each in (tested, left_out))
     covariance = None if noise_cov is None else as_covariance(noise_cov, n)
     estimator = efficient_estimator(X, covariance, fit_intercept, names)
     sandwich = None

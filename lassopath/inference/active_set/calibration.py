@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import brentq
 from scipy.special import ndtri
 
@@ -14,11 +16,10 @@ from lassopath.inference.active_set.null import (
     NullLaw,
     Singles,
     box_scale,
-    exceedances,
     upper_quantile,
 )
 from lassopath.inference.active_set.shape import best_shape
-from lassopath.inputs.arrays import Floats, Indices
+from lassopath.inputs.arrays import Floats
 
 METHODS = ("lasso", "adaptive", "maxt", "sidak", "bonferroni")
 
@@ -74,20 +75,13 @@ class Calibration:
 
         The shape stays: optimising it on the variables left would void the level.
         """
-        scales: dict[bytes, float] = {}
-
-        def remembered(among: Flags) -> float:
-            key = np.packbits(among).tobytes()
-            if key not in scales:
-                scales[key] = self.scale(among)
-            return scales[key]
-
+        scale = cache(lambda among: self.scale(np.frombuffer(among, dtype=bool)))
         lowered = np.empty(statistics.shape)
         for k, column in enumerate(statistics.T):
             critical, count = self.critical, self.law.size
             while 0 < (left := column <= critical).sum() < count:
                 count = left.sum()
-                critical = np.minimum(critical, self.shape * remembered(left))
+                critical = np.minimum(critical, self.shape * scale(left.tobytes()))
             lowered[:, k] = critical
         return lowered
 
@@ -141,38 +135,17 @@ class Simulated(Calibration):
         """Return the 1 − α quantile of the largest ratio of statistic to shape."""
         # No variable can be tested more leniently than it would be alone.
         alone = self.law.quantile(self.alpha) / self.shape[among].min()
-        return float(
-            max(alone, self._overall() if among.all() else self._within(among))
-        )
-
-    def _overall(self) -> float:
-        batches = self.law.draws(self._count, np.random.default_rng(self.seed))
-        return box_scale(batches, self.shape, self.alpha)
-
-    def _within(self, among: Flags) -> float:
-        """Walk down the sorted ratios until enough distinct draws have appeared."""
-        ratios, variables, draws = self._extremes
-        needed = exceedances(self._count, self.alpha)
-        length = needed
-        while length < 2 * len(ratios):
-            kept = np.flatnonzero(among[variables[:length]])
-            first = np.full(self._count, length)
-            np.minimum.at(first, draws[kept], kept)
-            seen = first[first < length]
-            if len(seen) >= needed:
-                return float(ratios[np.partition(seen, needed - 1)[needed - 1]])
-            length *= 2
-        return 0.0
+        if among.all():
+            batches = self.law.draws(self._count, np.random.default_rng(self.seed))
+            return float(max(alone, box_scale(batches, self.shape, self.alpha)))
+        ratios, largest = self._extremes[among], np.zeros(self._count, np.float32)
+        np.maximum.at(largest, ratios.indices, ratios.data)
+        return float(max(alone, upper_quantile(largest, self.alpha)))
 
     @cached_property
-    def _extremes(self) -> tuple[Singles, Indices, Indices]:
-        """The same sample's ratios that can matter, largest first, and their places."""
-        least, offset, parts = self.law.quantile(self.alpha), 0, []
-        shape = self.shape.astype(np.float32)
-        for t in self.law.draws(self._count, np.random.default_rng(self.seed)):
-            variable, draw = np.nonzero(t > least)
-            parts.append((t[variable, draw] / shape[variable], variable, draw + offset))
-            offset += t.shape[1]
-        ratios, variables, draws = map(np.concatenate, zip(*parts, strict=True))
-        order = np.argsort(-ratios)
-        return ratios[order], variables[order], draws[order]
+    def _extremes(self) -> Any:
+        """The same sample's ratios that can matter, with a row for each variable."""
+        least, shape = self.law.quantile(self.alpha), self.shape.astype(np.float32)
+        batches = self.law.draws(self._count, np.random.default_rng(self.seed))
+        parts = [sparse.csr_array((t > least) * t / shape[:, None]) for t in batches]
+        return sparse.hstack(parts, format="csr")

@@ -62,7 +62,6 @@ def efficient_estimator(
 ) -> Estimator:
     """Whiten and factorise the design, which must have full column rank."""
     first = int(fit_intercept)
-    check_size(X.shape, fit_intercept, known_variance=noise_cov is not None)
     design = np.column_stack([np.ones(len(X)), X]) if first else X
     root = np.ones(()) if noise_cov is None else _square_root(noise_cov)
     whitened = _divide(root, design)

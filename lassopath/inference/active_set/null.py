@@ -36,17 +36,13 @@ class NullLaw:
     two_sided: bool
 
     @classmethod
-    def of(cls, correlation: Floats, df: int | None, two_sided: bool) -> NullLaw:
-        """Build the law from a correlation matrix, which may be nearly singular."""
-        values, vectors = np.linalg.eigh(correlation)
-        return cls(rq(vectors * np.sqrt(values.clip(min=0)), mode="r"), df, two_sided)
-
-    @classmethod
-    def along(cls, directions: Floats) -> NullLaw:
-        """Build the two-sided law of unit noise along some unit rows."""
+    def along(
+        cls, directions: Floats, df: int | None = None, two_sided: bool = True
+    ) -> NullLaw:
+        """Build the law of unit noise along some unit rows."""
         count, length = directions.shape
         narrow = directions if count > length else rq(directions, mode="r")[:, -count:]
-        return cls(narrow, None, True)
+        return cls(narrow, df, two_sided)
 
     @property
     def size(self) -> int:
@@ -129,13 +125,8 @@ def box_scale(batches: Iterable[Singles], shape: Floats, level: float) -> float:
     return upper_quantile(np.concatenate(largest), level)
 
 
-def exceedances(count: int, level: float) -> int:
-    """Return k such that a new draw tops the kth largest of `count` at `level`."""
-    return int(level * (count + 1))
-
-
 def upper_quantile(sample: ArrayLike, level: float) -> float:
     """Return a bound that a new draw exceeds with chance at most `level`."""
     values = np.asarray(sample)
-    k = exceedances(values.size, level)
+    k = int(level * (values.size + 1))
     return float(np.partition(values, -k)[-k]) if k else np.inf

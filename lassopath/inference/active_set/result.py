@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +11,7 @@ from lassopath.errors import import_extra
 from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats, as_count
 from lassopath.path.result import Result
-from lassopath.text import preview
+from lassopath.text import summary
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -105,13 +104,13 @@ class Selection(Result):
     def __repr__(self) -> str:
         names, counts = self.rule.feature_names, self.selected.sum(axis=0)
         level = f"of {len(names)} variables selected at α = {self.rule.alpha:g}"
-        level += "\n" + textwrap.fill(self.rule.promise, 80)
         if self.selected.ndim == 2:
-            return f"{len(counts)} responses: {counts.min()} to {counts.max()} {level}"
+            span = f"{len(counts)} responses: {counts.min()} to {counts.max()}"
+            return f"{span} {level}\n{summary(self.rule.promise, (), ())}"
         values = np.column_stack([self.estimates, self.thresholds, self.coef])
         rows = [
             (names[j], *(f"{value:.4g}" for value in values[j]))
             for j in np.flatnonzero(self.selected)
         ]
-        table = preview(("variable", "estimate", "threshold", "coef"), rows, "lrrr")
-        return f"{counts} {level}\n{table}" if rows else f"{counts} {level}"
+        headings = "variable", "estimate", "threshold", "coef"
+        return f"{counts} {level}\n{summary(self.rule.promise, headings, rows)}"

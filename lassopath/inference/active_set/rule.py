@@ -10,13 +10,13 @@ import numpy as np
 from scipy.special import chdtri, ndtr, ndtri, stdtr, stdtrit
 
 from lassopath.frames import check_aligned
-from lassopath.inference.active_set.arguments import as_chance, as_columns
+from lassopath.inference.active_set.arguments import as_columns
 from lassopath.inference.active_set.calibration import Calibration
 from lassopath.inference.active_set.estimator import Estimator
 from lassopath.inference.active_set.result import Selection
 from lassopath.inference.noise import Noise
 from lassopath.inference.sandwich import Sandwich
-from lassopath.inputs.arrays import Floats, as_flag, read_only
+from lassopath.inputs.arrays import Floats, as_flag, as_positive, read_only
 from lassopath.path.result import Result
 
 
@@ -128,7 +128,7 @@ class ActiveSetRule(Result):
         >>> rule.detection_thresholds().round(2)
         array([4.2, 4.2])
         """
-        eta, count = as_chance(eta, "eta"), len(self.feature_names)
+        eta, count = as_positive(eta, "eta", 0.5), len(self.feature_names)
         if self.df is None:
             margins = self.standard_errors * self._calibration.margin(eta)
             return read_only(self.thresholds + margins)
