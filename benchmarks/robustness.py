@@ -10,7 +10,7 @@ import sys
 import numpy as np
 
 import lassopath as lp
-from benchmarks.error_control import print_heading, print_row
+from benchmarks.error_control import MOST_FALSE, print_heading, print_row
 from tests.inference.designs import (
     NOISES,
     autoregressive,
@@ -20,9 +20,12 @@ from tests.inference.designs import (
     shared_noise,
 )
 
-MOST_FALSE, LEAST_COVERED, LEAST_POWER, LEAST_OF_TEXTBOOK = 0.065, 0.91, 0.5, 0.8
+LEAST_COVERED, LEAST_POWER, LEAST_OF_TEXTBOOK = 0.91, 0.5, 0.8
 KINDS = "Gaussian", "unequal", "lognormal", "t3", "binary", "grouped"
 GROUP = 4  # rows
+PAIRS = 25  # a tenth of the default, to keep the run short
+# Columns, the relevant coefficients' size, and the multiple of the runs that they get.
+PRICED = (8, 0.3, 5), (200, 0.4, 1), (200, 0.55, 1), (200, 0.9, 1)
 
 
 def with_treatment(X):
@@ -50,7 +53,7 @@ def draw_noise(kind, X, rng):
 
 
 # Each returns a function of y and the true coefficients. That gives the discoveries,
-# and whether each interval covers; the discoveries are None if they cannot be judged.
+# and whether each interval covers.
 def rule(X, **options):
     select = lp.active_set_rule(X, **options).select
     return lambda y, coef: (select(y).selected, [])
@@ -111,18 +114,38 @@ def awkward_noise(methods, runs):
 
 
 def price_of_robustness(methods, runs):
-    print_heading("Power under Gaussian noise", "X", "Default", "Textbook", "Ratio")
+    print_heading("Gaussian power", "X", "Size", "Default", "Textbook", "Ratio")
     for method in methods:
-        for p, size in ((8, 0.3), (200, 0.55))[: 1 if method is rule else 2]:
+        for p, size, times in PRICED[: 1 if method is rule else None]:
             X = autoregressive(100, p, 0)
             robust, equal = (
-                measure(method(X, errors=errors), X, "Gaussian", size, runs)[2]
+                measure(method(X, errors=errors), X, "Gaussian", size, times * runs)[2]
                 for errors in ("robust", "equal")
             )
             missed = not robust >= LEAST_OF_TEXTBOOK * equal > 0
             ratio = f"{robust / equal:.2f}" + " !" * missed
-            print_row(method.__name__, f"100 × {p}", robust, equal, ratio)
+            print_row(method.__name__, f"100 × {p}", f"{size}", robust, equal, ratio)
             yield ratio
+
+
+def stability(runs):
+    """Judge the mean number of false selections, whose bound is 1."""
+    print_heading("Stability: false, power", *KINDS)
+    for name, X in designs():
+        cells = []
+        for kind in KINDS:
+            rng, signal = np.random.default_rng(1), X[:, :2].sum(axis=1)
+            groups = np.arange(len(X)) // GROUP if kind == "grouped" else None
+            ys = (signal + draw_noise(kind, X, rng) for _ in range(runs))
+            found = (
+                lp.stability_selection(X, y, n_pairs=PAIRS, groups=groups) for y in ys
+            )
+            shares = np.mean([each.selected for each in found], axis=0)
+            false, power = shares[2:].sum(), shares[:2].mean()
+            missed = bool(false > 1 or power < LEAST_POWER)
+            cells.append(f"{false:.2f}, {power:.2f}" + " !" * missed)
+        print_row(name, *cells)
+        yield from cells
 
 
 def main():
@@ -130,9 +153,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=1000, help="responses a cell")
     parser.add_argument("--method", nargs="+", choices=methods, default=methods)
+    tables = "noise", "price", "stability"
+    parser.add_argument("--table", nargs="+", choices=tables, default=tables)
     args = parser.parse_args()
     chosen = [methods[name] for name in args.method]
-    cells = [*awkward_noise(chosen, args.runs), *price_of_robustness(chosen, args.runs)]
+    studies = {
+        "noise": awkward_noise(chosen, args.runs),
+        "price": price_of_robustness(chosen, args.runs),
+        "stability": stability(max(args.runs // 20, 1)),
+    }
+    cells = [cell for table in args.table for cell in studies[table]]
     sys.exit(any("!" in cell for cell in cells))
 
 

@@ -1,13 +1,13 @@
 """Designs and noise that the tests and the benchmarks share."""
 
+from importlib import import_module
+from unittest.mock import patch
+
 import numpy as np
 from scipy.signal import lfilter
 
-from lassopath.inference.adjusted import largest_statistics
-from lassopath.inference.debiased import correct
-from lassopath.inference.fits import Fit, LeastSquares, cross_validated
+import lassopath as lp
 from lassopath.inference.nodewise import nodewise
-from lassopath.inference.noise import as_noise
 from lassopath.theory.scaled import ScaledProblem
 
 # Each has mean 0 and variance 1.
@@ -63,21 +63,19 @@ def responses(X, relevant, noise, runs):
         yield X @ coef + noise(rng, len(X)), coef
 
 
-def debiaser(X, errors="robust", groups=None):
+def debiaser(X, **options):
     """Return ``lambda y: lp.debiased(X, y)`` for a wide X, with X's share done once."""
-
-    def view(y):
-        return ScaledProblem.of(X, y, fit_intercept=True, normalize=True)
-
-    columns = np.arange(X.shape[1])
-    projections = nodewise(view(X[:, 0]), columns, False)
-    noise = as_noise(X, np.arange(len(X)), errors, groups, given=False)
-    largest = largest_statistics(projections.directions, np.random.default_rng(0))
+    scaled = ScaledProblem.of_design(X, fit_intercept=True, normalize=True)
+    projections = nodewise(scaled, np.arange(X.shape[1]), False)
+    module = import_module("lassopath.inference.debiased")
 
     def debias(y):
-        b = cross_validated(scaled := view(y), noise, 0, False)[0]
-        model = LeastSquares(scaled, np.flatnonzero(b))
-        fit = Fit.of(scaled, b, model.rank)
-        return correct(model, fit, noise, columns, projections, largest, 0.95)
+        with patch.object(module, "nodewise", lambda *_: projections):
+            return lp.debiased(X, y, **options)
 
     return debias
+
+
+def printed(result):
+    """Return a result's text, on one line."""
+    return " ".join(repr(result).split())

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from scipy import linalg, sparse
+from scipy import linalg, sparse, stats
 
 import lassopath as lp
 
@@ -32,7 +32,8 @@ def changed(matrix, index, value):
 def test_closed_form_is_the_lasso_on_the_transformed_problem(
     noise_cov, method, alternative
 ):
-    rule = lp.active_set_rule(X, noise_cov, method=method, alternative=alternative)
+    options = {"method": method, "alternative": alternative, "errors": "equal"}
+    rule = lp.active_set_rule(X, noise_cov, **options)
     U, power = rule.transform, 1 + (method == "adaptive")
     found = rule.select(Y)
     weights = 1 / np.abs(found.estimates) if method == "adaptive" else None
@@ -74,7 +75,7 @@ def test_estimates_are_generalised_least_squares(given, intercept):
 
 
 def test_intercept_costs_a_degree_of_freedom_and_absorbs_offsets():
-    rule = lp.active_set_rule(X + 1e4, fit_intercept=True)
+    rule = lp.active_set_rule(X + 1e4, errors="equal")
     found = rule.select(Y + 1e6)
     squares = np.linalg.lstsq(np.column_stack([X, np.ones(N)]), Y)[1][0]
     assert rule.df == N - P - 1
@@ -174,6 +175,8 @@ def test_results_are_locked_and_pickle_and_inputs_are_untouched():
         (X, {"method": "holm"}, "method must be one of"),
         (X, {"objective": "l2"}, "objective must be one of"),
         (X, {"alternative": "less"}, "alternative must be one of"),
+        (X, {"errors": "HC2"}, "errors must be one of"),
+        (X, {"noise_cov": 1.0, "groups": np.arange(N)}, "groups has no effect"),
         (X, {"rng": -1}, "rng must be"),
     ],
 )
@@ -202,6 +205,34 @@ def test_plot_shows_estimates_thresholds_and_names_as_typed():
     t = found.estimates[:, 1] / (rule.standard_errors * found.sigma[1])
     assert ax.lines[0].get_ydata() == pytest.approx(t[[0, 1, 4]])
     drawn = ax.patches[0].get_data().values
-    assert drawn == pytest.approx(rule.thresholds / rule.standard_errors)
+    errors = rule.standard_errors * found.sigma[1]
+    assert drawn == pytest.approx(found.thresholds[:, 1] / errors)
     with pytest.raises(ValueError, match="response must be below 2"):
         found.plot(response=2)
+
+
+@pytest.mark.parametrize("noise_cov", [2.0, VARIANCES, COVARIANCE], ids=np.ndim)
+def test_a_given_covariance_is_simply_used(noise_cov):
+    design = np.c_[X, np.arange(N) == 0]  # the first row has leverage 1
+    design[1, :-1] = design[2, :-1]
+    rule = lp.active_set_rule(design, noise_cov, method="bonferroni")
+    expected = stats.norm.isf(0.025 / (P + 1)) * rule.standard_errors
+    found = rule.select(np.c_[Y, changed(Y, 0, 1e3), Y**3])
+    assert found.thresholds == pytest.approx(np.c_[expected, expected, expected])
+    assert found.selected[-1, 1] and "the given covariance" in rule.promise
+    robust, equal = (
+        lp.active_set_rule(design, noise_cov, errors=e) for e in ("robust", "equal")
+    )
+    assert robust.thresholds == pytest.approx(equal.thresholds, rel=1e-12)
+
+
+def test_the_error_lists_dozens_of_columns_to_remove_but_not_hundreds():
+    def lists(surplus):
+        design = np.random.default_rng(0).normal(size=(400, 1)) * np.ones(surplus + 1)
+        with pytest.raises(ValueError, match="is enough") as error:
+            lp.active_set_rule(design)
+        return [part.count("'x") for part in str(error.value).split("is enough")]
+
+    removals, involved = lists(50)
+    assert removals == 50 and 3 <= involved < 50
+    assert 50 <= lists(300)[0] < 300

@@ -99,7 +99,7 @@ def test_independent_components_give_exactly_sidak(alternative, tails):
 def test_classical_bounds_use_student_quantiles():
     X = SMALL.design(df=7)
     for method, tail in ("bonferroni", 0.05 / 20), ("sidak", 1 - 0.95 ** (1 / 20)):
-        rule = plain_rule(X, method=method)
+        rule = plain_rule(X, method=method, errors="equal")
         assert rule.thresholds == pytest.approx(stats.t.isf(tail / 2, 7))
 
 
@@ -116,7 +116,9 @@ def test_level_holds_at_other_alphas(alpha, alternative):
 @pytest.mark.parametrize("df", [0, pytest.param(20, marks=pytest.mark.slow)])
 def test_error_rates_and_joint_detection(df, alternative):
     X, sigma = SMALL.design(df), 3.0
-    rule = plain_rule(X, None if df else sigma**2, alternative=alternative)
+    rule = plain_rule(
+        X, None if df else sigma**2, alternative=alternative, errors="equal"
+    )
     relevant = np.arange(20) % 2 == 0
     null = simulate(rule, X, np.zeros(20), sigma=sigma)
     assert null.any(axis=0).mean() == pytest.approx(0.05, abs=TOTAL_ERROR)
@@ -151,3 +153,25 @@ def test_step_down_keeps_the_shape_and_recalibrates_on_the_rest():
     assert np.ptp(found.thresholds / rule.thresholds) < 1e-12
     left = Block(12, 0, 0.9).error_rate(found.thresholds[:12])
     assert left == pytest.approx(0.05, abs=RULE_ERROR)
+
+
+@pytest.mark.parametrize(("alpha", "draws"), [(0.2, 50_000), (0.002, 500_000)])
+def test_the_level_has_the_simulation_error_that_the_manual_gives(alpha, draws):
+    block = Block(2, 0, 0.5)
+    rules = (
+        plain_rule(block.design(), 1.0, alpha=alpha, method="maxt", rng=seed)
+        for seed in range(20)
+    )
+    errors = [block.error_rate(rule.thresholds) - alpha for rule in rules]
+    ratio = np.sqrt(np.mean(np.square(errors)) * draws / (alpha * (1 - alpha)))
+    assert 0.6 < ratio < 1.6
+
+
+@pytest.mark.parametrize(
+    ("rho", "alpha", "simulated"),
+    [(3e-10, 0.05, False), (3e-9, 0.05, True), (0.9, 5e-4, False), (0.9, 2e-3, True)],
+)
+def test_sidak_serves_for_rounding_errors_and_tiny_levels(rho, alpha, simulated):
+    rule = plain_rule(Block(2, 0, rho).design(), 1.0, alpha=alpha, method="maxt")
+    sidak = stats.norm.isf((1 - np.sqrt(1 - alpha)) / 2)
+    assert (rule.thresholds != pytest.approx(sidak, rel=1e-9)) == simulated

@@ -6,12 +6,14 @@ import pytest
 from scipy import sparse, stats
 
 import lassopath as lp
-from lassopath.inference.projections import nodewise
+from lassopath.inference.adjusted import adjust
+from lassopath.inference.nodewise import nodewise
 from lassopath.theory.scaled import ScaledProblem
 from tests.inference.designs import (
     NOISES,
     autoregressive,
     debiaser,
+    printed,
     rare_levels,
     responses,
 )
@@ -32,10 +34,11 @@ def rates(design, relevant, noise, runs):
     for y, coef in responses(design, relevant, NOISES[noise], runs):
         found = debias(y)
         inside = (found.lower <= coef) & (coef <= found.upper)
-        covered += list(inside[coef != 0])
-        others.append(inside[coef == 0].mean())
+        finite = np.isfinite(found.upper)
+        covered += list(inside[finite & (coef != 0)])
+        others.append(inside[finite & (coef == 0)].mean())
         false.append((found.adjusted_pvalues[coef == 0] < 0.05).any())
-    return np.mean(covered or [np.nan]), np.mean(others), np.mean(false)
+    return np.mean(covered), np.mean(others), np.mean(false)
 
 
 def test_it_finds_the_relevant_variables(found):
@@ -65,7 +68,8 @@ def test_each_penalty_is_where_the_rule_stops_on_the_columns_path(rho):
         done = sizes / seen >= 1.25 * (sizes / seen)[first]
         done &= (lam / seen <= 0.5) | crowded
         k = first + done[first:].argmax() if done[first:].any() else -1
-        assert gains[j] == pytest.approx(sizes[k] / seen[k], rel=0.01)
+        expected = sizes[k] / seen[k] if lam[k] / seen[k] <= 0.5 else np.inf
+        assert gains[j] == pytest.approx(expected, rel=0.01)
 
 
 @pytest.mark.parametrize("rho", [0.5, 0.995])
@@ -76,22 +80,31 @@ def test_intervals_cover_even_if_neighbours_are_nearly_equal(rho):
 
 @pytest.mark.parametrize("noise", ["lognormal", "binary"])
 def test_outliers_on_rare_columns_are_no_discoveries(noise):
-    design = (np.random.default_rng(0).random((80, 100)) < 0.03) * 1.0
-    _, others, false = rates(design, 0, noise, 50)
-    assert others > 0.93 and false <= 0.06
+    rng = np.random.default_rng(0)
+    design = np.c_[rng.random((80, 100)) < 0.03, rng.normal(size=80)]
+    debias = debiaser(design)
+    runs = [debias(1.5 * design[:, -1] + NOISES[noise](rng, 80)) for _ in range(50)]
+    discovered = np.array([found.adjusted_pvalues < 0.05 for found in runs])
+    assert np.mean([found.pvalues[:-1] < 0.05 for found in runs]) < 0.07
+    assert discovered[:, :-1].any(axis=1).mean() <= 0.06
+    assert discovered[:, -1].mean() > 0.8
 
 
 def test_outliers_on_rare_levels_of_a_tall_design_are_no_discoveries():
     design = rare_levels(200, [2, 3] * 8)
     cases = responses(design, 0, NOISES["lognormal"], 80)
-    least = [lp.debiased(design, y).adjusted_pvalues.min() for y, _ in cases]
-    assert np.mean(np.less(least, 0.05)) < 0.1  # 0.3 by the Gaussian law alone
+    runs = [lp.debiased(design, y + design[:, -1]) for y, _ in cases]
+    discovered = np.array([found.adjusted_pvalues < 0.05 for found in runs])
+    assert discovered[:, :-1].any(axis=1).mean() < 0.1
+    assert discovered[:, -1].mean() > 0.9
 
 
 @pytest.mark.parametrize("intercept", [False, True])
 @pytest.mark.parametrize("variance", [None, 2.0])
 def test_a_tall_design_gives_least_squares(intercept, variance):
-    found = lp.debiased(X[:, :25], Y, 0.9, variance, fit_intercept=intercept)
+    found = lp.debiased(
+        X[:, :25], Y, 0.9, variance, errors="equal", fit_intercept=intercept
+    )
     design = np.c_[X[:, :25], np.ones((50, int(intercept)))]
     coef, (rss,), rank, _ = np.linalg.lstsq(design, Y)
     spreads = np.diag(np.linalg.inv(design.T @ design))[:25]
@@ -111,14 +124,21 @@ def test_independent_estimates_are_adjusted_as_by_sidak():
     )
 
 
-def test_units_format_and_copied_rows_change_nothing(found):
+def test_units_and_format_change_nothing(found):
     units, some = np.geomspace(1e-20, 1e20, 70), {"columns": [20, "x3"]}
     other = lp.debiased((X + 9) * units, 1e9 * Y, **some)
     assert other.names == ["x20", "x3"]
     assert other.upper * units[[20, 3]] / 1e9 == pytest.approx(found.upper[[20, 3]])
     assert lp.debiased(sparse.csr_array(X), Y).upper == pytest.approx(found.upper)
-    copied = lp.debiased(np.r_[X, X], np.r_[Y, Y], columns=np.arange(70) < 4)
-    assert copied.upper == pytest.approx(found.upper[:4])
+
+
+def test_copied_rows_keep_the_estimates_and_the_sandwich(found):
+    copied = lp.debiased(np.r_[X, X], np.r_[Y, Y])
+    assert copied.estimates == pytest.approx(found.estimates)
+    assert copied.df == pytest.approx(found.df)
+    classical = lp.debiased(X, Y, errors="equal").standard_errors
+    raised = found.standard_errors > 1.001 * classical
+    assert raised.any() and copied.upper[raised] == pytest.approx(found.upper[raised])
 
 
 @pytest.mark.parametrize("width", [10, 70])
@@ -130,7 +150,7 @@ def test_columns_that_others_duplicate_get_no_finite_interval(width):
     assert np.flatnonzero(~found.identifiable).tolist() == lost
     assert np.isinf([found.lower[lost], found.upper[lost]]).all()
     assert (found.adjusted_pvalues[lost] == 1).all()
-    assert "Not identifiable" in repr(found)
+    assert "Not identifiable" in printed(found)
     found.plot(max_names=100).figure.canvas.draw()
 
 
@@ -166,3 +186,56 @@ def test_too_many_directions_are_refused_at_once():
     design = sparse.eye_array(40_000, format="csc")
     with pytest.raises(ValueError, match="choose fewer with columns="):
         lp.debiased(design, np.arange(40_000), noise_variance=1.0)
+
+
+@pytest.mark.parametrize(("width", "tall"), [(32, True), (33, False)])
+def test_least_squares_takes_three_rows_for_two_columns(width, tall):
+    assert lp.debiased(X[:, :width], Y, columns=[3]).least_squares == tall
+
+
+def test_a_wide_estimate_corrects_the_lasso_of_five_fold_cross_validation():
+    cv = lp.cross_validate(X, Y, 5, normalize=True, max_active=24)
+    coef = cv.path.coef(cv.lambda_best)
+    residuals, k = Y - cv.path.predict(X, cv.lambda_best), np.count_nonzero(coef)
+    scaled = ScaledProblem.of(X, Y, fit_intercept=True, normalize=True)
+    z = nodewise(scaled, np.array([3]), False).directions[0]
+    a = 50 / (50 - k) * z / (z @ X[:, 3])
+    found = lp.debiased(X, Y, columns=[3], errors="equal")
+    assert found.estimates[0] == pytest.approx(coef[3] + a @ residuals)
+    error = np.sqrt(a @ a * (residuals @ residuals) / (49 - k))
+    assert found.standard_errors[0] == pytest.approx(error)
+    sigma = lp.selective_inference(X, Y).sigma
+    assert sigma**2 == pytest.approx(cv.error(cv.lambda_best))
+
+
+def test_ten_rows_are_the_fewest_for_a_wide_design():
+    assert lp.debiased(X[:10], Y[:10], columns=[3]).sigma > 0
+    with pytest.raises(ValueError, match=r"9 independent rows.*noise_variance"):
+        lp.debiased(X[:9], Y[:9])
+
+
+def test_simulation_adjusts_no_pvalue_to_below_a_thousandth():
+    same = np.tile(np.eye(1, 5), (500, 1))  # 500 tests that are all one test
+    rng = np.random.default_rng(0)
+    pvalues = np.r_[0.2, 3e-5, 1e-8, np.ones(497)]
+    assert adjust(pvalues, same, rng)[:3] == pytest.approx([0.2, 1e-3, 5e-6], rel=0.05)
+
+
+@pytest.mark.parametrize(("share", "seen"), [(1e-13, False), (1e-12, True)])
+def test_an_exact_fit_resolves_twelve_digits_of_y(share, seen):
+    design = X[:, :2] - X[:, :2].mean(axis=0)
+    design /= np.linalg.norm(design, axis=0)
+    assert (lp.debiased(design, design @ [1, share]).pvalues[1] < 0.05) == seen
+
+
+@pytest.mark.parametrize(("gap", "apart"), [(4e-11, False), (4e-10, True)])
+def test_least_squares_tells_columns_apart_to_ten_digits(gap, apart):
+    design = np.c_[X[:, 0], X[:, 0] + gap * X[:, 40], X[:, 3]]
+    assert lp.debiased(design, Y).identifiable.tolist() == [apart, apart, True]
+
+
+def test_the_printed_table_fits_on_a_screen(found):
+    lines = repr(found).splitlines()
+    shown = [line.split()[0] for line in lines if line.startswith("x")]
+    assert {"x3", "x20"} <= set(shown) and len(lines) <= 24
+    assert lines[-1] == f"... and {70 - len(shown)} more"

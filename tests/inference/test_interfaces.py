@@ -64,7 +64,7 @@ def test_a_wide_design_needs_no_square_matrix(method):
     ("design", "y", "message"),
     [
         (X[:1], Y[:1], "only one row"),
-        (X[:5], Y[:5], "5 rows are too few"),
+        (X[:5], Y[:5], "5 (independent )?rows are too few"),
         (X, np.full(40, 0.1), "y is constant"),
         (np.ones((40, 3)), Y, "every column of X is constant"),
         (X, np.r_[Y[1:], np.nan], "y has NaN"),
@@ -86,6 +86,9 @@ def test_bad_data_is_named(method, design, y, message):
         (lp.debiased, {"columns": ["age"]}, "no column of X"),
         (lp.debiased, {"columns": [1, "x1"]}, "none twice"),
         (lp.debiased, {"columns": []}, "at least one column"),
+        (lp.debiased, {"errors": "HC2"}, "errors must be one of"),
+        (lp.debiased, {"groups": [1, 2]}, "one label per row"),
+        (lp.debiased, {"groups": range(40), "noise_variance": 1}, "has no effect"),
         (lp.selective_inference, {"level": 0}, "level must lie"),
         (lp.selective_inference, {"lam": -1}, "lam is negative"),
         (STABILITY, {"n_variables": 0}, "n_variables must be at least 1"),
@@ -137,10 +140,76 @@ def test_the_command_refuses_what_a_claim_would_ignore(tmp_path, capsys, claim, 
     assert bool(main([*fit, "--lambda", "1", "--positive"])) == (claim != "--select")
 
 
+SITES = np.arange(40) // 2
+WEIGHTS = 1.0 + np.arange(40) % 3
+
+
+@pytest.fixture
+def command(tmp_path, capsys):
+    """Run `fit` on five columns and some more; return its output, or else its error."""
+
+    def run(options, **more):
+        table = pd.DataFrame(X[:, :5]).add_prefix("x").assign(y=Y, **more)
+        table.to_csv(file := tmp_path / "t.csv", index=False)
+        failed = main(["fit", str(file), "--target=y", "--lambda=1", *options.split()])
+        out, err = capsys.readouterr()
+        assert bool(failed) == bool(err)
+        return " ".join((err or out).split())
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("flags", "more", "options"),
+    [
+        ("", {}, {}),
+        ("--errors robust", {}, {}),
+        ("--errors equal", {}, {"errors": "equal"}),
+        ("--groups site", {"site": SITES}, {"groups": SITES}),
+        ("--sample-weight w", {"w": WEIGHTS}, {"sample_weight": WEIGHTS}),
+    ],
+)
+def test_the_command_passes_on_what_it_is_told_of_the_noise(
+    command, flags, more, options
+):
+    found = json.loads(command(f"--intervals --json {flags}", **more))
+    table = pd.DataFrame(found["intervals"]["variables"])
+    expected = lp.debiased(X[:, :5], Y, **options)
+    assert table["upper"].tolist() == pytest.approx(expected.upper)
+    assert table["df"].tolist() == pytest.approx(expected.df)
+    answer = command(f"--select --json {flags}", **more)
+    if "sample_weight" in options:
+        assert "--select cannot be used with --sample-weight" in answer
+    else:
+        table = pd.DataFrame(json.loads(answer)["selection"]["selected"])
+        chosen = lp.active_set_rule(X[:, :5], **options).select(Y, step_down=True)
+        assert table["name"].tolist() == chosen.names and "x3" in chosen.names
+        thresholds = chosen.thresholds[chosen.selected]
+        assert table["threshold"].tolist() == pytest.approx(thresholds)
+
+
 @pytest.mark.parametrize("claim", ["--select", "--intervals"])
-def test_claims_for_independent_rows_refuse_groups(tmp_path, capsys, claim):
-    pd.DataFrame({"v0": X[:, 0], "g": [*"abcd"] * 10, "y": Y}).to_csv(
-        tmp_path / "t.csv"
-    )
-    assert main(["fit", str(tmp_path / "t.csv"), "--target=y", claim, "--groups=g"])
-    assert f"{claim} cannot be used with --groups" in capsys.readouterr().err
+def test_the_report_names_groups_and_what_cannot_be_tested(command, claim):
+    assert "20 groups of rows" in command(f"{claim} --groups site", site=SITES)
+    report = command(claim, once=np.eye(40)[0])
+    assert "Too few rows to be tested: once" in report and "--errors equal" in report
+    refusal = command(f"{claim} --groups site --errors equal", site=SITES)
+    assert "groups has no effect with --errors equal" in refusal
+
+
+def test_an_untested_estimate_has_null_limits_in_json(command):
+    found = json.loads(command("--intervals --json", once=np.eye(40)[0]))
+    row = found["intervals"]["variables"][-1]
+    assert np.isfinite(row["estimate"])
+    assert row["lower"] is row["upper"] is row["pvalue"] is row["df"] is None
+
+
+@pytest.mark.parametrize("claim", ["--select", "--stability", "--intervals"])
+def test_the_command_makes_no_claim_on_filled_gaps(command, claim):
+    gappy = np.r_[np.nan, X[1:, 9]]
+    assert "cannot be imputed" in command(f"{claim} --missing impute", gappy=gappy)
+    assert "Rows: 39 used" in command(f"{claim} --missing drop", gappy=gappy)
+
+
+def test_errors_alone_is_refused(command):
+    assert "--errors has no effect without" in command("--errors equal")

@@ -7,7 +7,13 @@ from scipy import sparse, stats
 
 import lassopath as lp
 from lassopath.inference import truncated
-from tests.inference.designs import NOISES, autoregressive, rare_words, responses
+from tests.inference.designs import (
+    NOISES,
+    autoregressive,
+    rare_levels,
+    rare_words,
+    responses,
+)
 
 RNG = np.random.default_rng(0)
 X = autoregressive(30, 40, 0.5) * RNG.uniform(0.5, 2, 40) + 1
@@ -93,15 +99,15 @@ def test_far_tails_keep_their_digits():
     )
 
 
-@pytest.mark.parametrize("relevant", [0, 3])
-def test_default_intervals_cover_where_ordinary_ones_do_not(relevant):
+@pytest.mark.parametrize(("relevant", "runs"), [(0, 1000), (3, 200)])
+def test_default_intervals_cover_where_ordinary_ones_do_not(relevant, runs):
     design, covered = autoregressive(60, 120, 0.5), []
-    for y, coef in responses(design, relevant, NOISES["Gaussian"], 200):
+    for y, coef in responses(design, relevant, NOISES["Gaussian"], runs):
         found = lp.selective_inference(design, y, level=0.9)
         chosen = np.c_[design[:, found.features], np.ones(60)]
         target = np.linalg.lstsq(chosen, design @ coef)[0][:-1]
         sigma = np.sqrt(np.linalg.lstsq(chosen, y)[1][0] / (59 - len(target)))
-        errors = found.standard_errors * sigma / found.sigma
+        errors = sigma * np.linalg.norm(np.linalg.pinv(chosen)[:-1], axis=1)
         ordinary = abs(found.estimates - target) < 1.645 * errors
         covered += zip(
             (found.lower < target) & (target < found.upper), ordinary, strict=True
@@ -115,25 +121,52 @@ def test_a_dozen_rows_of_noise_keep_the_level():
     cases = responses(design, 0, NOISES["Gaussian"], 300)
     pvalues = np.hstack([lp.selective_inference(design, y).pvalues for y, _ in cases])
     assert np.mean(pvalues < 0.05) < 0.07
+    cases = responses(design, 0, NOISES["Gaussian"], 20)
+    runs = [lp.selective_inference(design, y + 10 * design[:, 0]) for y, _ in cases]
+    assert np.mean([0 in run.features[run.pvalues < 0.05] for run in runs]) > 0.5
 
 
 def test_default_lambda_is_the_largest_correlation_with_noise():
     noise = np.random.default_rng(1).normal(size=(30, 4000))
     centred = X - X.mean(axis=0)
     expected = 3 * abs(centred.T @ noise).max(axis=0).mean()
-    found = lp.selective_inference(X, Y, noise_variance=9.0)
+    options = {"noise_variance": 9.0, "normalize": False}
+    found = lp.selective_inference(X, Y, **options)
     assert found.lam == pytest.approx(expected, rel=0.04)
+    spread = np.std(
+        [lp.selective_inference(X, Y, rng=k, **options).lam for k in range(20)]
+    )
+    assert 0.01 < spread / expected < 0.03
     # A covariate takes with it the part of each column that it explains.
     design, free = X + 30 * X[:, :1], np.arange(40) > 0
-    found = lp.selective_inference(design, Y, noise_variance=9.0, penalty_weights=free)
+    found = lp.selective_inference(design, Y, penalty_weights=free, **options)
     assert found.lam == pytest.approx(expected, rel=0.08)
 
 
-def test_few_residuals_give_students_interval():
-    found = lp.selective_inference(X[:8, :1], Y[:8], penalty_weights=[0])
+@pytest.mark.parametrize("rows", [8, 30])
+def test_with_nothing_to_select_the_interval_is_students(rows):
+    design, y = X[:rows, :1], Y[:rows]
+    found = lp.selective_inference(design, y, penalty_weights=[0])
+    assert found.upper == pytest.approx(lp.debiased(design, y).upper)
+
+
+def test_equal_errors_take_the_estimated_deviation_as_known():
+    found = lp.selective_inference(
+        X[:8, :1], Y[:8], errors="equal", penalty_weights=[0]
+    )
     line = stats.linregress(X[:8, 0], Y[:8])
-    margin = stats.t.isf(0.025, 6) * line.stderr
+    margin = stats.norm.isf(0.025) * line.stderr
     assert found.upper == pytest.approx([line.slope + margin])
+
+
+def test_a_rare_level_gets_students_interval_for_all_the_candidates():
+    design = rare_levels(60, [4, 20])
+    y = design @ [6, 0, 2, 0] + np.random.default_rng(1).normal(size=60)
+    found = lp.selective_inference(design, y)
+    assert found.features[0] == 0 and found.df[0] < 5
+    law = stats.t(found.df[0], scale=found.standard_errors[0])
+    assert found.upper[0] == pytest.approx(found.estimates[0] + law.isf(0.025 / 4))
+    assert found.pvalues[0] == pytest.approx(4 * 2 * law.sf(found.estimates[0]))
 
 
 def test_outliers_on_rare_columns_are_covered_and_hide_no_other_column():
@@ -150,10 +183,19 @@ def test_outliers_on_rare_columns_are_covered_and_hide_no_other_column():
     assert np.sum(np.less(pvalues, 0.05)) <= 3
 
 
-def test_sparse_input_and_copied_rows_change_nothing():
-    found = lp.selective_inference(X, Y)
-    for other in (sparse.csr_array(X), Y), (np.r_[X, X], np.r_[Y, Y]):
-        assert lp.selective_inference(*other).lower == pytest.approx(found.lower)
+def test_sparse_input_changes_nothing():
+    found = lp.selective_inference(sparse.csr_array(X), Y)
+    assert found.names and found.lower == pytest.approx(
+        lp.selective_inference(X, Y).lower
+    )
+
+
+def test_copied_rows_add_no_information():
+    found = lp.selective_inference(X, Y, 14.0)
+    copied = lp.selective_inference(np.r_[X, X], np.r_[Y, Y], 28.0)
+    assert copied.names == found.names and copied.sigma == pytest.approx(found.sigma)
+    assert copied.estimates == pytest.approx(found.estimates)
+    assert copied.df == pytest.approx(found.df)
 
 
 def test_an_empty_selection_is_an_answer():

@@ -7,7 +7,7 @@ from scipy import sparse
 
 import lassopath as lp
 from lassopath.inference import stability
-from tests.inference.designs import NOISES, autoregressive, responses
+from tests.inference.designs import NOISES, autoregressive, printed, responses
 
 X = autoregressive(60, 100, 0.5)
 Y = 4 + 2 * X[:, 3] - 2 * X[:, 20] + np.random.default_rng(1).normal(size=60)
@@ -19,9 +19,9 @@ def halves(monkeypatch):
     """Record the rows of each half."""
     seen, original = [], stability.first_entries
 
-    def recording(scaled, count, rows, stop):
+    def recording(scaled, count, rows, *rest):
         seen.append(rows)
-        return original(scaled, count, rows, stop)
+        return original(scaled, count, rows, *rest)
 
     monkeypatch.setattr(stability, "first_entries", recording)
     return seen
@@ -52,6 +52,10 @@ def test_false_selections_are_within_the_bound_even_with_copied_rows(copies):
         lp.stability_selection(design, np.tile(y, copies), **FEW) for y, _ in cases
     ]
     assert np.mean([each.selected.sum() for each in found]) <= 1
+    strong = lp.stability_selection(design, np.tile(Y, copies), **FEW)
+    assert {"x3", "x20"} <= set(strong.names)
+    assert ("60 groups of rows" in printed(strong)) == (copies > 1)
+    assert "no worse than guessing" in printed(strong)
 
 
 @pytest.mark.parametrize(("bound", "threshold"), [(1, 0.65), (3, 0.55), (0.1, 0.75)])
@@ -74,7 +78,7 @@ def test_duplicates_are_selected_together():
     assert found.names == ["x0", "x4", "x21"] and found.duplicates == (("x0", "x4"),)
     alone = lp.stability_selection(X, Y, **FEW)
     assert found.frequencies[1:] == pytest.approx(alone.frequencies)
-    assert "x0 = x4" in " ".join(repr(found).split())
+    assert "x0 = x4" in printed(found)
 
 
 def test_order_decides_nothing_when_columns_agree_on_a_half():
@@ -127,3 +131,10 @@ def test_riboflavin_leaders(data_dir):
     assert list(leaders[names]) == pytest.approx(
         [0.75, 0.62, 0.6, 0.59, 0.56], abs=0.04
     )
+
+
+@pytest.mark.parametrize(("gap", "same"), [(3e-10, True), (3e-9, False)])
+def test_duplicates_agree_to_nine_digits(gap, same):
+    design = np.c_[X[:, :30], X[:, :30] + gap * X[:, 60:90]]
+    found = lp.stability_selection(design, Y, n_pairs=1)
+    assert (len(found.duplicates) > 15) == same
