@@ -35,7 +35,7 @@ from lassopath.inputs.names import names_of
 from lassopath.text import list_names
 from lassopath.theory.scaled import ScaledProblem
 
-_TALL = 1.5  # rows to a column, from which least squares at most triples a variance
+_TALL = 1.25  # rows to a column: least squares then has at most five times the variance
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -118,7 +118,7 @@ def debiased(
     """Give an interval and a p-value for every coefficient, even if p exceeds n.
 
     It assumes that y is linear in X, and that few coefficients are far from zero.
-    With at least 1.5 rows to a column, it is least squares.
+    With at least 1.25 rows to a column, it is least squares.
 
     Parameters
     ----------

@@ -209,16 +209,17 @@ def _infer(
     """Return the limits and the p-value of the mean of x, of `count` candidates."""
     if np.isnan(df):
         return -inf, inf, np.nan
+    student = 2 * stdtr(df, -abs(x) / deviation)
     if robust and df < FEW_DF:  # no normal law applies, so allow for every candidate
         margin = -stdtrit(df, (1 - level) / (2 * count)) * deviation
-        pvalue = 2 * count * stdtr(df, -abs(x) / deviation)
-        return x - margin, x + margin, min(pvalue, 1.0)
+        return x - margin, x + margin, min(count * student, 1.0)
     if robust:
         deviation *= stdtrit(df, 0.975) / ndtri(0.975)
     below, above = np.maximum(gaps / deviation, EPS).tolist()
     case = x / deviation, below, above
     low, high = truncated.limits(*case, level)
-    return low * deviation, high * deviation, truncated.pvalue(*case)
+    pvalue = max(truncated.pvalue(*case), robust * student)
+    return low * deviation, high * deviation, pvalue
 
 
 def _largest_correlation(scaled: ScaledProblem, rng: np.random.Generator) -> float:

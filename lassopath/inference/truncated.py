@@ -38,19 +38,19 @@ def _log_odds(t: float, below: float, above: float) -> float:
     """Return log P(less than x) − log P(more than x), which rises with t."""
     if t < 0:
         return -_log_odds(-t, above, below)
-    fall = _log_fall(t - below, below) if below < math.inf else -float(log_ndtr(-t))
-    return fall + _log_share(fall) - _log_share(_log_fall(t, above))
+    fall = _log_fall(t - below, t, below)
+    return fall + _log_share(fall) - _log_share(_log_fall(t, t + above, above))
 
 
-def _log_fall(start: float, gap: float) -> float:
-    """Return log S(start) − log S(start + gap), where S is the normal's upper tail."""
-    if gap == math.inf:
+def _log_fall(start: float, end: float, gap: float) -> float:
+    """Return log S(start) − log S(end) for the normal tail S; `gap` is unrounded."""
+    if end == math.inf:
         return gap
     if gap < 1e-5:  # the difference would cancel, so take the slope in the middle
         return gap * math.sqrt(2 / math.pi) / float(erfcx((start + gap / 2) / 2**0.5))
     if start < 0:
-        return float(log_ndtr(-start) - log_ndtr(-start - gap))
-    ratio = erfcx(start / 2**0.5) / erfcx((start + gap) / 2**0.5)
+        return float(log_ndtr(-start) - log_ndtr(-end))
+    ratio = erfcx(start / 2**0.5) / erfcx(end / 2**0.5)
     return gap * (start + gap / 2) + math.log(ratio)
 
 

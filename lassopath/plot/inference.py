@@ -96,10 +96,11 @@ def plot_thresholds(
     two_sided = rule.alternative == "two-sided"
     _steps(ax, thresholds, two_sided, f"selection threshold, α = {rule.alpha:g}", "-")
     _steps(ax, detection, two_sided, f"detection threshold, η = {eta:g}", "--")
-    places = np.arange(count)
+    places, tested = np.arange(count), np.isfinite(thresholds)
     for shown, label, face, edge in (
         (selected, "selected", colour(0), colour(0)),
-        (~selected, "not selected", "none", ink(0.55)),
+        (tested & ~selected, "not selected", "none", ink(0.55)),
+        (~tested, None if tested.all() else "too few rows to test", ink(0.2), ink(0.2)),
     ):
         size = 6 if count <= _MOST_NAMES else 3
         ax.plot(
@@ -115,6 +116,10 @@ def plot_thresholds(
         name_ticks(ax.xaxis, places, rule.feature_names, rotation=90)
     else:
         ax.set_xlabel("column of X")
+    # A level with two rows has so high a threshold that it would flatten the others.
+    top = 1.1 * max(abs(estimates).max(), 2 * detection.min(where=tested, initial=10))
+    low, high = ax.get_ylim()
+    ax.set_ylim(max(low, -top), min(high, top))
     ax.set_ylabel("estimate / standard error")
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
     return ax

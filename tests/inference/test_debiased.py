@@ -188,8 +188,8 @@ def test_too_many_directions_are_refused_at_once():
         lp.debiased(design, np.arange(40_000), noise_variance=1.0)
 
 
-@pytest.mark.parametrize(("width", "tall"), [(32, True), (33, False)])
-def test_least_squares_takes_three_rows_for_two_columns(width, tall):
+@pytest.mark.parametrize(("width", "tall"), [(39, True), (40, False)])
+def test_least_squares_takes_five_rows_for_four_columns(width, tall):
     assert lp.debiased(X[:, :width], Y, columns=[3]).least_squares == tall
 
 

@@ -1,8 +1,11 @@
 """Ordinary data on which a careless method reaches a wrong conclusion."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import lassopath as lp
 from tests.inference.designs import printed
@@ -111,3 +114,31 @@ def test_units_do_not_decide_the_default_selection():
     assert 0 in found.features and found.names == plain.names
     assert found.pvalues == pytest.approx(plain.pvalues)
     assert 0 not in lp.selective_inference(X * units, y, normalize=False).features
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_orthogonal_design_has_the_closed_form_limits(seed):
+    X = np.tile(list(product([-1.0, 1], repeat=3)), (3, 1))
+    y = X @ [2, 1, 0] + np.random.default_rng(seed).normal(size=24)
+    found = lp.selective_inference(X, y, lam=7, noise_variance=1)
+    error, cut = 24**-0.5, 7 / 24
+    for ends, share in (found.lower, 0.975), (found.upper, 0.025):
+        law = stats.truncnorm((cut - ends[:2]) / error, np.inf, ends[:2], error)
+        assert law.cdf(found.estimates[:2]) == pytest.approx(share)
+
+
+def test_a_selective_p_value_is_no_smaller_than_students():
+    x = np.tile([-1.0, 1], 7)[:, None]
+    y = 2 * x[:, 0] + np.random.default_rng(0).normal(size=14)
+    assert lp.selective_inference(x, y).pvalues == pytest.approx(
+        lp.debiased(x, y).pvalues
+    )
+
+
+def test_a_short_panel_with_fixed_effects_gets_least_squares():
+    rng, person = np.random.default_rng(0), np.repeat(range(40), 2)
+    effects = rng.normal(size=40)[person]
+    X = np.c_[rng.normal(size=(80, 16)), np.eye(40)[person, 1:]]
+    X[:, 0] += effects
+    found = lp.debiased(X, 2 * effects + rng.normal(size=80), columns=0, groups=person)
+    assert found.least_squares and found.lower < 0 < found.upper
