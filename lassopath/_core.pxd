@@ -10,8 +10,9 @@ cdef class Driver:
     cdef Record record
     cdef Goal goal
     cdef Py_ssize_t max_active, max_knots
-    cdef bint end_only
+    cdef bint end_only, keeps_path
 
     cdef int run(self) except -1 nogil
+    cdef bint meets_goal(self) noexcept nogil
     cdef bint go_back(self, Walker walker, bint rebuild) except -1 nogil
     cdef int follow(self, Workspace space, Walker walker) except -1 nogil

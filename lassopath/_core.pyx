@@ -11,10 +11,13 @@ docs/engine.md explains the design. The parts that it calls are in `_kernel/`:
   stage, or ends the run.
 """
 
+from libc.math cimport INFINITY
+
 from lassopath._kernel.data.design cimport Design
 from lassopath._kernel.walk.recovery cimport (
     BATCH_FULL, COMPLETE, CONTINUE, FINISH, GIVE_UP, LAMBDA_MIN, MAX_ACTIVE, MAX_KNOTS,
     MEMORY_LIMIT, REBUILD, SHORT_OF_LEAST_SQUARES, STUCK)
+from lassopath._kernel.walk.workspace cimport FAILED, PASSED
 
 from lassopath._kernel.walk.goal import GOALS
 
@@ -40,6 +43,7 @@ cdef class Driver:
         self.max_active, self.max_knots = limits.max_active, limits.max_knots
         self.record = Record(limits.memory_limit, design.p * design.columns.least_angle)
         self.recovery = Recovery(Workspace(design, self.record, end_only), with_rows)
+        self.keeps_path = limits.keeps_path
         measure, *numbers = limits.goal
         self.goal, self.end_only = GOALS[measure](*numbers), end_only
 
@@ -53,12 +57,33 @@ cdef class Driver:
             ):
                 outcome = self.follow(self.recovery.space, self.recovery.space.walker)
             finding = self.recovery.space.certify(self.recovery.tolerance())
+            if finding == PASSED and outcome != STUCK and not self.meets_goal():
+                finding = FAILED
             if self.end_only:
                 return outcome if self.record.count else STUCK
             action = self.recovery.decide(outcome, finding)
             if action == GIVE_UP:
                 return STUCK
+            # No recovery goes back past a knot that stands clear of the rounding.
+            if not self.keeps_path and self.record.count > 2:
+                if self.recovery.is_resolved(self.record.count - 2):
+                    self.record.forget(self.record.count - 2)
         return COMPLETE if outcome == SHORT_OF_LEAST_SQUARES else outcome
+
+    cdef bint meets_goal(self) noexcept nogil:
+        """Tell whether the last knot is at the goal, or short of it if the walk did not
+        stop for that. If not, cut the record back to a knot that is short of it."""
+        cdef Py_ssize_t last = self.record.count - 1
+        cdef bint at_lam = self.goal.lam and self.goal.odds == INFINITY
+        if last < 0 or at_lam or self.record.lambdas[0] == 0:
+            return True  # the goal is a λ, or is met at λmax
+        cdef double excess = self.goal.excess(self.record, last)
+        if excess <= 1 and (excess >= -1 or self.goal.odds == INFINITY):
+            return True
+        if last and self.goal.excess(self.record, last - 1) > 0:
+            last = 0
+        self.record.truncate(last)
+        return False
 
     cdef bint go_back(self, Walker walker, bint rebuild) except -1 nogil:
         """Go to the last certified knot, or to λmax; return False on failure."""

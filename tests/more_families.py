@@ -67,6 +67,13 @@ def raw_polynomial(rng):
     return X, np.sin(years / 9) + 0.1 * rng.standard_normal(len(years))
 
 
+def nearly_polynomial(rng):
+    """Raw powers up to 1e18, and a y that a few of them fit to its last digits."""
+    X = np.vander(100 * rng.random(100), 10)
+    coef = rng.integers(-3, 4, 10) * (rng.random(10) < 0.2)
+    return X, X @ coef + rng.normal(size=100)
+
+
 def graph(rng, nodes=None):
     """The incidence matrix of a graph: every cycle is a dependence."""
     nodes = nodes or _size(rng, 4, 9)
@@ -202,6 +209,7 @@ SMALL = _named(
     exponentials,
     hilbert_matrix,
     raw_polynomial,
+    nearly_polynomial,
     graph,
     factorial,
     intervals,

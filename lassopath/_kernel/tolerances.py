@@ -81,6 +81,10 @@ PATIENCE = 16
 # The end of a path is refined if its RSS exceeds that of least squares by this share.
 EXCESS = 1e-6
 
+# A certified solution has its ℓ1 norm or its residual norm within this share of the
+# goal. The residual also has the rounding of the coefficients, TIE·scale.
+MET = 1e-10
+
 # A residual norm is reached if it is within EXACT_FIT·scale of the least there is.
 EXACT_FIT = 1e-12
 

@@ -12,6 +12,7 @@ from lassopath._kernel.data.design import Design, NoRoomForQR
 from lassopath._kernel.proof.audit import audit
 from lassopath._kernel.proof.record import ENTRY_BYTES
 from lassopath.engine.designs.plan import Plan
+from lassopath.engine.strategy import few_active, is_nearly_there
 from lassopath.errors import CertificationError, PathTooLargeError
 from lassopath.inputs.arrays import Floats
 from lassopath.inputs.options import Limits, Options
@@ -19,8 +20,6 @@ from lassopath.path.knots import Knots
 from lassopath.path.lasso_path import LassoPath
 
 _SAMPLE_KNOTS = 256
-# As λ falls by this factor, a sixth of the columns active by chance become a third.
-_NEARLY_THERE = 1.4
 _STAGES = "tableau", "rebuilt", "qr", "refined"
 
 
@@ -34,12 +33,12 @@ class Run(NamedTuple):
     column_norms: Floats
 
 
-def follow(plan: Plan, limits: Limits, **facts: Any) -> LassoPath:
+def follow(plan: Plan, start: str, limits: Limits, **facts: Any) -> LassoPath:
     """Return the certified path. `facts` are the other fields of the `LassoPath`."""
     run = None
-    if plan.start == "rows":
+    if start == "rows":
         run = _run_on_rows(plan, limits, facts["options"])
-    elif plan.start == "rows while few":
+    elif start == "rows while few":
         run = _try_few_active(plan, limits)
     path = LassoPath(
         *(run or _run(plan.with_gram(), plan, limits)), plan.means, **facts
@@ -69,11 +68,11 @@ def _run(design: Design, plan: Plan, limits: Limits) -> Run:
 def _try_few_active(plan: Plan, limits: Limits) -> Run | None:
     """Run on a working set, but give up soon, so that a wrong guess wastes little."""
     design = plan.with_rows()
-    most = min(limits.max_active, design.columns.p // 6)
+    most = min(limits.max_active, few_active(design.columns.p))
     run = _run(design, plan, limits._replace(max_active=most))
     if run.stop_reason != "max_active" or most == limits.max_active:
         return run
-    nearly_there = run.knots.lambdas[-1] < _NEARLY_THERE * limits.lambda_min
+    nearly_there = is_nearly_there(run.knots.lambdas[-1], limits)
     return _run(design, plan, limits) if nearly_there else None
 
 
@@ -83,7 +82,7 @@ def _run_on_rows(plan: Plan, limits: Limits, options: Options) -> Run:
     A ridge path ends with every column active, so reaching the limit could take hours.
     """
     design = plan.with_rows()
-    if not (options.l2 and limits.runs_to_the_end):
+    if not (options.l2 and limits.keeps_path and limits.runs_to_the_end):
         return _run(design, plan, limits)
     enters = design.columns.lengths > 0
     if options.penalty_weights is not None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from math import inf
 from typing import Any
@@ -10,9 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lassopath._kernel.tolerances import EXACT_FIT
-from lassopath.engine.many import Fits, solve_many
+from lassopath.engine.many import Fits, failure, solve_many
 from lassopath.engine.problem import as_problem
 from lassopath.engine.solve import solve
+from lassopath.errors import IncompletePathError, PathTooLargeError
+from lassopath.frames import column_keys, is_frame
 from lassopath.inputs.arrays import Floats, as_nonnegative, as_number
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import MEMORY_LIMIT, as_limits
@@ -43,6 +46,7 @@ def lasso(
     """Compute the certified Lasso solution at one λ, residual norm or ℓ1 norm.
 
     Give exactly one of the three. With m responses, it may be one number or m.
+    If y is a frame, a dict or a pandas Series of them is matched to its columns.
 
     Parameters
     ----------
@@ -87,8 +91,10 @@ def lasso(
         raise TypeError("give exactly one of lam, residual_norm and l1_norm")
     (measure, value), several = given[0], _is_matrix(y)
     problem = as_problem(X, y, several=several, **given_options(locals()))
+    if is_frame(y) and hasattr(value, "keys"):
+        value = _by_response(value, measure, column_keys(y))
     values = _per_response(value, measure, problem.y.shape[1] if several else None)
-    limits = as_limits(memory_limit=memory_limit)
+    limits = as_limits(memory_limit=memory_limit)._replace(keeps_path=False)
     if measure == "lam":
         limits = limits._replace(lambda_min=float(values.min()))
     else:
@@ -96,7 +102,11 @@ def lasso(
     if several:
         fits = solve_many(problem, limits, values, progress)
     else:
-        path = solve(problem, limits, progress)
+        try:
+            path = solve(problem, limits, progress)
+        except IncompletePathError as error:
+            fault = "memory_limit" if isinstance(error, PathTooLargeError) else ""
+            raise failure(fault, "the solution", problem.y, problem) from None
         rest = path.backward_error, path.column_norms, path.column_means
         fits = Fits(path.knots.last(), np.array([path.y_mean]), *rest)
     if measure == "residual_norm":
@@ -119,6 +129,16 @@ def _is_matrix(y: Any) -> bool:
     if hasattr(y, "shape"):
         return len(y.shape) >= 2
     return isinstance(y, list | tuple) and bool(y) and np.iterable(y[0])
+
+
+def _by_response(value: Any, name: str, keys: list[Any]) -> Any:
+    """Put labelled values in the order of y's columns; a plain index is no label."""
+    labels = list(value.keys())
+    if Counter(labels) == Counter(keys) and labels != keys:
+        return [value[key] for key in keys]
+    if labels not in (keys, list(range(len(keys)))):
+        raise ValueError(f"{name} is labelled {labels[:8]}, but y has {keys[:8]}")
+    return [each for _, each in value.items()]
 
 
 def _per_response(value: Any, name: str, m: int | None) -> Floats:

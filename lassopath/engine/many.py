@@ -13,12 +13,13 @@ from lassopath._kernel.data.columns import Response
 from lassopath._kernel.data.dense_matrix import DenseMatrix
 from lassopath._kernel.support.pulse import Pulse
 from lassopath._many import Solver
-from lassopath.engine.designs.plan import MOST_GRAM, Plan
+from lassopath.engine.designs.plan import Plan
 from lassopath.engine.designs.response import prepare_response
 from lassopath.engine.problem import Problem, as_responses
 from lassopath.engine.progress import Progress
 from lassopath.engine.solve import plan_problem
-from lassopath.engine.threads import with_borrowed_threads
+from lassopath.engine.strategy import choose_start
+from lassopath.engine.threads import use_one_blas_thread, with_borrowed_threads
 from lassopath.engine.workers import Stop, in_threads
 from lassopath.errors import CertificationError, PathTooLargeError, import_extra
 from lassopath.inputs.arrays import Floats, Indices, is_dask, is_sparse
@@ -47,11 +48,12 @@ def solve_many(
     progress: bool | None = None,
     own_columns: Indices | None = None,
     first: int = 0,
+    workers: int | None = None,
 ) -> Fits:
     """Solve for each column of y, with its own value of the goal in `limits`.
 
     With `own_columns`, the responses are those columns of X, and none may use itself.
-    Errors count the responses from `first`.
+    Errors count the responses from `first`. `workers` overrides the BLAS's limit.
     """
     X = problem.X.compute() if is_dask(problem.X) else problem.X
     problem, Y = problem._replace(X=X), problem.y
@@ -61,13 +63,14 @@ def solve_many(
         return _solve_on_dask(problem, limits, values, progress)
     (n, p), m = X.shape, len(values)
     problem = problem._replace(y=np.zeros(n))
-    rows = prepare_response(problem.y, problem.options)
     local = threading.local()
 
     def run(threads: int) -> Fits:
-        with Pulse(None, threads) as pulse:
-            plan = plan_problem(problem, limits, pulse, rows)
-            new_solver, columns = _solver_factory(plan, limits, n, p, m)
+        threads = workers or threads
+        with Pulse(None, threads, use_one_blas_thread) as pulse:
+            plan = plan_problem(problem, pulse)
+            start, rows = choose_start(plan, problem.options, limits, m), plan.response
+            new_solver, columns = _solver_factory(plan, start, limits)
 
         def solve_block(some: slice, stop: Stop) -> Fits:
             if not hasattr(local, "solver"):
@@ -80,7 +83,8 @@ def solve_many(
             arrays, error, fault = local.solver.solve(matrix, values[some], barred)
             if fault:
                 k = len(arrays[0])
-                raise _failure(fault, first + some.start + k, block[:, k], problem)
+                name = f"response {first + some.start + k}"
+                raise failure(fault, name, block[:, k], problem)
             return Fits(Knots(*arrays), matrix.means(), error, columns, plan.means)
 
         def track(parts: Iterator[Fits]) -> Iterator[Fits]:
@@ -100,13 +104,10 @@ def solve_many(
 
 
 def _solver_factory(
-    plan: Plan, limits: Limits, n: int, p: int, m: int
+    plan: Plan, start: str, limits: Limits
 ) -> tuple[Callable[[Pulse], Solver], Floats]:
     """Prepare the columns; return a maker of solvers on them, and their norms."""
-    # A run on a working set costs about as much as 32 columns of the Gram matrix.
-    pays = 32 * m >= p and p <= max(MOST_GRAM, n if plan.start != "rows" else 0)
-    uses_gram = plan.start == "gram" or pays
-    columns = (plan.with_gram if uses_gram else plan.with_rows)().columns
+    columns = (plan.with_gram if start == "gram" else plan.with_rows)().columns
     lock, prepare_rows = threading.Lock(), cache(lambda: plan.with_rows().columns)
 
     def new_solver(pulse: Pulse) -> Solver:
@@ -168,17 +169,18 @@ def _joined(parts: list[Fits]) -> Fits:
     )
 
 
-def _failure(fault: str, k: int, y: Any, problem: Problem) -> Exception:
+def failure(fault: str, name: str, y: Any, problem: Problem) -> Exception:
+    """Build the error for a response that has no solution."""
     if fault == "memory_limit":
         return PathTooLargeError(
-            f"response {k} needs more than memory_limit on the way to its solution; "
+            f"{name} needs more than memory_limit on the way to its solution; "
             "pass a larger memory_limit"
         )
     try:
         prepare_response(np.asarray(y, dtype=np.float64), problem.options)
     except ValueError as error:
-        return ValueError(f"response {k}: {error}")
+        return ValueError(f"{name}: {error}")
     return CertificationError(
-        f"could not certify response {k}: the columns are too nearly dependent, or the "
+        f"could not certify {name}: the columns are too nearly dependent, or the "
         "scales too extreme. Centre or drop columns, or add l2"
     )

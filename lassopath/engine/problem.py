@@ -52,8 +52,10 @@ def as_problem(
         from lassopath.frames.dask_rows import unpack_dask
 
         weight = options.get("sample_weight")
-        X, encoding, known = unpack_dask(X, y=y, sample_weight=weight, groups=groups)
-        y, groups = known["y"], known["groups"]
+        # To pair the rows, one mixture of sparse responses stands in for them all.
+        rows = as_csc(y, "y") @ np.sin(np.arange(y.shape[1]) + 1) if is_sparse(y) else y
+        X, encoding, known = unpack_dask(X, y=rows, sample_weight=weight, groups=groups)
+        y, groups = y if is_sparse(y) else known["y"], known["groups"]
         options["sample_weight"] = known["sample_weight"]
     else:
         X, encoding, y, options["sample_weight"] = _unpack(

@@ -14,13 +14,15 @@ from lassopath._kernel.support.pulse import Pulse
 from lassopath.engine.designs.dask import plan_dask
 from lassopath.engine.designs.dense import plan_dense
 from lassopath.engine.designs.gram import as_gram, plan_gram
+from lassopath.engine.designs.moments import Summed, plan_summed
 from lassopath.engine.designs.plan import Plan
-from lassopath.engine.designs.response import CentredY, prepare_response
+from lassopath.engine.designs.response import prepare_response
 from lassopath.engine.designs.sparse import plan_sparse
 from lassopath.engine.follow import follow
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.engine.progress import Progress
-from lassopath.engine.threads import with_borrowed_threads
+from lassopath.engine.strategy import choose_start
+from lassopath.engine.threads import use_one_blas_thread, with_borrowed_threads
 from lassopath.frames import check_aligned, column_keys, is_frame
 from lassopath.inputs.arrays import as_count, as_number, is_sparse
 from lassopath.inputs.keywords import lists_options
@@ -220,7 +222,7 @@ def lasso_path_gram(
     def work(pulse: Pulse) -> LassoPath:
         plan = plan_gram(gram, xty, yty, options, pulse)
         facts = {"n_samples": n_samples, "total_ss": yty, "names": names}
-        return follow(plan, limits, options=options, **facts)
+        return follow(plan, "gram", limits, options=options, **facts)
 
     path = _with_pulse(work, p * p, min(p, limits.max_active), progress)
     if path.stage in ("qr", "refined"):  # `gram` has been scaled in place
@@ -242,20 +244,21 @@ def solve(
     """
     X, y, options, names, encoding = problem[:5]
     n, p = X.shape
-    response = prepare_response(y, options)
 
     def work(pulse: Pulse) -> LassoPath:
+        plan = plan_problem(problem, pulse)
         path = follow(
-            plan_problem(problem, planned_for or limits, pulse, response),
+            plan,
+            choose_start(plan, options, planned_for or limits),
             limits,
             options=options,
             n_samples=n,
-            y_mean=response.mean,
-            total_ss=response.norm**2,
+            y_mean=plan.response.mean,
+            total_ss=plan.response.norm**2,
             names=names,
             encoding=encoding,
         )
-        if options.l2 or not limits.runs_to_the_end:
+        if check or options.l2 or not (limits.runs_to_the_end and limits.keeps_path):
             return path
         # A criterion needs these, and will have the path but no data.
         replicates = find_replicates(X, y, options.sample_weight)
@@ -279,20 +282,20 @@ def _with_pulse(
         bar.show(active, f"{knots:,} knots, λ = {lam:.3g}, ")
 
     def run(threads: int) -> LassoPath:
-        with Pulse(report, threads) as pulse:
+        with Pulse(report, threads, use_one_blas_thread) as pulse:
             return work(pulse)
 
     with Progress(progress, "Lasso path", most_active, "active") as bar:
         return with_borrowed_threads(run, entries)
 
 
-def plan_problem(
-    problem: Problem, limits: Limits, pulse: Pulse, response: CentredY | None = None
-) -> Plan:
+def plan_problem(problem: Problem, pulse: Pulse) -> Plan:
     """Plan a path in the way that suits the kind of X."""
     X, options = problem.X, problem.options
-    response = response or prepare_response(problem.y, options)
+    if isinstance(X, Summed):
+        return plan_summed(problem, pulse)
+    response = prepare_response(problem.y, options)
     if isinstance(X, np.ndarray):
-        return plan_dense(X, response, options, limits, pulse)
+        return plan_dense(X, response, options, pulse)
     planner = plan_sparse if is_sparse(X) else plan_dask
-    return planner(X, response, options, limits, pulse)
+    return planner(X, response, options, pulse)

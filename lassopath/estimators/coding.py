@@ -4,11 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 from sklearn.utils import check_array
 
-from lassopath.engine.lasso import lasso
+from lassopath.engine.many import solve_many
+from lassopath.engine.problem import as_problem
+from lassopath.engine.workers import count_workers
 from lassopath.estimators.base import check_indices
 from lassopath.inputs.arrays import Floats, as_number
+from lassopath.inputs.options import Limits
+from lassopath.path.knots import sparse_columns
 
 
 def sparse_encode(
@@ -41,9 +46,10 @@ def sparse_encode(
     verbose : int, default 0
         If nonzero, show a progress bar.
     positive : bool, default False
-    gram, cov, n_nonzero_coefs, copy_cov, init, max_iter, n_jobs, check_input
-        No effect: each code is the certified solution at `alpha`, found on as many
-        threads as the BLAS is allowed.
+    n_jobs : int, optional
+        The threads to use, as in joblib; by default as many as the BLAS is allowed.
+    gram, cov, n_nonzero_coefs, copy_cov, init, max_iter, check_input
+        No effect: each code is the certified solution at `alpha`.
 
     Returns
     -------
@@ -71,6 +77,9 @@ def sparse_encode(
             "X and dictionary must have the same number of columns, but have shapes "
             f"{X.shape} and {dictionary.shape}"
         )
-    model = lasso(dictionary.T, X.T, lam, positive=positive, progress=bool(verbose))
-    codes: Floats = model.sparse_coef.T.toarray()
+    problem = as_problem(dictionary.T, X.T, several=True, positive=positive)
+    limits, lams = Limits(lam, keeps_path=False), np.full(X.shape[0], lam)
+    workers = None if n_jobs is None else count_workers(n_jobs)
+    fits = solve_many(problem, limits, lams, bool(verbose), workers=workers)
+    codes: Floats = sparse_columns(*fits.knots[1:4], dictionary.shape[0]).T.toarray()
     return codes

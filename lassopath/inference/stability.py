@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from lassopath.engine.workers import count_workers, run_all
 from lassopath.errors import import_extra
 from lassopath.inference.active_set.null import Flags
 from lassopath.inference.data import FEWEST_ROWS, as_data, scaled_view
@@ -27,7 +28,6 @@ from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.path.result import Result
 from lassopath.text import list_names, summary
 from lassopath.theory.scaled import ScaledProblem
-from lassopath.tuning.workers import check_jobs, run_all
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -203,7 +203,7 @@ def stability_selection(
     options = given_options(locals())
     expected_false = as_positive(expected_false, "expected_false")
     n_pairs, generator = as_count(n_pairs, "n_pairs", 1), as_generator(rng)
-    check_jobs(n_jobs)
+    count_workers(n_jobs)
     scaled = scaled_view(as_data(X, y, groups, normalize=True, **options))
     units = _units(scaled, groups)
     penalised = (scaled.weights > 0) & (scaled.weights < np.inf)

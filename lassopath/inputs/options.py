@@ -106,6 +106,7 @@ class Limits(NamedTuple):
     max_knots: int = UNLIMITED
     memory_limit: float = MEMORY_LIMIT
     until: tuple[Any, ...] | None = None
+    keeps_path: bool = True  # or else only its last knot may be read
 
     @property
     def goal(self) -> tuple[Any, ...]:

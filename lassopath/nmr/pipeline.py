@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from lassopath.engine.workers import count_workers, run_all
 from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import (
     Floats,
@@ -25,7 +26,6 @@ from lassopath.nmr.grid import Grid
 from lassopath.nmr.library import Library
 from lassopath.nmr.prepare import check_identifiable, pure_spectra, usable_points
 from lassopath.nmr.result import Multiplets, Quantification
-from lassopath.tuning.workers import check_jobs, run_all
 
 WATER_AND_UREA = ((4.5, 5.1), (5.5, 6.5))
 
@@ -128,7 +128,7 @@ def quantify(
     alpha, eta = as_positive(alpha, "alpha", 0.5), as_positive(eta, "eta", 0.5)
     fdr, pool = as_positive(fdr, "fdr", 1), as_flag(pool, "pool")
     library_mhz, spectrum_mhz = arguments.as_fields(library_mhz, spectrum_mhz)
-    check_jobs(n_jobs)
+    count_workers(n_jobs)
     weighted = as_flag(variance_weights, "variance_weights")
     ppm = arguments.as_axis(ppm, "ppm")
     grid = Grid.covering(

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from lassopath._kernel.tolerances import EPS
 from lassopath.engine.problem import Problem, as_problem
+from lassopath.engine.workers import count_workers
 from lassopath.frames import check_aligned
 from lassopath.inputs.arrays import Floats, as_flag, is_sparse
 from lassopath.inputs.keywords import given_options, lists_options
@@ -25,7 +26,6 @@ from lassopath.tuning.noise import count_rows
 from lassopath.tuning.quadratic import Curve, mean_curve
 from lassopath.tuning.schedule import fit_all
 from lassopath.tuning.splits import Split, as_splits, count_repeats, row_weights
-from lassopath.tuning.workers import check_jobs
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -244,7 +244,7 @@ def score_folds(
     alike: bool = False,
 ) -> CrossValidation:
     """Cross-validate one problem; folds count by their weight, or all `alike`."""
-    check_jobs(n_jobs)
+    count_workers(n_jobs)
     path, curves = fit_all(problem, limits, splits, n_jobs, progress)
     weight = row_weights(problem)
     shares = np.array([1.0 if alike else weight[split.test].sum() for split in splits])

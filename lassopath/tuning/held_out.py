@@ -15,15 +15,17 @@ from lassopath.inputs.centred import Means, column_means
 from lassopath.path.knots import Knots
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tuning.quadratic import Curve
+from lassopath.tuning.splits import row_weights
 
 _KNOTS = 128  # knots predicted at a time, from the columns that they use alone
 _FAR = 100.0  # a mean above this many standard deviations needs two floats
 
 
-def training_means(problem: Problem, weight: Floats, path: LassoPath) -> Means | None:
+def training_means(problem: Problem, path: LassoPath) -> Means | None:
     """Return the means that `path` was centred on, with what rounding took off."""
     if path.column_means is None:
         return None
+    weight = row_weights(problem)
     share, row = weight / weight.sum(), int(weight.argmax())
     origin, rest = np.zeros(path.n_features), path.column_means.copy()
     far = _used(path.knots.features, path.n_features)

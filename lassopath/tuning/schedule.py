@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from lassopath.engine.designs.plan import FEW_COLUMNS
+from lassopath.engine.designs.moments import Moments
 from lassopath.engine.problem import Problem
 from lassopath.engine.solve import solve
+from lassopath.engine.strategy import FEW_COLUMNS, gram_pays
+from lassopath.engine.workers import run_all
 from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tuning.fold import Fold, fold_curve
-from lassopath.tuning.moments import Moments
 from lassopath.tuning.quadratic import Curve
 from lassopath.tuning.splits import Split, is_partition
-from lassopath.tuning.workers import run_all
 
 
 def fit_all(
@@ -32,7 +32,7 @@ def fit_all(
     lowest = max(float(path.lambdas[-1]), limits.lambda_min)
     whole, folds = None, list(map(Fold, splits))
     most_used = np.diff(path.knots.starts).max()
-    if limits.runs_to_the_end or p <= FEW_COLUMNS or most_used > p // 8:
+    if limits.runs_to_the_end or gram_pays(p, most_used):
         whole, folds = _share_sums(problem, splits, run)
     limits = Limits(lowest, memory_limit=limits.memory_limit)
     return path, run(fold_curve, (problem, whole, limits), folds)

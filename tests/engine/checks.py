@@ -84,6 +84,5 @@ def random_options(rng, n, p):
 
 
 def blas_threads(*_):
-    """Ask each OpenBLAS itself: threadpoolctl tells what it is owed."""
-    found = ThreadpoolController().select(internal_api="openblas").lib_controllers
-    return {each._get_symbol("openblas_get_num_threads")() for each in found}
+    found = ThreadpoolController().select(user_api="blas").lib_controllers
+    return {each.num_threads for each in found}

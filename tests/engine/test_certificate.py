@@ -14,7 +14,6 @@ from lassopath._kernel.proof.audit import audit
 from lassopath._kernel.support.pulse import Pulse
 from lassopath.engine.problem import as_problem
 from lassopath.engine.solve import plan_problem
-from lassopath.inputs.options import Limits
 from lassopath.path.knots import Knots
 from tests import judge
 from tests.engine.checks import fault
@@ -26,7 +25,7 @@ SHAPES = {"gram": (80, 40), "dense": (40, 900), "sparse": (40, 900)}
 def certified(kind, X, y, lambdas, coefs, **options):
     """Return how many knots the kernel's certificate accepts."""
     X = sparse.csc_array(X) if kind == "sparse" else X
-    plan = plan_problem(as_problem(X, y, **options), Limits(), Pulse())
+    plan = plan_problem(as_problem(X, y, **options), Pulse())
     stored = sparse.csc_array(coefs)
     starts, features = stored.indptr.astype(np.int64), stored.indices.astype(np.int32)
     knots = Knots(lambdas, starts, features, stored.data, None, None)

@@ -14,6 +14,7 @@ from lassopath._kernel import tolerances
 from lassopath._kernel.support.pulse import Pulse
 from lassopath.engine.problem import as_problem
 from lassopath.engine.solve import plan_problem
+from lassopath.engine.strategy import choose_start
 from lassopath.inputs.options import Limits
 from tests.engine.checks import fault, least_squares_fault
 from tests.families import FAMILIES
@@ -27,8 +28,9 @@ def problem(name, seed):
 
 def visits(X, y, **options):
     """Return how often each stage began: tableau, rebuilt, qr and refined."""
-    plan = plan_problem(as_problem(X, y, **options), Limits(), Pulse())
-    design = plan.with_gram() if plan.start == "gram" else plan.with_rows()
+    plan = plan_problem(problem := as_problem(X, y, **options), Pulse())
+    start = choose_start(plan, problem.options, Limits())
+    design = plan.with_gram() if start == "gram" else plan.with_rows()
     return np.array(trace(design, plan.for_qr, Limits())[3])
 
 

@@ -5,16 +5,18 @@ import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from threading import Event
+from threading import Event, get_ident, local
 
+import joblib
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_limits
+from threadpoolctl import OpenBLASController, threadpool_limits
 
 import lassopath as lp
 from benchmarks.problems import synthetic
 from lassopath.engine import threads
 from lassopath.engine.threads import with_borrowed_threads
+from lassopath.estimators import sparse_encode
 from tests.engine.checks import blas_threads
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
@@ -22,8 +24,8 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 
 @pytest.fixture(autouse=True)
 def three_threads():
-    if not threads._libraries()[0]:
-        pytest.skip("needs OpenBLAS with a thread pool")
+    if not threads._libraries():
+        pytest.skip("needs a BLAS whose threads can be counted")
     with threadpool_limits(3, "blas"):
         yield
 
@@ -50,7 +52,6 @@ def test_any_thread_can_borrow():
 @posix
 def test_ctrl_c_in_a_loop_of_small_fits():
     X, y = synthetic(900, 10)
-    pools = threads._libraries()[0].values()
     before = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
         for delay in np.random.default_rng(0).uniform(0.0005, 0.002, 400):
@@ -58,34 +59,79 @@ def test_ctrl_c_in_a_loop_of_small_fits():
                 signal.setitimer(signal.ITIMER_REAL, delay)
                 while True:
                     lp.lasso_path(X, y)
-            assert {get_count() for get_count, _ in pools} == {3}
+            assert blas_threads() == {3}
     finally:
         signal.signal(signal.SIGALRM, before)
 
 
-@pytest.mark.parametrize("limit", [1, 2])
-def test_a_limit_that_begins_during_a_call(limit):
-    with call_in_another_thread():
-        block = threadpool_limits(limit, "blas")
-    assert blas_threads() == {limit}
-    block.restore_original_limits()
+def test_an_error_gives_the_threads_back():
+    with pytest.raises(ZeroDivisionError):
+        with_borrowed_threads(lambda _: 1 / 0)
     assert blas_threads() == {3}
 
 
-@pytest.mark.parametrize("limit", [1, 2])
-def test_a_limit_that_ends_during_a_call(limit):
-    block = threadpool_limits(limit, "blas")
-    with call_in_another_thread():
-        block.restore_original_limits()
-        assert blas_threads() == {1}
+def test_calls_that_overlap_give_the_threads_back():
+    first, second = call_in_another_thread(), call_in_another_thread()
+    for step in first.__enter__, second.__enter__:
+        step()
+    for call in first, second:
+        call.__exit__(None, None, None)
     assert blas_threads() == {3}
+
+
+def test_threadpoolctl_is_left_as_it_is():
+    before = dict(vars(OpenBLASController))
+    with call_in_another_thread():
+        lp.lasso_path(*synthetic(900, 10))
+    assert dict(vars(OpenBLASController)) == before
+
+
+class PerThreadBlas(local):
+    """A BLAS on OpenMP: each new thread starts with the default limit."""
+
+    count = 3
+
+
+@pytest.fixture
+def per_thread(monkeypatch):
+    blas, limited = PerThreadBlas(), set()
+
+    def setter(count):
+        blas.count = count
+        limited.add(get_ident())
+
+    monkeypatch.setattr(threads, "_libraries", lambda: [(lambda: blas.count, setter)])
+    yield limited
+    assert blas.count == 3
+
+
+def test_each_thread_of_many_responses_limits_its_own_blas(per_thread):
+    rng = np.random.default_rng(0)
+    lp.lasso(rng.normal(size=(30, 60)), rng.normal(size=(30, 9000)), 1.0)
+    assert len(per_thread) == 1 + 3
+
+
+def test_each_thread_of_the_kernel_limits_its_own_blas(per_thread):
+    lp.lasso_path(*synthetic(600, 600), max_knots=200)
+    assert len(per_thread) == 3
+
+
+def test_with_no_known_blas_every_core_is_used(monkeypatch):
+    monkeypatch.setattr(threads, "_libraries", list)
+    assert with_borrowed_threads(int) == joblib.cpu_count()
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_sparse_encode_takes_n_jobs(per_thread, n_jobs):
+    rng = np.random.default_rng(0)
+    sparse_encode(rng.normal(size=(9000, 30)), rng.normal(size=(60, 30)), n_jobs=n_jobs)
+    assert len(per_thread) == 1 + n_jobs * (n_jobs > 1)
 
 
 @posix
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_child_forked_during_a_call_has_the_threads():
-    pools = threads._libraries()[0].values()
     with call_in_another_thread():
         if not (child := os.fork()):
-            os._exit(min(get_count() for get_count, _ in pools))
+            os._exit(min(blas_threads()))
         assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 3

@@ -11,6 +11,7 @@ from sklearn import model_selection
 
 import lassopath as lp
 from lassopath.tuning import fold
+from lassopath.tuning.splits import Split
 from tests.tuning.problems import regression
 
 
@@ -146,7 +147,7 @@ def test_nearly_dependent_columns_fall_back_on_the_rows():
 
 
 def test_tall_folds_do_not_read_their_training_rows(monkeypatch):
-    monkeypatch.delattr(fold, "plan_problem")
+    monkeypatch.delattr(Split, "training_weights")
     X, y = regression(1100, 5)
     check(X, y, interleaved(1100), fit_intercept=True)
     assert lp.cross_validate(X[:50], y[:50], "loo").n_folds == 50
@@ -257,12 +258,12 @@ def test_nothing_to_fit():
 
 
 def test_a_fold_that_cannot_finish_says_where_to_stop(monkeypatch):
-    follow = fold.follow
+    solve = fold.solve
 
-    def cramped(plan, limits, **facts):
-        return follow(plan, limits._replace(memory_limit=3000), **facts)
+    def cramped(problem, limits, **rest):
+        return solve(problem, limits._replace(memory_limit=3000), **rest)
 
-    monkeypatch.setattr(fold, "follow", cramped)
+    monkeypatch.setattr(fold, "solve", cramped)
     with pytest.raises(lp.PathTooLargeError, match=r"a fold.*lambda_min=\d"):
         lp.cross_validate(*regression(60, 50))
 

@@ -10,10 +10,10 @@ from threadpoolctl import threadpool_limits
 
 import lassopath as lp
 from lassopath.engine.problem import as_problem
+from lassopath.engine.workers import Stop, run_all
 from lassopath.inputs.options import Limits
 from lassopath.tuning.fold import Fold, fold_curve
 from lassopath.tuning.splits import Split
-from lassopath.tuning.workers import Stop, run_all
 from tests.engine.checks import blas_threads
 from tests.tuning.problems import regression
 

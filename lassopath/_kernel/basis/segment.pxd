@@ -5,6 +5,7 @@ from lassopath._kernel.support.vector cimport Motion
 
 cdef class Segment(Owner):
     cdef Design design
+    cdef size_t pattern
     cdef double lam, state_scale, resting_norm
     cdef Py_ssize_t active_count, held_count, near_count
 
@@ -45,6 +46,10 @@ cdef class Segment(Owner):
 
     cdef inline double coefficient(self, Py_ssize_t slot) noexcept nogil:
         return self.state[slot] if self.active[slot] else self.rest[slot]
+
+    cdef inline void mark(self, Py_ssize_t slot, Py_ssize_t change) noexcept nogil:
+        cdef size_t mixed = (self.design.member[slot] + 1) * <size_t>0x9E3779B97F4A7C15
+        self.pattern += (mixed ^ (mixed >> 29)) * change
 
     cdef inline void let_ride(self, Py_ssize_t slot) noexcept nogil:
         """Make a correlation shrink in step with λ, so that it meets no edge."""

@@ -24,7 +24,8 @@ cdef class Segment(Owner):
 
     `sign` is that of an active variable's correlation. `active_slots` lists those
     variables in order of entry. A step leaves the state's scale in `state_scale`, and
-    in `near` the slots within a relative NEAR of an event.
+    in `near` the slots within a relative NEAR of an event. `pattern` is a hash of who
+    is active with which sign, and who is held at which bound.
     """
 
     def __init__(self, Design design):
@@ -74,6 +75,7 @@ cdef class Segment(Owner):
         self.active[slot], self.state[slot] = 1, self.rest[slot]
         self.rest_at(slot, 0)
         self.orient(slot, sign)
+        self.mark(slot, 1 + (sign > 0))
         self.active_slots[self.active_count] = slot
         self.active_count += 1
 
@@ -92,6 +94,7 @@ cdef class Segment(Owner):
             self.active_slots[k - 1] = self.active_slots[k]
         self.state[slot] = self.sign[slot] * self.lam * self.design.weight[slot]
         self.active[slot] = 0
+        self.mark(slot, -1 - (self.sign[slot] > 0))
         self.active_count -= 1
         self.rest_at(slot, rest)
 
@@ -99,6 +102,7 @@ cdef class Segment(Owner):
         """Set an inactive coefficient, and so the edges of its correlation."""
         cdef double weight = self.design.weight[slot]
         self.held_count += (rest != 0) - (self.rest[slot] != 0)
+        self.mark(slot, held_code(rest) - held_code(self.rest[slot]))
         self.resting_norm += fabs(rest) - fabs(self.rest[slot])
         self.rest[slot] = rest
         self.low[slot] = low_edge(rest, self.design.lower[slot], weight)
@@ -174,6 +178,10 @@ cdef class Segment(Owner):
             self.near[self.near_count] = slot
             self.near_count += self.gap(slot) <= NEAR * (
                 fabs(self.state[slot]) + max(self.speed(slot), 0))
+
+
+cdef inline Py_ssize_t held_code(double rest) noexcept nogil:
+    return 3 * (rest < 0) + 4 * (rest > 0)
 
 
 cdef inline double low_edge(double rest, double lower, double weight) noexcept nogil:

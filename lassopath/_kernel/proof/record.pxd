@@ -34,6 +34,8 @@ cdef class Record(Owner):
     cdef int append_last_of(self, Record other) except -1 nogil
     cdef void truncate(self, Py_ssize_t count) noexcept nogil
     cdef double read(self, Py_ssize_t knot, Design design, double* coef) noexcept nogil
+    cdef void forget(self, Py_ssize_t count) noexcept nogil
+    cdef double scale(self, Py_ssize_t knot, Design design) noexcept nogil
     cdef double resolution(self, Py_ssize_t knot, Design design) noexcept nogil
     cdef double worst_error(self, Py_ssize_t first) noexcept nogil
     cdef tuple arrays(self)

@@ -2,7 +2,7 @@
 
 from libc.math cimport fabs
 from libc.stdlib cimport llabs
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy, memmove, memset
 
 import numpy as np
 
@@ -120,13 +120,25 @@ cdef class Record(Owner):
             coef[slot_of[features[at]]] = values[at] * y_factor / factor[features[at]]
         return self.lambdas[knot] * y_factor
 
+    cdef void forget(self, Py_ssize_t count) noexcept nogil:
+        """Drop the coefficients of the first `count` knots."""
+        cdef int64_t gone = self.starts[count], left = self.starts[self.count] - gone
+        cdef Py_ssize_t knot
+        memmove(self.features, self.features + gone, left * sizeof(int32_t))
+        memmove(self.values, self.values + gone, left * sizeof(double))
+        for knot in range(self.count + 1):
+            self.starts[knot] = max(self.starts[knot] - gone, 0)
+
     cdef double resolution(self, Py_ssize_t knot, Design design) noexcept nogil:
-        """Return a knot's λ over its scale, ‖y‖ + ‖b‖₁."""
+        return self.lambdas[knot] / self.scale(knot, design)
+
+    cdef double scale(self, Py_ssize_t knot, Design design) noexcept nogil:
+        """Return ‖y‖ + ‖b‖₁ at a knot."""
         cdef double scale = design.response.norm / design.response.factor
         cdef int64_t at
         for at in range(self.starts[knot], self.starts[knot + 1]):
             scale += fabs(self.values[at]) / design.columns.factor[self.features[at]]
-        return self.lambdas[knot] / scale
+        return scale
 
     cdef double worst_error(self, Py_ssize_t first) noexcept nogil:
         cdef double worst = 0

@@ -25,8 +25,8 @@ INTERVAL = 0.05
 cdef class Pulse:
     """Calls ``report(knots, active, lam, seconds)`` now and then, unless it is None."""
 
-    def __init__(self, report=None, Py_ssize_t threads=1):
-        self.report, self.team = report, Team(threads)
+    def __init__(self, report=None, Py_ssize_t threads=1, prepare=None):
+        self.report, self.team = report, Team(threads, prepare)
         self.started = seconds()
         self.interval = INTERVAL
         self.due = self.started + self.interval
@@ -37,7 +37,7 @@ cdef class Pulse:
 
     def __exit__(self, *error):
         # A traceback can keep this object alive, and no thread may outlive the call.
-        self.team.dismiss()
+        self.team.close()
 
     cdef int beat(self) except -1 nogil:
         cdef double now = seconds()

@@ -33,8 +33,14 @@ cdef inline Lock held_lock() noexcept nogil:
     return lock
 
 
+cdef void prepare(Worker* worker) noexcept with gil:
+    if (<Team>worker.team).prepare is not None:
+        (<Team>worker.team).prepare()
+
+
 cdef void serve(void* argument) noexcept nogil:
     cdef Worker* worker = <Worker*>argument
+    prepare(worker)
     acquire(worker.wake)
     while (<Team>worker.team).work(worker):
         acquire(worker.wake)
@@ -42,16 +48,23 @@ cdef void serve(void* argument) noexcept nogil:
 
 
 cdef class Team:
-    """`size` counts the calling thread. The others start when first needed."""
+    """`size` counts the calling thread. The others start when first needed, and
+    begin by calling `prepare`."""
 
-    def __init__(self, Py_ssize_t size):
-        self.size = min(size, <Py_ssize_t>MAX_THREADS)
+    def __init__(self, Py_ssize_t size, prepare):
+        self.size, self.prepare = min(size, <Py_ssize_t>MAX_THREADS), prepare
 
     def __dealloc__(self):
-        self.dismiss()
+        self.close()
+
+    cdef void close(self) noexcept:
+        """End the other threads; later work is done by the caller alone."""
+        if self.guard:
+            with nogil:  # a thread that has only just started needs the GIL
+                self.dismiss()
+        self.size = 0
 
     cdef void dismiss(self) noexcept nogil:
-        """End the other threads; later work is done by the caller alone."""
         cdef Worker* worker
         if self.hired:
             acquire(self.guard)
@@ -66,7 +79,7 @@ cdef class Team:
             free_locks(worker.wake, worker.gone)
         free_locks(self.guard, self.all_done)
         self.guard = self.all_done = NULL
-        self.size = self.hired = 0
+        self.hired = 0
 
     cdef void hire(self) noexcept nogil:
         cdef Worker* worker

@@ -18,7 +18,8 @@ cdef class Walker(Owner):
     cdef Ties ties
     cdef bint always_refine, was_knot, departed
     cdef double* coef
-    cdef Py_ssize_t stalls, most_stalls
+    cdef Py_ssize_t stalls, most_stalls, laps, steps
+    cdef size_t noted
 
     cdef bint is_stuck(self) noexcept nogil
     cdef int enter_free(self) except -1 nogil
@@ -29,4 +30,5 @@ cdef class Walker(Owner):
     cdef bint completes_the_rank(self) noexcept nogil
     cdef double resolution(self) noexcept nogil
     cdef int step(self, Goal goal) except -1 nogil
+    cdef int stop_at(self, double lam, double above) except -1 nogil
     cdef int arrive(self, double above) except -1 nogil

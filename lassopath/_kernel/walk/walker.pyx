@@ -16,7 +16,11 @@ cdef double TIE = tolerances.TIE
 
 cdef class Walker(Owner):
     """After a step, `was_knot` says whether anything happened at the point that it
-    left. `stalls` counts the latest steps that barely lowered λ or left no knot."""
+    left. `stalls` counts the latest steps that barely lowered λ or left no knot.
+
+    An exact path never returns to a pattern of signs, but rounding can lead it round
+    and round. `laps` counts returns to that `noted` when `steps` was a power of two.
+    """
 
     def __init__(self, Basis basis):
         self.basis, self.segment, self.design = basis, basis.segment, basis.design
@@ -25,7 +29,7 @@ cdef class Walker(Owner):
         self.most_stalls = tolerances.MOST_STALLS
 
     cdef bint is_stuck(self) noexcept nogil:
-        return self.stalls > self.most_stalls * (self.design.size + 25)
+        return self.stalls + self.laps > self.most_stalls * (self.design.size + 25)
 
     cdef int enter_free(self) except -1 nogil:
         """Activate the variables with neither a penalty nor a bound."""
@@ -45,6 +49,7 @@ cdef class Walker(Owner):
         self.basis.reset()
         self.events.full_rank, self.refiner.apart_count = False, 0
         self.segment.lam = self.events.resolution = self.stalls = 0
+        self.laps = self.steps = 0
         if self.design.columns.given_weight:
             self.enter_free()
             self.ties.tie_unpenalised()
@@ -68,7 +73,7 @@ cdef class Walker(Owner):
         self.ties.count = self.ties.departures = self.refiner.apart_count = 0
         self.departed, self.events.slot = record.has_departure[last], -1
         if rebuild:
-            self.events.resolution = self.stalls = 0
+            self.events.resolution = self.stalls = self.laps = self.steps = 0
         if not self.adopt_support(record, rebuild):
             return False
         self.enter_free()
@@ -153,6 +158,10 @@ cdef class Walker(Owner):
         """Go to the next knot, or to the goal if that comes first."""
         cdef double lam = self.segment.lam
         cdef bint stalled = self.stalls > STALLS and not self.was_knot
+        self.steps += 1
+        self.laps += self.segment.pattern == self.noted
+        if self.steps & (self.steps - 1) == 0:
+            self.noted = self.segment.pattern
         self.events.find_next(INFINITY, stalled)
         if self.events.resolution and self.completes_the_rank():
             self.events.full_rank = self.basis.stale = True
@@ -162,10 +171,15 @@ cdef class Walker(Owner):
         cdef double resolution = self.resolution()
         if resolution > goal.lam and self.reaches(resolution):
             self.segment.step_to(min(resolution, lam))
-            self.segment.lam, self.segment.near_count = goal.lam, 0
-            self.events.slot = -1
-            return self.arrive(lam)
-        if fabs(lam / (1 + self.events.odds) - goal.lam) < CRAWL * goal.lam:
+            if goal.odds < INFINITY:  # the fit goes no further, so it meets no goal
+                goal.lam, goal.odds = 0, INFINITY
+            return self.stop_at(goal.lam, lam)
+        if goal.odds < self.events.odds * (1 - TIE):
+            self.segment.step(goal.odds)
+            return self.stop_at(goal.lam, lam)
+        if goal.odds < INFINITY or (
+            fabs(lam / (1 + self.events.odds) - goal.lam) < CRAWL * goal.lam
+        ):
             # On a steep segment, the last bit of λ would carry a state past its edge.
             self.segment.step(self.events.odds)
             self.segment.lam = goal.lam
@@ -180,6 +194,11 @@ cdef class Walker(Owner):
         if self.segment.lam >= lam:
             self.segment.lam = nextafter(lam, 0)
         return self.arrive(lam)
+
+    cdef int stop_at(self, double lam, double above) except -1 nogil:
+        """End the walk with the state as it is."""
+        self.segment.lam, self.segment.near_count, self.events.slot = lam, 0, -1
+        return self.arrive(above)
 
     cdef int arrive(self, double above) except -1 nogil:
         self.ties.gather(TIE, True)

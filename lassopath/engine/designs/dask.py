@@ -14,16 +14,14 @@ from lassopath.engine.designs.response import CentredY
 from lassopath.errors import import_extra
 from lassopath.inputs.arrays import Floats
 from lassopath.inputs.centred import Centred
-from lassopath.inputs.options import Limits, Options
+from lassopath.inputs.options import Options
 
 
-def plan_dask(
-    X: Any, response: CentredY, options: Options, limits: Limits, pulse: Pulse
-) -> Plan:
+def plan_dask(X: Any, response: CentredY, options: Options, pulse: Pulse) -> Plan:
     """Plan the path of a Dask array. TSQR does not square the condition number."""
     da = import_extra("dask.array", "dask")
     if X.shape[1] > X.shape[0]:  # the factor would be as large as X
-        return plan_dense(X.compute(), response, options, limits, pulse)
+        return plan_dense(X.compute(), response, options, pulse)
     if min(X.chunks[0]) <= X.shape[1]:  # no chunk may be shorter than its triangle
         X = X.rechunk({0: max(*X.chunks[0], 2 * X.shape[1])})
     view, p = Centred(X, response.root_weight, response.reference), X.shape[1]
@@ -37,7 +35,7 @@ def plan_dask(
     )
     factor = da.linalg.tsqr(triangles)[1].compute()
     reduced = response._replace(y=factor[:, p].copy(), root_weight=None, reference=None)
-    plan = plan_dense(factor[:, :p], reduced, options, limits, pulse)
+    plan = plan_dense(factor[:, :p], reduced, options, pulse)
     return plan._replace(means=view.means)
 
 

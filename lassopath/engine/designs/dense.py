@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import mmap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -17,21 +16,19 @@ from lassopath._kernel.data.dense_matrix import DenseMatrix
 from lassopath._kernel.data.design import Design
 from lassopath._kernel.data.gram import GramColumns
 from lassopath._kernel.support.pulse import Pulse
-from lassopath.engine.designs.plan import FEW_COLUMNS, MOST_GRAM, Plan, check_columns
+from lassopath.engine.designs.plan import Plan, check_columns
 from lassopath.engine.designs.response import CentredY
 from lassopath.inputs.arrays import Floats, Indices, check_finite, row_blocks
 from lassopath.inputs.centred import Centred
-from lassopath.inputs.options import Limits, Options
+from lassopath.inputs.options import Options
 
 Rows: TypeAlias = DenseMatrix | Centred  # either gives dense blocks of rows
 
 _SMALL = 2**14  # entries, below which reducing X to a triangle saves nothing
-_QUICK_GRAM = 2**24  # multiplications, too few to be worth avoiding
-_SAMPLE_ROWS = 64
 
 
 def plan_dense(
-    X: NDArray[Any], response: CentredY, options: Options, limits: Limits, pulse: Pulse
+    X: NDArray[Any], response: CentredY, options: Options, pulse: Pulse
 ) -> Plan:
     """Plan the path of a NumPy array."""
     matrix = DenseMatrix(X, response.root_weight, response.reference, pulse)
@@ -52,46 +49,11 @@ def plan_dense(
     def with_rows() -> Design:
         return design(DenseColumns(matrix, *rest))
 
-    start, for_qr = "gram" if p <= max(n, FEW_COLUMNS) else "rows", with_rows
-    if p <= n and n * p * p > _QUICK_GRAM:
-        few = _expects_few_active(X, matrix, response, options, limits)
-        start = "rows while few" if few else "gram"
-    elif FEW_COLUMNS < p <= min(2 * n + 100, MOST_GRAM) and p > n:
-        few = _expects_few_active(X, matrix, response, options, limits)
-        start = "rows" if few else "gram"  # a long path would carry most columns anyway
+    for_qr: Callable[[], Design] = with_rows
     if is_very_tall(n, p):
         for_qr = partial(reduced_design, matrix, response, options, pulse)
     means = matrix.means() if options.fit_intercept else None
-    return Plan(start, with_gram, with_rows, for_qr, means, matrix, response.y)
-
-
-def _expects_few_active(
-    X: NDArray[Any],
-    matrix: DenseMatrix,
-    response: CentredY,
-    options: Options,
-    limits: Limits,
-) -> bool:
-    """Guess, from a few rows, whether the path stops before a Gram matrix pays."""
-    n, p = X.shape
-    if _is_mapped(X):  # a working set keeps a rough copy of X in memory
-        return False
-    if min(limits.max_active, limits.max_knots) <= p // 8:
-        return True
-    length = 1.0
-    if limits.lambda_min and not options.normalize:
-        rows = matrix.block(0, _SAMPLE_ROWS, np.arange(p))
-        length = np.sort(abs(rows).sum(axis=0))[p // 2] / len(rows) * n**0.5
-    # Most columns enter only once λ is down to a chance correlation with the residual.
-    # The taller X is, the fewer of them it takes for the Gram matrix to pay.
-    chance = length * response.norm / n**0.5
-    return bool(limits.lambda_min > chance * (n / p) ** (1 / 3) / 3)
-
-
-def _is_mapped(array: Any) -> bool:
-    while isinstance(array, np.ndarray):
-        array = array.base
-    return isinstance(array, mmap.mmap)
+    return Plan(with_gram, with_rows, for_qr, response, means, matrix, X)
 
 
 def _blocks(matrix: Rows, columns: Indices) -> Iterator[tuple[slice, Floats]]:

@@ -15,7 +15,7 @@ from lassopath._kernel.data.design import Design
 from lassopath._kernel.data.gram import GramColumns
 from lassopath._kernel.support.pulse import Pulse
 from lassopath.engine.designs.plan import Plan, check_columns
-from lassopath.engine.designs.response import out_of_range
+from lassopath.engine.designs.response import CentredY, out_of_range
 from lassopath.inputs.arrays import Floats, as_matrix, as_vector, first_place
 from lassopath.inputs.options import Options
 
@@ -88,7 +88,7 @@ def plan_gram(
                 return columns.design(Response(y, y_norm), pulse)
         raise not_convex("it is too far from one for a certified path")
 
-    return Plan("gram", with_gram, with_rows, with_rows)
+    return Plan(with_gram, with_rows, with_rows, CentredY(None, y_norm))
 
 
 def _shift(p: int) -> float:

@@ -1,22 +1,16 @@
-"""What the solver is handed, and the choice between its two strategies."""
+"""What the solver is handed."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lassopath._kernel.data.design import Design
-from lassopath._kernel.data.matrix import Matrix
 from lassopath._kernel.tolerances import LARGEST_NORM, SMALLEST_NORM
-from lassopath.engine.designs.response import out_of_range
+from lassopath.engine.designs.response import CentredY, out_of_range
 from lassopath.inputs.arrays import Floats, Indices
-
-# Up to this many columns, a working set would hold nearly all of them anyway.
-FEW_COLUMNS = 256
-# The most columns of a wide X that get a Gram matrix, which then takes 8 MB.
-MOST_GRAM = 1024
 
 
 class Plan(NamedTuple):
@@ -24,17 +18,17 @@ class Plan(NamedTuple):
 
     `with_gram` carries every column in the tableau, and `with_rows` a working set.
     `for_qr` stands in for the first once QR is needed, and for the second if QR
-    outgrows its room there. `start` is the way expected to be quickest: "gram",
-    "rows", or "rows while few" are active.
+    outgrows its room there. `source` is the array behind the kernel's `matrix`; both
+    are None if there is only a Gram matrix.
     """
 
-    start: str
     with_gram: Callable[[], Design]
     with_rows: Callable[[], Design]
     for_qr: Callable[[], Design]
+    response: CentredY
     means: Floats | None = None
-    matrix: Matrix | None = None
-    y: Floats | None = None
+    matrix: Any = None
+    source: Any = None
 
 
 def check_columns(lengths: Floats, has_entries: Callable[[Indices], Indices]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg.blas import ddot, dnrm2
@@ -19,12 +19,12 @@ class CentredY(NamedTuple):
     `rank` bounds the rank of X once it is treated alike.
     """
 
-    y: Floats
+    y: Any  # None if only its products are known
     norm: float
-    mean: float
-    root_weight: Floats | None
-    reference: int | None
-    rank: int
+    mean: float = 0.0
+    root_weight: Floats | None = None
+    reference: int | None = None
+    rank: int = 0
 
 
 def prepare_response(y: Floats, options: Options) -> CentredY:

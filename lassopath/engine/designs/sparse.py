@@ -16,12 +16,10 @@ from lassopath.engine.designs.dense import is_very_tall, reduced_design
 from lassopath.engine.designs.plan import Plan, check_columns
 from lassopath.engine.designs.response import CentredY
 from lassopath.inputs.centred import Centred
-from lassopath.inputs.options import MEMORY_LIMIT, Limits, Options
+from lassopath.inputs.options import MEMORY_LIMIT, Options
 
 
-def plan_sparse(
-    X: Any, response: CentredY, options: Options, limits: Limits, pulse: Pulse
-) -> Plan:
+def plan_sparse(X: Any, response: CentredY, options: Options, pulse: Pulse) -> Plan:
     """Plan the path of a SciPy sparse array or matrix."""
     n, p = X.shape
     with np.errstate(over="ignore", invalid="ignore"):  # `check_columns` reports it
@@ -54,11 +52,5 @@ def plan_sparse(
         by_rows.matrix = X.tocsr()
         return reduced_design(by_rows, response, options, pulse)
 
-    # A Gram matrix pays if it is no larger than the data and a few residuals, or if the
-    # tableau must grow to its size anyway; and then only if sparse arithmetic forms it
-    # quickly, or if QR on the rows would need a dense copy of a very tall X.
-    pairs = np.square(np.bincount(X.indices), dtype=float).sum()
-    small = p * p <= X.nnz + 8 * n or (limits.runs_to_the_end and p <= 4096)
-    pays = small and p <= n and (pairs < 1e8 or (tall and limits.runs_to_the_end))
-    start, for_qr = "gram" if pays else "rows", with_factor if tall else with_rows
-    return Plan(start, with_gram, with_rows, for_qr, means, matrix, response.y)
+    for_qr = with_factor if tall else with_rows
+    return Plan(with_gram, with_rows, for_qr, response, means, matrix, X)

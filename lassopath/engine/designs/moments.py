@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import blas
 
+from lassopath._kernel.data.columns import Response
 from lassopath._kernel.data.dense_matrix import DenseMatrix
+from lassopath._kernel.data.design import Design
+from lassopath._kernel.data.gram import GramColumns
 from lassopath._kernel.support.pulse import Pulse
-from lassopath.engine.designs.response import prepare_response
+from lassopath.engine.designs.dense import plan_dense
+from lassopath.engine.designs.plan import Plan
+from lassopath.engine.designs.response import CentredY, prepare_response
 from lassopath.engine.problem import Problem
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.centred import Means
@@ -76,3 +83,37 @@ class Moments(NamedTuple):
         left = self.plus(part, -1)
         before, after = (np.append(m.gram.diagonal(), m.yty) for m in (self, left))
         return left if (after >= _LEAST_SHARE * before).all() else None
+
+
+class Summed(NamedTuple):
+    """Some rows of X, given by their sums; `weights()` gives each row's weight."""
+
+    X: Any
+    moments: Moments
+    weights: Callable[[], Floats]
+
+    @property
+    def shape(self) -> Any:
+        """That of X."""
+        return self.X.shape
+
+
+def plan_summed(problem: Problem, pulse: Pulse) -> Plan:
+    """Plan a path from sums. Only nearly dependent columns then need the rows."""
+    (X, moments, weights), options = problem.X, problem.options
+    rank, norm = moments.rows - options.fit_intercept, moments.yty**0.5
+
+    @cache
+    def rows() -> Plan:
+        weighted = options._replace(sample_weight=weights())
+        return plan_dense(X, prepare_response(problem.y, weighted), weighted, pulse)
+
+    def source() -> tuple[Any, Floats]:
+        return rows().matrix, rows().response.y
+
+    def with_gram() -> Design:
+        columns = GramColumns(moments.gram, source, rank, options.penalty, pulse)
+        return columns.design(Response(None, norm, moments.xty), pulse)
+
+    ways = with_gram, lambda: rows().with_rows(), lambda: rows().for_qr()
+    return Plan(*ways, CentredY(None, norm))
