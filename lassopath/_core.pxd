@@ -13,6 +13,6 @@ cdef class Driver:
     cdef bint end_only, keeps_path
 
     cdef int run(self) except -1 nogil
-    cdef bint meets_goal(self) noexcept nogil
+    cdef bint meets_goal(self) except -1 nogil
     cdef bint go_back(self, Walker walker, bint rebuild) except -1 nogil
     cdef int follow(self, Workspace space, Walker walker) except -1 nogil

@@ -70,7 +70,7 @@ cdef class Driver:
                     self.record.forget(self.record.count - 2)
         return COMPLETE if outcome == SHORT_OF_LEAST_SQUARES else outcome
 
-    cdef bint meets_goal(self) noexcept nogil:
+    cdef bint meets_goal(self) except -1 nogil:
         """Tell whether the last knot is at the goal, or short of it if the walk did not
         stop for that. If not, cut the record back to a knot that is short of it."""
         cdef Py_ssize_t last = self.record.count - 1

@@ -8,4 +8,4 @@ cdef class Goal(Owner):
 
     cdef int begin(self, Segment segment, bint at_first_knot) except -1 nogil
     cdef int look_ahead(self, double odds) except -1 nogil
-    cdef double excess(self, Record record, Py_ssize_t knot) noexcept nogil
+    cdef double excess(self, Record record, Py_ssize_t knot) except? -1 nogil

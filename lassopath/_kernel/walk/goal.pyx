@@ -29,7 +29,7 @@ cdef class Goal(Owner):
         """Set `lam` and `odds`, if the goal is met by the event at these odds."""
         return 0
 
-    cdef double excess(self, Record record, Py_ssize_t knot) noexcept nogil:
+    cdef double excess(self, Record record, Py_ssize_t knot) except? -1 nogil:
         """Return how far a certified knot is past the goal, in tolerances."""
         return 0
 
@@ -131,7 +131,7 @@ cdef class L1Norm(FitGoal):
     cdef bint is_met(self, double odds) noexcept nogil:
         return self.l1_at(odds) >= self.value * self.segment.design.response.factor
 
-    cdef double excess(self, Record record, Py_ssize_t knot) noexcept nogil:
+    cdef double excess(self, Record record, Py_ssize_t knot) except? -1 nogil:
         cdef const double* weight = self.segment.design.columns.weight
         cdef const double* factor = self.segment.design.columns.factor
         cdef double norm = 0
@@ -154,9 +154,16 @@ cdef class ResidualNorm(FitGoal):
         cdef double norm = self.value * self.segment.design.response.factor
         return self.rss_at(odds) <= norm * norm
 
-    cdef double excess(self, Record record, Py_ssize_t knot) noexcept nogil:
-        cdef double tolerance = TIE * record.scale(knot, self.segment.design)
-        return (self.value - sqrt(record.rss[knot])) / (MET * self.value + tolerance)
+    cdef double excess(self, Record record, Py_ssize_t knot) except? -1 nogil:
+        cdef double scale = record.scale(knot, self.segment.design)
+        cdef double norm = sqrt(record.rss[knot])
+        # A Gram matrix gives the residual too few digits if the coefficients are large.
+        if self.segment.design.shared_gram and TIE * scale * scale > MET * norm * norm:
+            self.coef = self.doubles(self.coef, self.segment.design.size)
+            record.read(knot, self.segment.design, self.coef)
+            norm = sqrt(self.segment.design.measure_rss(self.coef))
+            norm /= self.segment.design.response.factor
+        return (self.value - norm) / (MET * self.value + TIE * scale)
 
 
 cdef class NoiseFactor(FitGoal):
