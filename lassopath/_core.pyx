@@ -80,7 +80,7 @@ cdef class Driver:
         cdef double excess = self.goal.excess(self.record, last)
         if excess <= 1 and (excess >= -1 or self.goal.odds == INFINITY):
             return True
-        if last and self.goal.excess(self.record, last - 1) > 0:
+        if last and self.goal.excess(self.record, last - 1) > 1:
             last = 0
         self.record.truncate(last)
         return False

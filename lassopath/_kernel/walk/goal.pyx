@@ -6,6 +6,7 @@ from libc.stdint cimport int64_t
 from lassopath._kernel import tolerances
 
 cdef double RSS_CANCELLED = tolerances.RSS_CANCELLED
+cdef double DOUBT = tolerances.DOUBT
 cdef double MET = tolerances.MET
 cdef double TIE = tolerances.TIE
 
@@ -142,9 +143,20 @@ cdef class L1Norm(FitGoal):
         return (norm - self.value) / (MET * max(norm, self.value)) if norm else 0
 
 
+cdef inline bint cancels(double scale, double norm) noexcept nogil:
+    """Tell whether a residual has too few digits, unless it is measured on X."""
+    return TIE * scale * scale > MET * norm * norm
+
+
 cdef class ResidualNorm(FitGoal):
     cdef int look_ahead(self, double odds) except -1 nogil:
         self.describe_segment(odds)
+        cdef double scale = self.segment.state_scale, rss = self.rss_at(odds)
+        cdef double norm = self.value * self.segment.design.response.factor
+        if cancels(scale, norm) and rss <= norm * norm + DOUBT * scale * scale:
+            self.rss[0] = self.measure_rss(self.segment.state)
+            self.taken = 0
+            self.describe_segment(odds)
         cdef double fall = self.rss[0] - self.rss[1], rise = self.rss[2] - self.rss[1]
         # With l2, the residual can dip and rise again.
         self.stop_by(min(odds, fall / rise) if fall > 0 and rise > 0 else odds)
@@ -157,8 +169,7 @@ cdef class ResidualNorm(FitGoal):
     cdef double excess(self, Record record, Py_ssize_t knot) except? -1 nogil:
         cdef double scale = record.scale(knot, self.segment.design)
         cdef double norm = sqrt(record.rss[knot])
-        # A Gram matrix gives the residual too few digits if the coefficients are large.
-        if self.segment.design.shared_gram and TIE * scale * scale > MET * norm * norm:
+        if self.segment.design.shared_gram and cancels(scale, norm):
             self.coef = self.doubles(self.coef, self.segment.design.size)
             record.read(knot, self.segment.design, self.coef)
             norm = sqrt(self.segment.design.measure_rss(self.coef))
