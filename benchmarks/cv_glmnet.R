@@ -1,15 +1,16 @@
-# Time cv.glmnet on a problem written by cross_validation.py: fold, y, then X.
-arguments <- commandArgs(trailingOnly = TRUE)
-if (!requireNamespace("glmnet", quietly = TRUE)) {
-  cat("cv.glmnet skipped: it needs the glmnet package.\n")
-  quit()
+# Print cv.glmnet's best time and least error on a problem written by glmnet.py.
+file <- commandArgs(trailingOnly = TRUE)[1]
+values <- readBin(file, "double", file.size(file) / 8)
+n <- values[1]
+folds <- values[4 + 1:n]
+y <- values[4 + n + 1:n]
+entries <- matrix(values[-(1:(4 + 2 * n))], ncol = 3)
+X <- Matrix::sparseMatrix(entries[, 1], entries[, 2], x = entries[, 3], dims = values[1:2])
+if (!values[3]) X <- as.matrix(X)
+invisible(loadNamespace("glmnet"))
+times <- c()
+while (length(times) < 3 && sum(times) < 5) {
+  taken <- system.time(fit <- glmnet::cv.glmnet(X, y, foldid = folds, alpha = values[4]))
+  times <- c(times, taken[["elapsed"]])
 }
-values <- readBin(arguments[1], "double", file.size(arguments[1]) / 8)
-data <- matrix(values, as.integer(arguments[2]))
-for (alpha in c(0.1, 0.5, 1)) {
-  taken <- system.time(
-    fit <- glmnet::cv.glmnet(data[, -(1:2)], data[, 2], foldid = data[, 1], alpha = alpha)
-  )
-  cat(sprintf("cv.glmnet, alpha = %g: error %.4f in %.1f s\n",
-              alpha, min(fit$cvm), taken[["elapsed"]]))
-}
+cat(min(times), min(fit$cvm))

@@ -30,6 +30,8 @@ def trace(Design design, with_rows, limits):
     often each stage began. `with_rows()` gives the `RowDesign` that QR needs."""
     cdef Driver driver = Driver(design, with_rows, limits, False)
     cdef int outcome
+    if limits.after and not design.columns.least_angle:  # which needs its whole past
+        driver.record.begin_at(limits.after)
     with nogil:
         outcome = driver.run()
     error = driver.record.worst_error(0)

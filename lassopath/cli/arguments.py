@@ -146,9 +146,8 @@ def _fit(parser: argparse.ArgumentParser) -> None:
     add(
         "--lambda-min",
         type=float,
-        default=0.0,
         metavar="LAMBDA",
-        help="stop at this lambda",
+        help="stop at this lambda; 0 makes cross-validation follow the whole path",
     )
     add("--max-active", type=int, metavar="N", help="stop at N nonzero coefficients")
     add("--max-knots", type=int, metavar="N", help="stop at N knots")

@@ -109,12 +109,11 @@ def _by_cross_validation(
 
 
 def _path_options(data: Regression, args: Namespace) -> dict[str, Any]:
-    passed_on = (
-        "fit_intercept normalize positive method lambda_min max_active max_knots"
-    )
+    passed_on = "fit_intercept normalize positive method max_active max_knots"
     options = {name: getattr(args, name) for name in passed_on.split()}
-    if args.memory_limit is not None:
-        options["memory_limit"] = args.memory_limit
+    for name in "lambda_min", "memory_limit":
+        if getattr(args, name) is not None:
+            options[name] = getattr(args, name)
     for name in "penalty_weights", "lower", "upper":
         if given := getattr(args, name):
             options[name] = _by_predictor(given, data.encoding, name.replace("_", "-"))

@@ -125,7 +125,9 @@ def _in_other_programs(path: LassoPath) -> str:
 def events(path: LassoPath) -> str:
     """List the events."""
     title = f"Path: {counted(len(path.lambdas), 'knot')}, λmax = {path.lambdas[0]:.6g}"
-    if path.stop_reason != "complete":
+    if path.stop_reason == "minimum":
+        title += ", stopped past the least error; --lambda-min 0 goes on"
+    elif path.stop_reason != "complete":
         title += f", stopped by --{path.stop_reason.replace('_', '-')}"
     # The table's doubts about uniqueness are settled in a section of their own.
     rows = tuple(row._replace(may_not_be_unique=False) for row in path.table().rows)

@@ -25,7 +25,7 @@ from lassopath.errors import CertificationError, PathTooLargeError, import_extra
 from lassopath.inputs.arrays import Floats, Indices, is_dask, is_sparse
 from lassopath.inputs.options import Limits
 from lassopath.inputs.sparse import as_csc
-from lassopath.path.knots import Knots
+from lassopath.path.knots import Knots, joined
 
 _BLOCK = 2**20  # entries of y in one task
 _TASKS = 16  # for each thread, so that they end together and the bar moves
@@ -157,13 +157,8 @@ def _solve_chunk(shared: Any, Y: Any, values: Floats, first: int) -> Fits:
 def _joined(parts: list[Fits]) -> Fits:
     if len(parts) == 1:
         return parts[0]
-    ends = np.cumsum([0, *(part.knots.starts[-1] for part in parts)])
-    starts = [
-        part.knots.starts[1:] + end for part, end in zip(parts, ends, strict=False)
-    ]
-    lambdas, _, *rest = zip(*(part.knots for part in parts), strict=True)
     return parts[0]._replace(
-        knots=Knots._make(map(np.concatenate, (lambdas, [ends[:1], *starts], *rest))),
+        knots=joined([part.knots for part in parts]),
         y_means=np.concatenate([part.y_means for part in parts]),
         backward_error=max(part.backward_error for part in parts),
     )

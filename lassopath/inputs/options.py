@@ -107,6 +107,7 @@ class Limits(NamedTuple):
     memory_limit: float = MEMORY_LIMIT
     until: tuple[Any, ...] | None = None
     keeps_path: bool = True  # or else only its last knot may be read
+    after: Any = None  # a certified knot to go on from; the run may yet begin at λmax
 
     @property
     def goal(self) -> tuple[Any, ...]:
@@ -116,7 +117,7 @@ class Limits(NamedTuple):
     @property
     def runs_to_the_end(self) -> bool:
         """Whether the path is wanted all the way to λ = 0."""
-        return self[:3] == (0, UNLIMITED, UNLIMITED) and self.until is None
+        return self[:3] == (0, UNLIMITED, UNLIMITED) and not (self.until or self.after)
 
 
 def as_options(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,6 +36,10 @@ class Knots(NamedTuple):
         count = len(self.lambdas)
         return Knots._make(array.copy() for array in self._part(count - 1, count))
 
+    def without_first(self) -> Knots:
+        """Drop the first knot."""
+        return self._part(1, len(self.lambdas))
+
     def _part(self, first: int, stop: int) -> Knots:
         entries = slice(self.starts[first], self.starts[stop])
         return Knots(
@@ -63,6 +67,15 @@ class Knots(NamedTuple):
             terms = term(self.features[entries], self.values[entries])
             sums[some] = np.add.reduceat(terms, self.starts[some] - entries.start)
         return sums
+
+
+def joined(parts: Sequence[Knots]) -> Knots:
+    """Put runs of knots one after another."""
+    lambdas, starts, *rest = zip(*parts, strict=True)
+    counts = [[0], *map(np.diff, starts)]
+    arrays = [np.concatenate(each) for each in (lambdas, counts, *rest)]
+    arrays[1] = arrays[1].cumsum()
+    return Knots._make(map(read_only, arrays))
 
 
 def sparse_columns(starts: Any, features: Any, values: Floats, p: int) -> Any:

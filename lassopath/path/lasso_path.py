@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -47,8 +48,9 @@ class LassoPath(Result):
     ----------
     stop_reason : str
         "complete" at λ = 0, or else the argument that ended the path: "lambda_min",
-        "max_active", "max_knots" or "memory_limit". The part that a
-        `CertificationError` carries says "uncertified".
+        "max_active", "max_knots" or "memory_limit". It is "minimum" if
+        cross-validation stopped once its minimum was behind, and "uncertified" for the
+        part that a `CertificationError` carries.
     backward_error : float
         The certificate's figure: the worst violation of optimality, relative to the
         terms that make up a correlation. It is below 1e-12.
@@ -278,7 +280,8 @@ class LassoPath(Result):
         if (lam is None) == (n_active is None):
             raise TypeError("give exactly one of lam and n_active")
         if lam is None:
-            lam = lookup.last_of_size(self.knots, as_count(n_active, "n_active"))
+            with self._advising():
+                lam = lookup.last_of_size(self.knots, as_count(n_active, "n_active"))
         lams = as_nonnegative(lam, "lam")
         if lams.ndim:
             coefs = self.sparse_coefs @ lookup.interpolation_matrix(self.lambdas, lams)
@@ -362,16 +365,30 @@ class LassoPath(Result):
             raise TypeError(
                 "give exactly one of l1_norm, fraction, n_active and residual_norm"
             )
-        if residual_norm is not None:
-            return lambda_of_residual(self, as_number(residual_norm, "residual_norm"))
-        if n_active is not None:
-            count = as_count(n_active, "n_active")
-            return lookup.lambda_of_size(self.knots, self.n_features, count)
-        if fraction is not None:
-            if as_number(fraction, "fraction") > 1:
-                raise ValueError(f"fraction must be at most 1, got {fraction}")
-            l1_norm = fraction * self.l1_norms[-1]
-        return self._norm_curve.lambda_of(l1_norm)
+        with self._advising():
+            if residual_norm is not None:
+                norm = as_number(residual_norm, "residual_norm")
+                return lambda_of_residual(self, norm)
+            if n_active is not None:
+                count = as_count(n_active, "n_active")
+                return lookup.lambda_of_size(self.knots, self.n_features, count)
+            if fraction is not None:
+                if as_number(fraction, "fraction") > 1:
+                    raise ValueError(f"fraction must be at most 1, got {fraction}")
+                if self.stop_reason == "minimum":
+                    raise ValueError("fraction needs the ℓ1 norm at the path's end")
+                l1_norm = fraction * self.l1_norms[-1]
+            return self._norm_curve.lambda_of(l1_norm)
+
+    @contextmanager
+    def _advising(self) -> Iterator[None]:
+        """Say how to get the rest of a path that its user did not cut short."""
+        try:
+            yield
+        except ValueError as error:
+            if self.stop_reason != "minimum":
+                raise
+            raise ValueError(f"{error}. {lookup.GO_FURTHER}") from None
 
     def table(self) -> PathTable:
         """Return the events in order, with df, R² and the ℓ1 norm.

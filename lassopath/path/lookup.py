@@ -10,6 +10,8 @@ from scipy import sparse
 from lassopath.inputs.arrays import Floats, Indices, as_nonnegative
 from lassopath.path.knots import Knots
 
+GO_FURTHER = "For the whole path, give lambda_min=0 and no other limit"
+
 
 def locate(lambdas: Floats, lam: Any) -> tuple[Indices, Indices, Floats, Floats]:
     """Return the knots above and below each λ, and the weight of each."""
@@ -19,7 +21,7 @@ def locate(lambdas: Floats, lam: Any) -> tuple[Indices, Indices, Floats, Floats]
     if (lam < lambdas[-1]).any():
         raise ValueError(
             f"lam = {float(lam.min())!r} is below the computed range, which ends at "
-            f"{float(lambdas[-1])!r}; compute a longer path"
+            f"{float(lambdas[-1])!r}. {GO_FURTHER}"
         )
     lam = np.minimum(lam, lambdas[0])
     below = len(lambdas) - lambdas[::-1].searchsorted(lam, side="right")

@@ -57,7 +57,9 @@ class CrossValidation(Result):
         text = f"lambda_best = {best:.6g} with error {self.error(best):.6g}"
         if self._rivals:
             text = f"l2_best = {self.l2_best:.6g}, {text}"
-        if best == self.lambdas[-1] and self.path.stop_reason != "complete":
+        if self.path.stop_reason == "minimum":
+            text += f" (it rises from there to λ = {self.lambdas[-1]:.3g})"
+        elif best == self.lambdas[-1] and self.path.stop_reason != "complete":
             text += f" (where {self.path.stop_reason} ended the search)"
         if self.n_folds > 1:
             text += f", lambda_1se = {self.lambda_1se:.6g}"
@@ -161,7 +163,7 @@ def cross_validate(
     method: str = "lasso",
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
-    lambda_min: float = 0.0,
+    lambda_min: float | None = None,
     max_active: int | None = None,
     max_knots: int | None = None,
     memory_limit: float | None = MEMORY_LIMIT,
@@ -200,8 +202,11 @@ def cross_validate(
         of the best, with `l2_best` and `by_l2`.
     method, feature_names, missing
         As for `lasso_path`.
-    lambda_min, max_active, max_knots
-        Where the path on all the rows stops. Every fold is followed to the same λ.
+    lambda_min : float, optional
+        Where to stop; 0 follows every path to its end. By default, a long search stops
+        once the minimum is clearly behind, and ``path.stop_reason`` is then "minimum".
+    max_active, max_knots
+        Limits for the path on all the rows. Every fold is followed to the same λ.
     memory_limit, progress
         As for `lasso_path`.
 
@@ -221,14 +226,15 @@ def cross_validate(
     options = given_options(locals())
     options["l2"] = 0.0  # each is set in its turn
     problem = as_problem(X, y, groups=groups, **options)
-    limits = as_limits(lambda_min, max_active, max_knots, memory_limit)
+    limits = as_limits(lambda_min or 0.0, max_active, max_knots, memory_limit)
     check_aligned(X=X, y=y, groups=groups)
     if is_sparse(problem.X):
         problem = problem._replace(X=as_csc(problem.X))
     ridges = _as_ridges(l2)
     splits = as_splits(cv, problem, problem.groups, rng, as_flag(ordered, "ordered"))
+    settings = limits, splits, n_jobs, progress
     results = tuple(
-        score_folds(_with_l2(problem, each), limits, splits, n_jobs, progress)
+        score_folds(_with_l2(problem, each), *settings, stops_early=lambda_min is None)
         for each in ridges
     )
     best = min(results, key=lambda each: each.error(each.lambda_best))
@@ -242,13 +248,16 @@ def score_folds(
     n_jobs: int | None,
     progress: bool | None,
     alike: bool = False,
+    stops_early: bool = False,
 ) -> CrossValidation:
     """Cross-validate one problem; folds count by their weight, or all `alike`."""
     count_workers(n_jobs)
-    path, curves = fit_all(problem, limits, splits, n_jobs, progress)
     weight = row_weights(problem)
     shares = np.array([1.0 if alike else weight[split.test].sum() for split in splits])
     shares /= shares.sum()
+    path, curves = fit_all(
+        problem, limits, splits, shares, stops_early, n_jobs, progress
+    )
     mean = mean_curve(curves, shares)
     # If no variable helps, the λ chosen must leave them all out of the full path too.
     if path.lambdas[0] > mean.lambdas[0]:

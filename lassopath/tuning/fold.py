@@ -12,22 +12,28 @@ from lassopath.engine.solve import solve
 from lassopath.errors import IncompletePathError
 from lassopath.inputs.arrays import Floats
 from lassopath.inputs.options import Limits, Options
+from lassopath.path.knots import Knots
 from lassopath.tuning.held_out import error_curve, training_means
 from lassopath.tuning.quadratic import Curve
 from lassopath.tuning.splits import Split, row_weights
 
 
 class Fold(NamedTuple):
-    """A split, with the sums over its test rows if they are known already."""
+    """A split, with the sums over its test rows if they are known already.
+
+    Once it has run, it has its error so far, and the knot at which its path paused.
+    """
 
     split: Split
     part: Moments | None = None
+    curve: Any = None
+    paused: Knots | None = None
 
 
-def fold_curve(
+def advance(
     problem: Problem, whole: Moments | None, limits: Limits, fold: Fold, check: Any
-) -> Curve:
-    """Return a fold's error down to `limits.lambda_min`, on the full problem's scale.
+) -> tuple[Curve, Knots | None]:
+    """Return a fold's `curve` down to `limits.lambda_min`, and where it has `paused`.
 
     `whole` has the sums over all the rows. `check(...)` is called now and then.
     """
@@ -47,14 +53,19 @@ def fold_curve(
         share = weight.sum() / row_weights(problem).sum()
     options, ratio = _scaled_penalty(problem.options, share)
     training = Problem(X, problem.y, options._replace(sample_weight=weight))
-    own_limits = limits._replace(lambda_min=limits.lambda_min * ratio)
+    own_limits = limits._replace(
+        lambda_min=limits.lambda_min * ratio, after=fold.paused
+    )
     try:
         path = solve(training, own_limits, check=check)
     except IncompletePathError as error:
         raise _explained(error, ratio) from error
     means = moments.means if moments else training_means(training, path)
     curve = error_curve(problem, split.test, path.knots, means, check)
-    return curve._replace(lambdas=_rescaled(curve.lambdas, ratio, limits.lambda_min))
+    curve = curve._replace(lambdas=_rescaled(curve.lambdas, ratio, limits.lambda_min))
+    if fold.paused and path.lambdas[0] == fold.paused.lambdas[0]:
+        curve = fold.curve.then(curve)
+    return curve, path.knots.last() if len(curve.lambdas) > 1 else None
 
 
 def _scaled_penalty(options: Options, share: float) -> tuple[Options, float]:

@@ -16,6 +16,7 @@ from scipy.special import ndtr
 from lassopath._kernel.tolerances import EPS
 from lassopath.inputs.arrays import Floats
 from lassopath.path.lasso_path import LassoPath
+from lassopath.path.lookup import GO_FURTHER
 
 _ENOUGH_DF = 30  # for a variance: 1 estimate in 100 is then under half the truth
 EXACT_FIT = 1e-13  # of ‖y‖²: a Gram matrix resolves no smaller residual
@@ -75,8 +76,8 @@ def estimate_noise(path: LassoPath) -> Noise:
     """Estimate the variance of a row of weight 1, from a complete path without `l2`."""
     if path.stop_reason != "complete":
         raise ValueError(
-            f"the path was stopped early by {path.stop_reason}, so it cannot estimate "
-            "the noise: pass noise_variance, or compute the whole path"
+            f"the path was stopped early ({path.stop_reason}), so it cannot estimate "
+            f"the noise: pass noise_variance. {GO_FURTHER}"
         )
     rows, columns = count_rows(path), _count_columns(path)
     # Replicates often agree in y far better than new rows would.

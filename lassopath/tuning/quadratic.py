@@ -43,6 +43,10 @@ class Curve(NamedTuple):
         cross = np.concatenate([values[:1], np.where(same, before, with_above[1:])])
         return Curve(lambdas, values, cross)
 
+    def then(self, lower: Curve) -> Curve:
+        """Go on with a curve that begins where this one ends."""
+        return Curve._make(map(np.append, self, (each[1:] for each in lower)))
+
     def lowest_points(self) -> Floats:
         """Return the λ that minimises the curve on the segment above each knot."""
         fall, rise = self.values[:-1] - self.cross[1:], self.values[1:] - self.cross[1:]

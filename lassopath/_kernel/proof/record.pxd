@@ -6,7 +6,7 @@ from lassopath._kernel.support.memory cimport Owner
 
 
 cdef class Record(Owner):
-    cdef Py_ssize_t count, certified, knot_capacity, entry_capacity, p
+    cdef Py_ssize_t count, certified, given, knot_capacity, entry_capacity, p
     cdef double memory_limit
 
     # By knot.
@@ -31,6 +31,7 @@ cdef class Record(Owner):
         self, double lam, const int32_t* features, const double* values,
         Py_ssize_t count,
     ) except -1 nogil
+    cdef int begin_at(self, knot) except -1
     cdef int append_last_of(self, Record other) except -1 nogil
     cdef void truncate(self, Py_ssize_t count) noexcept nogil
     cdef double read(self, Py_ssize_t knot, Design design, double* coef) noexcept nogil

@@ -6,7 +6,7 @@ from libc.string cimport memcpy, memmove, memset
 
 import numpy as np
 
-from lassopath._kernel.support.memory cimport clear
+from lassopath._kernel.support.memory cimport address, clear
 
 cdef object FLOAT = np.dtype("f8"), BOOL = np.dtype("?")
 cdef object INT32 = np.dtype("i4"), INT64 = np.dtype("i8")
@@ -87,6 +87,14 @@ cdef class Record(Owner):
         self.lambdas[self.count] = lam
         self.count += 1
         self.starts[self.count] = at + count
+        return 0
+
+    cdef int begin_at(self, knot) except -1:
+        """Take a `given` knot of an earlier run, which is certified again as any is."""
+        self.append_copy(
+            knot.lambdas[0], <const int32_t*>address(knot.features),
+            <const double*>address(knot.values), len(knot.values))
+        self.errors[0], self.has_departure[0], self.given = 0, True, 1
         return 0
 
     cdef int append_last_of(self, Record other) except -1 nogil:

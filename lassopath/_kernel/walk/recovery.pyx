@@ -30,7 +30,7 @@ cdef class Recovery:
         if self.space is not self.first_space:
             with gil:
                 self.space = self.first_space
-        self.record.truncate(0)
+        self.record.truncate(self.record.given)
         self.space.open()
         self.patience, self.restarted = PATIENCE, False
         return self.go_to(TABLEAU)

@@ -105,7 +105,8 @@ def _events(path: LassoPath, place: dict[int, int]) -> list[tuple[int, int, str]
 def _stop_note(path: LassoPath) -> str:
     if path.stop_reason == "complete":
         return ""
-    cause = "rounding" if path.stop_reason == "uncertified" else path.stop_reason
+    causes = {"uncertified": "rounding", "minimum": "cross-validation"}
+    cause = causes.get(path.stop_reason, path.stop_reason)
     return f"The path was stopped early, at λ = {path.lambdas[-1]:.6g}, by {cause}."
 
 
