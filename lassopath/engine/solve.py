@@ -21,11 +21,13 @@ from lassopath.engine.designs.sparse import plan_sparse
 from lassopath.engine.follow import follow
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.engine.progress import Progress
+from lassopath.engine.rounded import is_centred_in_single, without_intercept
+from lassopath.engine.small import small_path
 from lassopath.engine.strategy import choose_start
 from lassopath.engine.threads import use_one_blas_thread, with_borrowed_threads
 from lassopath.frames import check_aligned, column_keys, is_frame
 from lassopath.inputs.arrays import as_count, as_number, is_sparse
-from lassopath.inputs.keywords import lists_options
+from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.names import as_names
 from lassopath.inputs.options import (
     MEMORY_LIMIT,
@@ -124,23 +126,12 @@ def lasso_path(
     >>> path.coef(1.0)
     array([0.4, 0. , 0. ])
     """
-    problem = as_problem(
-        X,
-        y,
-        feature_names,
-        missing=missing,
-        fit_intercept=fit_intercept,
-        normalize=normalize,
-        penalty_weights=penalty_weights,
-        sample_weight=sample_weight,
-        positive=positive,
-        lower=lower,
-        upper=upper,
-        l2=l2,
-        method=method,
-    )
     limits = as_limits(lambda_min, max_active, max_knots, memory_limit)
-    return solve(problem, limits, progress)
+    options = fit_intercept, normalize, penalty_weights, sample_weight, positive
+    rest = lower, upper, l2, method, feature_names, missing, progress
+    if path := small_path(X, y, limits, *options, *rest):
+        return path
+    return solve(as_problem(X, y, **given_options(locals())), limits, progress)
 
 
 @lists_options
@@ -244,6 +235,13 @@ def solve(
     """
     X, y, options, names, encoding = problem[:5]
     n, p = X.shape
+    if limits.max_active > n - 2 and not limits.until and is_centred_in_single(problem):
+        # Until nearly every row is fitted, the exact path is as quick as any.
+        path = solve(problem, limits._replace(max_active=n - 2), progress, check)
+        if path.stop_reason != "max_active":
+            return path
+        centred = problem._replace(options=options._replace(fit_intercept=True))
+        return without_intercept(solve(centred, limits, progress, check), problem)
 
     def work(pulse: Pulse) -> LassoPath:
         plan = plan_problem(problem, pulse)

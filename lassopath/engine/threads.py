@@ -17,17 +17,17 @@ from threadpoolctl import OpenBLASController, ThreadpoolController
 T = TypeVar("T")
 Loan: TypeAlias = list[tuple[Callable[[int], Any], int]]  # setters, and counts owed
 
-_TINY = 2**13  # entries of X, too few for a BLAS to use threads on
+TINY = 2**13  # entries of X, too few for a BLAS to use threads on
 
 _loans: dict[int, Loan] = {}
 
 
-def with_borrowed_threads(work: Callable[[int], T], entries: int = _TINY) -> T:
+def with_borrowed_threads(work: Callable[[int], T], entries: int = TINY) -> T:
     """Return ``work(threads)``, with every BLAS on one thread and `threads` its limit.
 
     A call that finds the threads lent already gets one, and owes nothing.
     """
-    if entries < _TINY:
+    if entries < TINY:
         return work(1)
     counts = [(setter, getter() or 1) for getter, setter in _libraries()]
     loan = [(setter, count) for setter, count in counts if count > 1]

@@ -6,12 +6,13 @@ unless the columns take so few values that new rows would repeat the old ones to
 
 from __future__ import annotations
 
-from math import isqrt
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lassopath._kernel.data.dense_matrix import DenseMatrix
+from lassopath._kernel.support.pulse import Pulse
 from lassopath.inputs.arrays import Floats, Indices, is_dask, is_sparse, row_blocks
 from lassopath.inputs.sparse import as_csc
 
@@ -43,7 +44,7 @@ def _search(X: Any, rows: Indices | None) -> Indices | None:
     if n < 2 or (is_dask(X) and X.shape[0] > X.shape[1]):  # it may not fit in memory
         return None
     X = as_csc(X).tocsr() if is_sparse(X) else np.asarray(X)
-    if not is_sparse(X) and _one_column_differs(X):
+    if not is_sparse(X) and DenseMatrix(X, None, None, Pulse()).rows_differ():
         return None
     pairs = n * (n - 1) / 2
     # Where chance would explain even n repeats, a long search can be spared.
@@ -81,12 +82,6 @@ def _agreement(X: Any, rows: Indices | None, n: int) -> Floats:
     counted = agree <= 2 * equal
     counted[np.unique(sums[1], return_index=True)[1]] = True
     return np.asarray(agree[counted] / _PAIRS)
-
-
-def _one_column_differs(X: Any) -> bool:
-    """Try the column that varies most on a few rows: measurements need no more."""
-    some = X[:: isqrt(len(X))]
-    return _all_differ(X[:, (some[1:] != some[:-1]).sum(axis=0).argmax()].copy())
 
 
 def _all_differ(values: NDArray[Any]) -> bool:

@@ -28,8 +28,8 @@ def training_means(problem: Problem, path: LassoPath) -> Means | None:
     weight = row_weights(problem)
     share, row = weight / weight.sum(), int(weight.argmax())
     origin, rest = np.zeros(path.n_features), path.column_means.copy()
-    far = _used(path.knots.features, path.n_features)
-    far = far[abs(rest[far]) * weight.sum() ** 0.5 > _FAR * path.column_norms[far]]
+    far = np.flatnonzero(abs(rest) * weight.sum() ** 0.5 > _FAR * path.column_norms)
+    far = far[path.column_norms[far] > 0]
     if len(far):
         X, among = problem.X, far
         if is_sparse(X):  # such columns have no zeros to speak of

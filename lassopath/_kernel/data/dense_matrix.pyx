@@ -1,13 +1,14 @@
 """A dense array of any layout and type, centred and weighted as it is read."""
 
-from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport llabs
+from libc.string cimport memcpy, memset
 
 import numpy as np
 
 from lassopath._kernel.data.matrix cimport SCRATCH
 from lassopath._kernel.support.blas cimport dot, gemm, gemv
-from lassopath._kernel.support.memory cimport address, clear
+from lassopath._kernel.support.memory cimport Owner, address, clear
 from lassopath._kernel.support.products cimport syrk
 
 ctypedef fused Number:
@@ -24,6 +25,8 @@ KINDS = {
     np.dtype(name): min(kind, 6)
     for kind, name in enumerate(["f8", "f4", "i8", "i4", "i2", "i1", "u1", "?"])
 }
+
+cdef uint64_t MIXER = 0x9E3779B97F4A7C15
 
 cdef enum:
     GROUP = 16  # columns transposed together: few enough to stay in the first cache
@@ -80,6 +83,26 @@ cdef class DenseMatrix(Matrix):
             top, len(block), 0, len(columns), <Py_ssize_t*>address(columns))
         self.read(window, <double*>address(block), COLUMNS)
         return block
+
+    def rows_differ(self):
+        """Tell whether a few columns, or even one, prove that no two rows are equal."""
+        cdef Py_ssize_t n = self.n, count = min(self.p, <Py_ssize_t>GROUP), i, k
+        cdef Owner owner = Owner()
+        cdef double* column = owner.doubles(NULL, 4 * n)
+        cdef uint64_t* keys = <uint64_t*>column + n
+        cdef uint64_t bits
+        cdef double value
+        memset(keys, 0, n * sizeof(uint64_t))
+        for k in range(count):
+            self.read(Window(0, n, k * self.p // count, 1, NULL), column, COLUMNS)
+            for i in range(n):
+                value = column[i] + 0.0  # which turns −0 into 0
+                memcpy(&bits, &value, 8)
+                keys[i] = (keys[i] + (bits ^ bits >> 32)) * MIXER
+                keys[i] ^= keys[i] >> 32
+            if (k == 0 or k == count - 1) and all_differ(n, keys, keys + n):
+                return True
+        return False
 
     def cross_products(self, y, Pulse pulse):
         """Return the lower triangle of XᵀX in column order, and Xᵀy."""
@@ -197,6 +220,20 @@ cdef class DenseMatrix(Matrix):
         self.read(tile[0], out, COLUMNS)
         pulse.count(SCRATCH)
         return True
+
+
+cdef bint all_differ(Py_ssize_t n, const uint64_t* keys, uint64_t* table) noexcept:
+    """Hash n keys into a table of 2n places."""
+    cdef uint64_t key, at
+    memset(table, 0, 2 * n * sizeof(uint64_t))
+    for key in keys[:n]:
+        at = (key >> 32) * 2 * n >> 32
+        while table[at]:
+            if table[at] == key | 1:
+                return False
+            at = at + 1 if at + 1 < <uint64_t>(2 * n) else 0
+        table[at] = key | 1
+    return True
 
 
 cdef void read_as(

@@ -90,11 +90,12 @@ cdef class Record(Owner):
         return 0
 
     cdef int begin_at(self, knot) except -1:
-        """Take a `given` knot of an earlier run, which is certified again as any is."""
+        """Take a `given` knot, which an earlier run has certified."""
         self.append_copy(
             knot.lambdas[0], <const int32_t*>address(knot.features),
             <const double*>address(knot.values), len(knot.values))
-        self.errors[0], self.has_departure[0], self.given = 0, True, 1
+        self.rss[0], self.errors[0], self.has_departure[0] = knot.rss[0], 0, True
+        self.left_out[0], self.certified, self.given = False, 1, 1
         return 0
 
     cdef int append_last_of(self, Record other) except -1 nogil:

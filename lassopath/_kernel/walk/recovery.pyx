@@ -78,6 +78,8 @@ cdef class Recovery:
                     self.row_space = Workspace(self.with_rows(), self.record, False)
                 self.space = self.row_space
             self.space.open()
+            if 2 * self.space.design.size > self.space.design.p:  # so that none is missed
+                self.space.working_set.admit_all()
         self.stage, self.escalated_at = stage, self.record.count
         self.visits[stage] += 1
         self.space.choose_basis(stage >= CAREFUL, stage >= REFINED)

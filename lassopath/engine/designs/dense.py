@@ -70,7 +70,7 @@ def _with_entries(matrix: DenseMatrix, columns: Indices) -> Indices:
 
 def is_very_tall(n: int, p: int) -> bool:
     """Tell whether QR is better run on a triangle than on the rows."""
-    return n > 3 * p and n * p > _SMALL
+    return 2 * n > 3 * p and n * p > _SMALL
 
 
 def reduced_design(
