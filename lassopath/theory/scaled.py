@@ -141,8 +141,6 @@ class ScaledProblem:
     ) -> Floats:
         """Return the v nearest `start` with Zᵀv = `wanted` on columns of unit R."""
         units, step = self.units[which], np.zeros(self.p)
-        if not len(which):  # which SciPy refuses before 1.15
-            return start
         for _ in range(2):  # the second round corrects the first one's rounding
             missing = wanted - self.correlate(start)[which]
             step[which] = linalg.cho_solve((factor, False), missing / units) / units

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy import linalg
 
 from lassopath.inputs.arrays import Floats, Indices
-from lassopath.theory.linear import nonnegative_fit
 from lassopath.theory.scaled import ScaledProblem
+from lassopath.theory.solutions.programs import nonnegative_fit
 from lassopath.theory.tolerances import DISTANCE, REACHED, ROUNDING, SHORT
 
 Mask = NDArray[np.bool_]
@@ -94,8 +94,7 @@ def project_off(
     up, down = np.setdiff1d(rising, free), np.setdiff1d(falling, free)
     if not len(up) + len(down) and (factor := problem.cholesky(free)) is not None:
         return problem.with_correlations(dual, free, np.zeros(len(free)), factor)
-    basis = problem.unit_columns(free)
-    basis = linalg.orth(basis, rcond=DISTANCE) if len(free) else basis
+    basis = linalg.orth(problem.unit_columns(free), rcond=DISTANCE)
     dual = dual - basis @ (basis.T @ dual)
     rays = np.hstack([problem.unit_columns(up), -problem.unit_columns(down)])
     rays -= basis @ (basis.T @ rays)

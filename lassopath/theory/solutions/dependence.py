@@ -9,7 +9,6 @@ import numpy as np
 from scipy import linalg, sparse
 
 from lassopath.inputs.arrays import Floats, Indices
-from lassopath.theory.linear import pivoted_qr, solve_upper
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.tolerances import COMBINED, DISTANCE, FACTORED, SOLVED
 
@@ -59,8 +58,9 @@ def relate(
     rows, so a small `distance` from the basis is measured again on the data.
     """
     head, beside = factor[:known, :known], factor[:known, known:]
-    growth = spread(solve_upper(head, beside))
-    _, tail, order = pivoted_qr(factor[known:, known:] / growth)
+    growth = spread(linalg.solve_triangular(head, beside))
+    rest = factor[known:, known:] / growth
+    _, tail, order = linalg.qr(rest, mode="economic", pivoting=True)
     order, pivots = np.append(np.arange(known), known + order), abs(tail.diagonal())
     growth = np.append(np.ones(known), growth)[order]
     tail = np.pad(tail, ((0, 0), (known, 0))) * growth
@@ -71,7 +71,7 @@ def relate(
             rank = k
             break
     triangle = whole[:rank, :rank]
-    coordinates = solve_upper(triangle, whole[:rank, rank:])
+    coordinates = linalg.solve_triangular(triangle, whole[:rank, rank:])
     # Row i of the inverse has length 1/(column i's distance from the other columns).
     inverse = linalg.lapack.dtrtri(triangle)[0] if rank else triangle
     noise = max(tolerance, COMBINED) * np.outer(

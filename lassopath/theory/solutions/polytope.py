@@ -10,11 +10,10 @@ from scipy import linalg, sparse
 
 from lassopath.errors import CertificationError
 from lassopath.inputs.arrays import Floats
-from lassopath.theory.linear import nonnegative_fit, pivoted_qr, solve_upper
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.solutions.dependence import linked_groups
 from lassopath.theory.solutions.moves import Moves
-from lassopath.theory.solutions.programs import keep_fixed, maximise
+from lassopath.theory.solutions.programs import keep_fixed, maximise, nonnegative_fit
 from lassopath.theory.tolerances import COMBINED, SOLVED
 
 _STEPS_PER_ENTRY = 20
@@ -136,8 +135,8 @@ class Polytope:
         along, order = keep_fixed(self.directions, rows), np.argsort(-lengths)
         # With the longest rows first and pivoting, QR is accurate for any lengths.
         weighted = (along * lengths[:, None])[order]
-        basis, triangle, pivots = pivoted_qr(weighted)
-        t = solve_upper(triangle, basis.T @ (point * lengths)[order])
+        basis, triangle, pivots = linalg.qr(weighted, mode="economic", pivoting=True)
+        t = linalg.solve_triangular(triangle, basis.T @ (point * lengths)[order])
         return np.asarray(point - along[:, pivots] @ t)
 
     def _guess_walls(self, lengths: Floats) -> NDArray[np.bool_]:

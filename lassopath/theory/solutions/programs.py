@@ -68,3 +68,11 @@ def keep_fixed(directions: Floats, rows: Floats) -> Floats:
     kernel /= lengths[:, None]
     moved = directions @ kernel
     return np.where(abs(moved) > SOLVED * (abs(directions) @ abs(kernel)), moved, 0)
+
+
+def nonnegative_fit(columns: Floats, target: Floats) -> Floats:
+    """Return the coefficients of non-negative least squares."""
+    from scipy.optimize import nnls
+
+    # SciPy raises an error after 3 steps for each column, which is not always enough.
+    return np.asarray(nnls(columns, target, maxiter=30 * columns.shape[1])[0])
