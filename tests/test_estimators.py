@@ -146,13 +146,17 @@ def test_a_pickle_has_the_paths_and_not_the_data(fit_path):
     assert pickle.loads(saved).n_iter_ == LassoLars(0.1).fit(X, Y).n_iter_
 
 
-def test_a_read_only_file_is_not_copied(tmp_path):
+@pytest.mark.parametrize("mode", ["r", "r+", "c"])
+@pytest.mark.parametrize("changed", ["X", "Y", "weights"])
+def test_a_fitted_estimator_does_not_follow_its_files(tmp_path, mode, changed):
     X, Y = targets()
-    np.save(tmp_path / "X.npy", X)
-    for mode in "r", "r+":
-        mapped = np.load(tmp_path / "X.npy", mmap_mode=mode)
-        kept = LassoLars(0.1).fit(mapped, Y)._deferred[0].X
-        assert np.shares_memory(kept, mapped) == (mode == "r")
+    arrays = {"X": X, "Y": Y, "weights": 1.0 + np.arange(len(X)) % 3}
+    for name, array in arrays.items():
+        np.save(tmp_path / name, array)
+    X, Y, weights = (np.load(tmp_path / f"{name}.npy", mode) for name in arrays)
+    model = LassoLars(0.01).fit(X, Y, sample_weight=weights)
+    np.load(tmp_path / f"{changed}.npy", "r+")[:] = arrays[changed][::-1] ** 2
+    assert_allclose(model.coef_path_[0][:, -1], model.coef_[0])
 
 
 @pytest.mark.parametrize("copies", [1, 2])

@@ -194,8 +194,8 @@ class LassoLars(_Stopped):
             progress=bool(self.verbose),
         )
         self._set_model(model.sparse_coef.T.toarray(), model.intercept.copy())
-        kept = problem._replace(X=_snapshot(problem.X))
-        self._deferred = kept, _snapshot(Y), self.alpha, keeps_path
+        kept = problem._replace(X=problem.X.copy())
+        self._deferred = kept, Y.copy(), self.alpha, keeps_path
 
     def _catch_up(self) -> None:
         """Compute the paths that `fit` put off, and let go of the data."""
@@ -216,9 +216,3 @@ def _as_entered(coef: Any, steps: Steps) -> list[int]:
     """List a model's columns. Of equal ones, the path may have taken another."""
     place = {column: k for k, column in enumerate(steps.active())}
     return sorted(np.flatnonzero(coef).tolist(), key=lambda j: place.get(j, inf))
-
-
-def _snapshot(array: Any) -> Any:
-    """Copy an array that its owner could change; a read-only file stays on disk."""
-    on_disk = isinstance(getattr(array, "base", None), np.memmap)
-    return array if on_disk and not array.flags.writeable else array.copy()

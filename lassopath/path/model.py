@@ -19,6 +19,8 @@ from lassopath.path.predict import as_rows, fitted_values
 from lassopath.path.result import Result
 from lassopath.text import PREVIEW_ROWS, html_table, more_rows, preview
 
+_SPARSE = 0.1  # above this share of nonzeros, the BLAS beats a sparse product
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(Result):
@@ -157,9 +159,14 @@ class Model(Result):
         """
         used, means = self.support, self.column_means
         X = as_rows(self, X, unseen, used)
-        coef = self._dense(used.searchsorted(self._features), len(used))
+        if len(self._values) < _SPARSE * len(used) * (len(self._starts) - 1):
+            coef = self.sparse_coef[used]
+        else:
+            coef = self._dense(used.searchsorted(self._features), len(used))
         centre = np.zeros(len(used)) if means is None else means[used]
-        return fitted_values(X, used, centre, coef) + self.y_mean
+        fitted = fitted_values(X, used, centre, coef)
+        fitted += self.y_mean
+        return fitted
 
     def to_frame(self) -> Any:
         """Return a pandas DataFrame of the variables, the largest effect first.

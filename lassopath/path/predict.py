@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import matmul
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -57,15 +58,23 @@ def as_rows(
     return X
 
 
-def fitted_values(X: Any, used: Indices, means: Floats, coef: Floats) -> Any:
-    """Return (X − means)·coef, from the `used` columns alone."""
+def fitted_values(X: Any, used: Indices, means: Floats, coef: Any) -> Any:
+    """Return (X − means)·coef, from the `used` columns alone; `coef` may be sparse."""
     if is_sparse(X):
-        return X[:, used] @ coef - means @ coef
+        fitted = X[:, used] @ coef
+        fitted = fitted.toarray() if is_sparse(fitted) else fitted
+        fitted -= means @ coef
+        return fitted
     # Centring first keeps the digits that a large mean would cancel.
     if is_dask(X):
-        return (as_dask_array(X)[:, used] - means) @ coef
+        X = as_dask_array(X)[:, used] - means
+        if not is_sparse(coef):
+            return X @ coef
+        X = X.rechunk({0: "auto", 1: -1})
+        chunks = X.chunks[0], coef.shape[1]
+        return X.map_blocks(matmul, coef, chunks=chunks, meta=np.empty((0, 0)))
     fitted = np.empty((len(X), *coef.shape[1:]))
-    for rows in row_blocks(len(X), len(used)):
+    for rows in row_blocks(len(X), max(coef.shape)):
         fitted[rows] = (X[rows, used] - means) @ coef
     return fitted
 

@@ -1,6 +1,7 @@
 """The fit at one λ."""
 
 import pickle
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -111,3 +112,37 @@ def test_the_ends_of_the_residual_norm():
     assert lp.lasso_path(*synthetic(15, 40)).lambda_at(residual_norm=0) == 0
     with pytest.raises(ValueError, match="beyond the path, whose least is 1124"):
         PATH.lambda_at(residual_norm=1000)
+
+
+def in_form(form, rows):
+    if form == "dask":
+        return pytest.importorskip("dask.array").from_array(rows, chunks=(5, 1500))
+    return {"dense": np.array, "sparse": sparse.csr_array, "frame": pd.DataFrame}[form](
+        rows
+    )
+
+
+@pytest.mark.parametrize("form", ["dense", "sparse", "frame", "dask"])
+def test_many_models_predict_from_their_nonzeros(form):
+    rng = np.random.default_rng(0)
+    atoms = rng.normal(size=(16, 4000))
+    atoms /= np.linalg.norm(atoms, axis=0)
+    codes = lp.lasso(atoms, rng.normal(size=(16, 5000)), 2.5, fit_intercept=True)
+    rows = in_form(form, atoms)
+    np.asarray(codes.predict(rows))  # so that imports are not counted
+    tracemalloc.start()
+    fitted = np.asarray(codes.predict(rows))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10e6 < 8 * len(codes.support) * 5000 / 10
+    assert_allclose(fitted, atoms @ codes.sparse_coef + codes.intercept, atol=1e-12)
+
+
+@pytest.mark.parametrize("form", ["dense", "frame", "dask"])
+def test_many_models_keep_their_digits_beside_large_means(form):
+    rng = np.random.default_rng(0)
+    rows = 1e12 + rng.normal(size=(16, 300))
+    codes = lp.lasso(rows, rng.normal(size=(16, 200)), 8, fit_intercept=True)
+    assert 0 < codes.sparse_coef.nnz < 0.05 * 200 * len(codes.support)
+    expected = (rows - codes.column_means) @ codes.coef + codes.y_mean
+    assert_allclose(codes.predict(in_form(form, rows)), expected, atol=1e-12)
