@@ -10,7 +10,7 @@ from .errors import PathTooLargeError as PathTooLargeError
 from .frames.encoding import Column as Column
 from .frames.encoding import Encoding as Encoding
 from .inference.active_set.build import active_set_rule as active_set_rule
-from .inference.active_set.result import Selection as Selection
+from .inference.active_set.rule import Selection as Selection
 from .inference.active_set.rule import ActiveSetRule as ActiveSetRule
 from .inference.debiased import Debiased as Debiased
 from .inference.debiased import debiased as debiased

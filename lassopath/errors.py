@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from lassopath.path.lasso_path import LassoPath
+from typing import Any
 
 
 class IncompletePathError(RuntimeError):
@@ -19,7 +16,7 @@ class IncompletePathError(RuntimeError):
         The certified part, or None if not even the first knot was certified.
     """
 
-    def __init__(self, message: str, path: LassoPath | None = None) -> None:
+    def __init__(self, message: str, path: Any = None) -> None:
         super().__init__(message)
         self.path = path
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from lassopath.inputs.arrays import Indices
-
-if TYPE_CHECKING:
-    from lassopath.path.lasso_path import LassoPath
+from lassopath.inputs.names import names_of
+from lassopath.inputs.options import Options
+from lassopath.path.knots import Knots
 
 
 class Event(NamedTuple):
@@ -38,17 +38,19 @@ class Event(NamedTuple):
     sign: int
 
 
-def find_events(path: LassoPath) -> Iterator[Event]:
+def find_events(
+    knots: Knots, options: Options, p: int, names: tuple[str, ...] | None
+) -> Iterator[Event]:
     """Yield the events from λmax down; at a shared knot, those that stop come first."""
-    knots, last = path.knots, len(path.lambdas) - 1
-    is_in, other = np.zeros(path.n_features, dtype=bool), np.zeros(path.n_features)
-    bounded, least_angle = path.options.can_hold, path.options.method == "lar"
+    last = len(knots.lambdas) - 1
+    is_in, other = np.zeros(p, dtype=bool), np.zeros(p)
+    bounded, least_angle = options.can_hold, options.method == "lar"
 
     def events(kind: Any, columns: Any, values: Any) -> Iterator[Event]:
         for j, value in sorted(zip(columns.tolist(), values.tolist(), strict=True)):
-            yield Event(lam, j, path.name_of(j), kind, 1 if value > 0 else -1)
+            yield Event(lam, j, names_of([j], names)[0], kind, 1 if value > 0 else -1)
 
-    for k, lam in enumerate(path.lambdas.tolist()):  # noqa: B007
+    for k, lam in enumerate(knots.lambdas.tolist()):  # noqa: B007
         support, coefs = knots.at(k)
         is_in[support] = True
         for near, at_zero, at_bound in (
@@ -62,20 +64,19 @@ def find_events(path: LassoPath) -> Iterator[Event]:
                 yield from events(at_zero, columns[moved], values[moved])
             if bounded:
                 other[columns] = values
-                moved = path.options.holds(support, coefs) & (other[support] != coefs)
+                moved = options.holds(support, coefs) & (other[support] != coefs)
                 yield from events(at_bound, support[moved], coefs[moved])
                 other[columns] = 0
         is_in[support] = least_angle  # there, passing through zero is not leaving
 
 
-def count_moving(path: LassoPath) -> Indices:
+def count_moving(knots: Knots, options: Options, p: int) -> Indices:
     """Count at each knot the variables that have entered, and are not at rest."""
-    knots, options = path.knots, path.options
     counts = np.diff(knots.starts)
     if options.can_hold:
         counts -= knots.sums(lambda j, b: 1.0 * options.holds(j, b)).astype(np.intp)
     if options.method == "lar":
-        entered = np.zeros(path.n_features, dtype=bool)
+        entered = np.zeros(p, dtype=bool)
         for k in range(len(counts)):
             support = knots.at(k)[0]
             counts[k] = np.count_nonzero(~entered[support])

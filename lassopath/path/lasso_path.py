@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,14 +23,12 @@ from lassopath.inputs.arrays import (
 )
 from lassopath.inputs.names import names_of
 from lassopath.inputs.options import Options
-from lassopath.path import lookup
+from lassopath.path import archive, lookup
 from lassopath.path.events import Event, count_moving, find_events
 from lassopath.path.knots import Knots, sparse_columns
 from lassopath.path.model import Model
-from lassopath.path.norm import NormCurve
 from lassopath.path.result import Result
-from lassopath.path.rss import lambda_of_residual
-from lassopath.path.table import PathTable
+from lassopath.path.table import ADVICE, NOTE, PathTable, Row
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -179,7 +178,7 @@ class LassoPath(Result):
         Without l2 this is their rank, and the degrees of freedom. In least angle
         regression it counts all that have entered, even one that is crossing zero.
         """
-        return read_only(count_moving(self))
+        return read_only(count_moving(self.knots, self.options, self.n_features))
 
     @cached_property
     def prices(self) -> Floats:
@@ -193,8 +192,15 @@ class LassoPath(Result):
         return read_only(self.knots.sums(lambda j, b: self.prices[j] * abs(b)))
 
     @cached_property
-    def _norm_curve(self) -> NormCurve:
-        return NormCurve.of(self)
+    def _norm_curve(self) -> tuple[Floats, Floats]:
+        """Each λ at which the penalty bends, and the penalty there."""
+        parts = [(self.lambdas, self.l1_norms)]
+        if self.options.method == "lar":  # it crosses zero between knots
+            segments = range(len(self.lambdas) - 1)
+            parts += [lookup.crossings(self.knots, self.prices, k) for k in segments]
+        lambdas, norms = np.concatenate(parts, axis=1)
+        first = np.unique(lambdas, return_index=True)[1][::-1]
+        return lambdas[first], norms[first]
 
     @cached_property
     def may_not_be_unique(self) -> NDArray[np.bool_]:
@@ -204,7 +210,7 @@ class LassoPath(Result):
     @cached_property
     def events(self) -> tuple[Event, ...]:
         """Each entry, departure, hold and release, from λmax down."""
-        return tuple(find_events(self))
+        return tuple(find_events(self.knots, self.options, self.n_features, self.names))
 
     def name_of(self, feature: int) -> str:
         """Return one column's name."""
@@ -363,7 +369,9 @@ class LassoPath(Result):
                 "give exactly one of l1_norm, fraction, n_active and residual_norm"
             )
         if residual_norm is not None:
-            return lambda_of_residual(self, as_number(residual_norm, "residual_norm"))
+            norm = as_number(residual_norm, "residual_norm")
+            knots = self.knots._replace(rss=self.rss)  # which refuses if it is unknown
+            return lookup.lambda_of_residual(knots, self.options.l2, self.scales, norm)
         if n_active is not None:
             count = as_count(n_active, "n_active")
             return lookup.lambda_of_size(self.knots, self.n_features, count)
@@ -371,7 +379,7 @@ class LassoPath(Result):
             if as_number(fraction, "fraction") > 1:
                 raise ValueError(f"fraction must be at most 1, got {fraction}")
             l1_norm = fraction * self.l1_norms[-1]
-        return self._norm_curve.lambda_of(l1_norm)
+        return lookup.lambda_of_norm(*self._norm_curve, as_number(l1_norm, "l1_norm"))
 
     def table(self) -> PathTable:
         """Return the events in order, with df, R² and the ℓ1 norm.
@@ -390,7 +398,21 @@ class LassoPath(Result):
            1  1  enters (−)  x1         1  0.8000        2
            2  0  end                    2  1.0000        4
         """
-        return PathTable.of(self)
+        lambdas, events = self.lambdas.tolist(), defaultdict(list)
+        for lam, feature, name, kind, sign in self.events:
+            events[lam].append((kind, feature, name, sign))
+        ending: Any = ("end", None, "", 0)
+        events[lambdas[-1]].append(ending)
+        total = self.total_ss or float("nan")
+        r2 = (1 - self.knots.rss / total).clip(min=0).tolist()
+        df, norms = self.df.tolist(), self.l1_norms.tolist()
+        marks = [*self.may_not_be_unique.tolist(), False]
+        rows = tuple(
+            Row(k, lam, *event, df[k], r2[k], norms[k], marks[k])
+            for k, lam in enumerate(lambdas)
+            for event in events[lam]
+        )
+        return PathTable(rows, NOTE + ADVICE * self.options.rests_at_zero)
 
     def save(self, file: str | os.PathLike[str]) -> None:
         """Write the path to a versioned ``.npz`` file, which `load` reads.
@@ -407,9 +429,7 @@ class LassoPath(Result):
         >>> lp.load("path.npz").lambdas
         array([3., 1., 0.])
         """
-        from lassopath.path.storage import save
-
-        save(self, file)
+        archive.write(vars(self), file)
 
     def plot(
         self,

@@ -8,7 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from lassopath.inputs.arrays import Floats, Indices, as_nonnegative
-from lassopath.path.knots import Knots
+from lassopath.path.knots import Knots, sparse_columns
+
+_ROUNDING = 1e-12  # of a residual's norm, relative to the first
 
 
 def locate(lambdas: Floats, lam: Any) -> tuple[Indices, Indices, Floats, Floats]:
@@ -78,3 +80,65 @@ def last_of_size(knots: Knots, count: int) -> float:
             f"{sizes.min()} to {sizes.max()} variables"
         )
     return float(knots.lambdas[sizes <= count][-1])
+
+
+def crossings(knots: Knots, prices: Floats, k: int) -> tuple[Floats, Floats]:
+    """Return each λ below knot k at which a coefficient changes sign, and the norm."""
+    ends = knots.at(k), knots.at(k + 1)
+    used = np.union1d(ends[0][0], ends[1][0])
+    upper, lower = terms = np.zeros((2, len(used)))
+    for row, (columns, values) in zip(terms, ends, strict=True):
+        row[used.searchsorted(columns)] = prices[columns] * values
+    crosses = np.sign(upper) * np.sign(lower) < 0
+    shares = lower[crosses] / (lower - upper)[crosses]
+    norms = abs(lower + shares[:, None] * (upper - lower)).sum(axis=1)
+    top, bottom = knots.lambdas[k : k + 2]
+    return np.minimum(bottom + shares * (top - bottom), top), norms
+
+
+def lambda_of_norm(lambdas: Floats, norms: Floats, value: float) -> float:
+    """Return the largest λ whose penalty is `value`."""
+    if value > norms.max():
+        raise ValueError(
+            f"l1_norm = {value} is beyond the path, which reaches {norms.max()}"
+        )
+    k = int((norms >= value).argmax())
+    if k == 0:
+        return float(lambdas[0])
+    share = (norms[k] - value) / (norms[k] - norms[k - 1])
+    return float(lambdas[k] + share * (lambdas[k - 1] - lambdas[k]))
+
+
+def lambda_of_residual(knots: Knots, l2: float, scales: Floats, norm: float) -> float:
+    """Return the largest λ, up to λmax, whose residual has at most this norm."""
+    first, lambdas = knots.rss[0], knots.lambdas
+    if norm >= first**0.5:
+        return float(lambdas[0])
+    # A share s of the way up a segment, the RSS is lower + slope·s + bend·s².
+    rss, ridge, cross, step = knots.rss / first, 0 * lambdas, 0.0, 0.0
+    if l2:
+        factors = (l2 / first) ** 0.5 * scales
+        b = sparse_columns(knots.starts, knots.features, knots.values, len(scales))
+        b = b.multiply(factors[:, None]).tocsc()
+        rise, ridge = b[:, :-1] - b[:, 1:], b.power(2).sum(axis=0)
+        cross, step = (b[:, 1:] * rise).sum(axis=0), rise.power(2).sum(axis=0)
+    # With the ridge term added, it is affine in λ².
+    fall, ratio = -np.diff(rss + ridge), lambdas[1:] / lambdas[:-1]
+    slope = fall * 2 * ratio / (1 + ratio) - 2 * cross
+    bend = fall * (1 - ratio) / (1 + ratio) - step
+    room = (norm / first**0.5) ** 2 - rss[1:]
+    with np.errstate(all="ignore"):  # NaN where a segment stays above the norm
+        root = np.sqrt(slope**2 + 4 * bend * room)
+        shares = np.where(
+            slope > 0, 2 * room / (slope + root), (root - slope) / bend / 2
+        )
+    # Under a ridge the RSS need not be monotone, and can dip inside a segment.
+    for k in np.flatnonzero((room >= 0) | ((shares >= 0) & (shares <= 1)))[:1]:
+        share = np.nan_to_num(shares[k]).clip(0, 1)
+        return float(lambdas[k + 1] + share * (lambdas[k] - lambdas[k + 1]))
+    least = knots.rss.min() ** 0.5
+    if norm < least - _ROUNDING * first**0.5:
+        raise ValueError(
+            f"residual_norm = {norm} is beyond the path, whose least is {least}"
+        )
+    return float(lambdas[knots.rss.argmin()])

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from operator import matmul
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from lassopath.frames import Encoding, check_unseen, is_frame
+from lassopath.frames import is_frame
 from lassopath.frames.dask_rows import as_dask_array
+from lassopath.frames.encoding import Encoding, check_unseen
 from lassopath.inputs.arrays import (
     Floats,
     Indices,
@@ -23,17 +24,13 @@ from lassopath.inputs.arrays import (
 from lassopath.inputs.sparse import as_csc
 from lassopath.text import quote_names
 
-if TYPE_CHECKING:
-    from lassopath.path.lasso_path import LassoPath
-    from lassopath.path.model import Model
-
 
 def as_rows(
-    fit: LassoPath | Model, X: Any, unseen: str = "error", needed: Indices | None = None
+    fit: Any, X: Any, unseen: str = "error", needed: Indices | None = None
 ) -> Any:
     """Return X as a finite dense or sparse array, or on Dask, with a fit's p columns.
 
-    Of a frame, only the columns that give the `needed` predictors are read.
+    `fit` is a path or a model. Of a frame, only the `needed` predictors are read.
     """
     check_unseen(unseen)
     p, names, encoding = fit.n_features, fit.column_names, fit.encoding

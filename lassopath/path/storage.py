@@ -1,4 +1,4 @@
-"""The path's file: a NumPy ``.npz`` archive with no pickle. See docs/saving.md."""
+"""Loading a saved path, and refusing a damaged one."""
 
 from __future__ import annotations
 
@@ -18,19 +18,14 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
-from lassopath.files import replacing
 from lassopath.frames import Encoding
 from lassopath.inputs.arrays import as_count, as_number
 from lassopath.inputs.names import as_names
 from lassopath.inputs.options import Options, as_options
+from lassopath.path.archive import FLAGS, FORMAT_VERSION, SCALARS, VECTORS
 from lassopath.path.knots import Knots
 from lassopath.path.lasso_path import LassoPath
 
-FORMAT_VERSION = 2
-
-_SCALARS = "stop_reason", "backward_error", "stage", "n_samples", "total_ss", "y_mean"
-_FLAGS = "fit_intercept", "normalize", "positive", "l2", "method"
-_VECTORS = "penalty_weights", "sample_weight", "lower", "upper"
 _KNOT_TYPES = "f8", "i8", "i4", "f8", "f8", "?"
 _DAMAGE = (
     ArithmeticError,
@@ -44,28 +39,6 @@ _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
 )
-
-
-def save(path: LassoPath, file: str | os.PathLike[str]) -> None:
-    """Write a path, replacing `file` only once the new one is whole."""
-    header = {
-        **{name: getattr(path, name) for name in _SCALARS},
-        **{name: getattr(path.options, name) for name in _FLAGS},
-        "names": path.names,
-        "replicates": path.replicates,
-        "encoding": path.encoding and path.encoding.to_json(),
-    }
-    arrays: dict[str, Any] = {
-        "format": "lassopath",
-        "format_version": FORMAT_VERSION,
-        "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
-        **path.knots._asdict(),
-        "column_norms": path.column_norms,
-        "column_means": path.column_means,
-        **{name: getattr(path.options, name) for name in _VECTORS},
-    }
-    with replacing(file) as scratch, scratch.open("wb") as stream:
-        np.savez(stream, **{k: v for k, v in arrays.items() if v is not None})
 
 
 def load(file: str | os.PathLike[str]) -> LassoPath:
@@ -132,7 +105,7 @@ def _restore(arrays: dict[str, Any], version: int) -> LassoPath:
     elif ("lower" in arrays) != ("upper" in arrays):
         raise ValueError("it has only one of lower and upper")
     types = _annotations(LassoPath) | _annotations(Options)
-    for name in *_SCALARS, *_FLAGS, "names":
+    for name in *SCALARS, *FLAGS, "names":
         if not _conforms(header[name], types[name]):
             raise TypeError(f"{name} is {header[name]!r:.60}")
     pairs = zip(Knots._fields, _KNOT_TYPES, strict=True)
@@ -142,8 +115,8 @@ def _restore(arrays: dict[str, Any], version: int) -> LassoPath:
     options = as_options(
         n,
         p,
-        **{name: header[name] for name in _FLAGS},
-        **{name: arrays.get(name) for name in _VECTORS},
+        **{name: header[name] for name in FLAGS},
+        **{name: arrays.get(name) for name in VECTORS},
     )
     means = (
         _vector(arrays, "column_means").reshape(p) if options.fit_intercept else None
@@ -156,7 +129,7 @@ def _restore(arrays: dict[str, Any], version: int) -> LassoPath:
         names=None if header["names"] is None else as_names(header["names"], p),
         encoding=_encoding(header["encoding"], p, means),
         replicates=_replicates(*header.get("replicates", (0, 0.0))),
-        **{name: header[name] for name in _SCALARS},
+        **{name: header[name] for name in SCALARS},
     )
     if not _is_sound(path):
         raise ValueError("its arrays do not describe a path")

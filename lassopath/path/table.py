@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from lassopath.errors import import_extra
 from lassopath.inputs.arrays import as_count
 from lassopath.path.result import Result
 from lassopath.text import align, escape_latex, html_table
 
-if TYPE_CHECKING:
-    from lassopath.path.lasso_path import LassoPath
-
 _HEADINGS = ("step", "λ", "event", "variable", "df", "R²", "ℓ1 norm")
 _LATEX_HEADINGS = ("step", r"$\lambda$", *_HEADINGS[2:5], "$R^2$", r"$\ell_1$ norm")
 _FIGURES = 1, 5, 6  # the columns of floats, which LaTeX takes as they are
 _SIDES = "rrllrrrl"
 _MARK = "may not be unique"
-_NOTE = "On the segment below a marked knot, a tied column was left out."
-_ADVICE = " lassopath.uniqueness(X, y) decides whether the solution is unique there."
+NOTE = "On the segment below a marked knot, a tied column was left out."
+ADVICE = " lassopath.uniqueness(X, y) decides whether the solution is unique there."
 _PREVIEW_ROWS = 60
 
 
@@ -63,26 +59,7 @@ class PathTable(Result):
     """The events of a path. `print` shows every row; `repr`, a preview."""
 
     rows: tuple[Row, ...]
-    _note: str = _NOTE
-
-    @classmethod
-    def of(cls, path: LassoPath) -> PathTable:
-        """Tabulate a path."""
-        lambdas, events = path.lambdas.tolist(), defaultdict(list)
-        for lam, feature, name, kind, sign in path.events:
-            events[lam].append((kind, feature, name, sign))
-        ending: Any = ("end", None, "", 0)
-        events[lambdas[-1]].append(ending)
-        total = path.total_ss or float("nan")
-        r2 = (1 - path.knots.rss / total).clip(min=0).tolist()
-        df, norms = path.df.tolist(), path.l1_norms.tolist()
-        marks = [*path.may_not_be_unique.tolist(), False]
-        rows = tuple(
-            Row(k, lam, *event, df[k], r2[k], norms[k], marks[k])
-            for k, lam in enumerate(lambdas)
-            for event in events[lam]
-        )
-        return cls(rows, _NOTE + _ADVICE * path.options.rests_at_zero)
+    _note: str = NOTE
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -11,7 +11,6 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from lassopath.inputs.arrays import Floats, as_number, check_choice
 from lassopath.path import lookup
 from lassopath.path.lasso_path import LassoPath, as_path
-from lassopath.path.norm import NormCurve
 from lassopath.plot.style import ink
 
 FEW_KNOTS = 40
@@ -98,7 +97,7 @@ class Abscissa:
 
     def _grid(self) -> Floats:
         """Return the knots; on a log axis, where segments bend, add points between."""
-        knots = NormCurve.of(self.path).lambdas  # under LAR it bends between knots too
+        knots = self.path._norm_curve[0]  # under LAR it bends between knots too
         if self.lam is not None and self.lam > knots[0]:
             knots = np.append(self.lam, knots)
         if self.kind != "log":

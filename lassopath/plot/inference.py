@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from lassopath.inference.active_set.result import Selection
+from lassopath.inference.active_set.rule import Selection
 from lassopath.inputs.arrays import Floats
 from lassopath.plot.labels import name_ends, shortened
 from lassopath.plot.lines import draw_grey, draw_level, draw_named

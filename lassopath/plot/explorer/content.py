@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lassopath.path.lasso_path import LassoPath, as_path
-from lassopath.path.norm import NormCurve
 from lassopath.plot.abscissa import Abscissa, natural_kind
 from lassopath.plot.along import envelope
 from lassopath.plot.along.variables import (
@@ -67,7 +66,7 @@ def describe(
         "chosen": log.lam,
         "stopNote": _stop_note(path),
         "abscissa": natural_kind(path),
-        "crossings": np.setdiff1d(NormCurve.of(path).lambdas, path.lambdas).tolist(),
+        "crossings": np.setdiff1d(path._norm_curve[0], path.lambdas).tolist(),
         "logEnd": float(log.lambdas[-1]),
         "events": _events(path, place),
         "penalties": _pack(path.prices[columns]),
