@@ -7,11 +7,11 @@ from .engine.solve import lasso_path_gram as lasso_path_gram
 from .errors import CertificationError as CertificationError
 from .errors import IncompletePathError as IncompletePathError
 from .errors import PathTooLargeError as PathTooLargeError
-from .frames.encoding import Column as Column
+from .frames.column import Column as Column
 from .frames.encoding import Encoding as Encoding
 from .inference.active_set.build import active_set_rule as active_set_rule
-from .inference.active_set.rule import Selection as Selection
 from .inference.active_set.rule import ActiveSetRule as ActiveSetRule
+from .inference.active_set.rule import Selection as Selection
 from .inference.debiased import Debiased as Debiased
 from .inference.debiased import debiased as debiased
 from .inference.selective import SelectiveInference as SelectiveInference

@@ -94,9 +94,10 @@ def align(rows: Sequence[Sequence[str]], sides: str) -> str:
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
-def more_rows(count: int) -> str:
-    """Say how many rows a shortened table leaves out, if any."""
-    return f"... and {count:,} more" if count > 0 else ""
+def with_gap(lines: list[str], left_out: int, tail: int, form: str = "{}") -> list[str]:
+    """Count the rows that a table leaves out, in a line above its last `tail`."""
+    gap, cut = [form.format(f"... and {left_out:,} more")], len(lines) - tail
+    return lines[:cut] + gap * (left_out > 0) + lines[cut:]
 
 
 def preview(
@@ -104,12 +105,13 @@ def preview(
     rows: Sequence[Sequence[str]],
     sides: str,
     total: int | None = None,
+    tail: int = 0,
 ) -> str:
     """Lay out the first rows of a table, or those given of `total`; count the rest."""
     if total is None:
         rows, total = rows[:PREVIEW_ROWS], len(rows)
-    table = align([headings, *rows], sides) if rows else ""
-    return "\n".join(filter(None, [table, more_rows(total - len(rows))]))
+    lines = align([headings, *rows], sides).split("\n") if rows else []
+    return "\n".join(with_gap(lines, total - len(rows), tail))
 
 
 def summary(
@@ -123,8 +125,14 @@ def summary(
     return f"{textwrap.fill(sentences, 80)}\n{table}".rstrip()
 
 
-def html_table(rows: Sequence[Sequence[str]], sides: str) -> str:
-    """Lay out rows as an HTML table, whose first row is the heading."""
+def html_table(
+    headings: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    sides: str,
+    total: int,
+    tail: int = 0,
+) -> str:
+    """Lay out the same as `preview`, in HTML."""
     styles = [f"text-align:{'left' if side == 'l' else 'right'}" for side in sides]
 
     def row(tag: str, cells: Sequence[str]) -> str:
@@ -132,10 +140,12 @@ def html_table(rows: Sequence[Sequence[str]], sides: str) -> str:
         joined = "".join(f'<{tag} style="{s}">{cell}</{tag}>' for s, cell in pairs)
         return f"<tr>{joined}</tr>\n"
 
+    gap = f'<tr><td colspan="{len(sides)}">{{}}</td></tr>\n'
+    body = with_gap([row("td", cells) for cells in rows], total - len(rows), tail, gap)
     # The classes keep a notebook from reading "$" in a name as mathematics.
     return (
         '<table class="tex2jax_ignore mathjax_ignore">\n'
-        f"<thead>{row('th', rows[0])}</thead>\n"
-        f"<tbody>\n{''.join(row('td', cells) for cells in rows[1:])}</tbody>\n"
+        f"<thead>{row('th', headings)}</thead>\n"
+        f"<tbody>\n{''.join(body)}</tbody>\n"
         "</table>"
     )

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -47,17 +48,19 @@ FUNCTIONS = [each for each in PUBLIC if inspect.isfunction(each)]
 CLASSES = [each for each in PUBLIC if inspect.isclass(each)]
 
 
-def imported(node, inside=None):
-    """Yield each name that is imported at run time, with the function that does it."""
+def imported(node, inside=None, for_types=False):
+    """Yield each name that is imported, with the function that does it."""
     if isinstance(node, ast.ImportFrom):
         assert not node.level, "imports are absolute"
         yield from ((f"{node.module}.{alias.name}", inside) for alias in node.names)
     elif isinstance(node, ast.Import):
         yield from ((alias.name, inside) for alias in node.names)
-    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+    elif for_types or not (
+        isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
+    ):
         inside = node.name if isinstance(node, ast.FunctionDef) else inside
         for child in ast.iter_child_nodes(node):
-            yield from imported(child, inside)
+            yield from imported(child, inside, for_types)
 
 
 def imports_of(file):
@@ -82,6 +85,24 @@ def test_imports_go_downward():
             # The public names themselves are just below the command.
             depth = DEPTH.get(other, DEPTH["cli"] + 0.5)
             assert depth > DEPTH[own], (file, name)
+
+
+def test_no_imports_form_a_circle():
+    """Those inside functions and those for types count too, with the same exception."""
+    files = {
+        ".".join(file.relative_to(ROOT.parent).with_suffix("").parts): file
+        for file in ROOT.rglob("*.py")
+    }
+    files = {name.removesuffix(".__init__"): file for name, file in files.items()}
+    graph = TopologicalSorter()
+    for module, file in files.items():
+        tree = ast.parse(file.read_text(encoding="utf-8"))
+        for name, inside in imported(tree, for_types=True):
+            if not (
+                name.startswith("lassopath.plot") and inside in ("plot", "explore")
+            ):
+                graph.add(module, name if name in files else name.rpartition(".")[0])
+    graph.prepare()  # its error lists the circle
 
 
 def test_no_folder_is_crowded():

@@ -9,7 +9,7 @@ import numpy as np
 
 from lassopath.cli.choice import Choice
 from lassopath.cli.report import held_at, paragraph, section
-from lassopath.frames.encoding import Column
+from lassopath.frames.column import Column
 from lassopath.tables.regression import Regression
 from lassopath.text import align, counted, first_few
 

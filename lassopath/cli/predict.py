@@ -10,7 +10,7 @@ from lassopath.cli import tell
 from lassopath.cli.inputs import blaming, file_options
 from lassopath.cli.output import check_outputs, write_csv
 from lassopath.frames.encoding import Encoding
-from lassopath.frames.new_rows import check_present, encode_new_rows
+from lassopath.frames.new_rows import read_new_rows
 from lassopath.tables.libsvm import is_libsvm, read_libsvm_rows
 from lassopath.tables.reading import read_table
 from lassopath.text import counted
@@ -51,15 +51,11 @@ def _read(
     copied = [
         [name, *table.data[name].to_pylist()] for name in table.find_all(args.keep)
     ]
-    check_present(encoding, needed, table.spelling)
-    X, filled, averaged = encode_new_rows(
-        encoding,
-        lambda name: table.series(table.find(name)),
-        len(table.rows),
-        table.source,
-        args.unseen,
-        needed,
+    columns = encoding.behind(needed, table.spelling)
+    values, filled, averaged = read_new_rows(
+        columns, lambda name: table.series(table.find(name)), table.source, args.unseen
     )
+    X = encoding.assemble(values, len(table.rows), table.source)
     notes = [f"left out: {note}" for note in table.notes]
     for name, count in filled.items():
         notes += [

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lassopath.frames.encoding import Encoding as Encoding
 from lassopath.inputs.arrays import check_choice, is_dask
+from lassopath.inputs.names import column_keys as column_keys
 
 
 def is_frame(X: object) -> bool:
@@ -21,12 +22,6 @@ def is_frame(X: object) -> bool:
     )
 
 
-def column_keys(frame: Any) -> list[Any]:
-    """Return a frame's column names, which in pandas need not be text."""
-    is_arrow = _is_instance(frame, "pyarrow", "Table")
-    return list(frame.column_names if is_arrow else frame.columns)
-
-
 def encode(
     frame: Any, missing: str = "error", sample_weight: Any = None
 ) -> tuple[NDArray[np.float64], Encoding]:
@@ -35,7 +30,7 @@ def encode(
     The matrix is finite. It may share memory with the frame, and be read-only.
     `sample_weight` weights the means that stand in for gaps and new levels.
     """
-    from lassopath.frames.encoder import infer_encoding
+    from lassopath.frames.training import infer_encoding
 
     return infer_encoding(frame, missing == "impute", sample_weight)
 
@@ -49,11 +44,6 @@ def check_missing(missing: str, X: object) -> None:
             'missing="impute" needs X as a pandas or polars DataFrame or a pyarrow '
             f"Table, not {kind}"
         )
-
-
-def check_unseen(unseen: str) -> None:
-    """Validate the option `unseen`."""
-    check_choice(unseen, "unseen", ("error", "average"))
 
 
 def check_aligned(**named: Any) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Literal
 
@@ -10,11 +11,11 @@ import narwhals as nw
 import numpy as np
 
 from lassopath.frames.cells import Cells, label_of
+from lassopath.frames.column import Column, Values
 from lassopath.frames.dates import read_dates
-from lassopath.frames.encoding import Column, Values
 from lassopath.frames.kinds import kind_of_text
 from lassopath.frames.levels import read_factor
-from lassopath.frames.numerals import TRUTH_UNIT, read_numbers
+from lassopath.frames.numerals import TRUTH_UNIT, Numeral, decimal_marks, parse_numeral
 from lassopath.frames.source import Source
 
 Declared = Literal["number", "factor"]
@@ -75,7 +76,7 @@ def read_column(column: Column, series: nw.Series[Any], source: Source) -> Value
     cells = Cells.of(column.name, series, source).without_placeholders()
     if column.kind == "date":
         return read_dates(cells)
-    values, unit = read_numbers(cells)
+    values, unit = _read_numbers(cells)
     # A fit on stored booleans records no unit, and a CSV file has them as words.
     if unit not in ("", column.unit or TRUTH_UNIT):
         fitted = repr(column.unit) if column.unit else "no unit"
@@ -121,7 +122,7 @@ def _is_plainly_identifier(name: str, series: nw.Series[Any], source: Source) ->
 
 
 def _number(cells: Cells) -> tuple[Column, Values]:
-    values, unit = read_numbers(cells.without_placeholders())
+    values, unit = _read_numbers(cells.without_placeholders())
     return Column(cells.name, unit=unit), values
 
 
@@ -143,3 +144,37 @@ def _categories(series: nw.Series[Any]) -> Iterable[object]:
     if dtype == nw.Categorical and series.implementation.is_pyarrow():
         return [level for c in native.chunks for level in c.dictionary.to_pylist()]
     return getattr(getattr(native, "dtype", None), "categories", ())
+
+
+def _read_numbers(cells: Cells) -> tuple[Values, str]:
+    """Return a column's values and its one unit, or name a cell that does not fit."""
+    numerals = []
+    for index, label in enumerate(cells.labels):
+        if (numeral := parse_numeral(label)) is None:
+            raise cells.error(index, "is not a number", "cell")
+        numerals.append(numeral)
+    units = Counter(numeral.unit for numeral in numerals)
+    unit = max(units, key=units.__getitem__, default="")
+    mark = _decimal_mark(cells, numerals)
+    for index, numeral in enumerate(numerals):
+        if numeral.unit != unit:
+            others = f"are in {unit!r}" if unit else "have no unit"
+            raise cells.error(index, f"is among numbers that {others}", "cell")
+        if mark not in numeral.values:
+            fault = f"is among numbers whose decimal mark is {mark!r}"
+            raise cells.error(index, fault, "cell")
+    values = cells.spread([numeral.values[mark] for numeral in numerals])
+    return cells.source.without_codes(values), unit
+
+
+def _decimal_mark(cells: Cells, numerals: list[Numeral]) -> str:
+    """Take the mark that most cells demand, if that settles the likes of 1,234."""
+    if cells.source.decimal and any(len(set(n.values.values())) > 1 for n in numerals):
+        return cells.source.decimal
+    by_label = dict(zip(cells.labels, numerals, strict=True))
+    marks, doubts = decimal_marks(by_label, cells.source.trusts_point)
+    for label in doubts:
+        low, high = sorted(by_label[label].values.values(), key=abs)
+        fault = f"could be {low:g} or {high:g}"
+        raise cells.error(cells.labels.index(label), fault, "decimal")
+    return marks[0] if marks else "."

@@ -4,48 +4,22 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lassopath.frames.column import AVERAGE, Column
+from lassopath.frames.column import Values as Values
 from lassopath.frames.source import Source
+from lassopath.inputs.arrays import check_choice
+from lassopath.text import quote_names
 
 # Indicators are dense, so a factor's size is checked before they are allocated.
 _MAX_INDICATOR_BYTES = 4 * 2**30
-
-Kind = Literal["number", "date", "factor", "identifier"]
-Values = NDArray[np.float64]  # numbers, days or indices of levels; NaN where missing
-
-AVERAGE = -1  # as the index of a level: each indicator takes its training mean
-
-
-class Column(NamedTuple):
-    """How one column of a table becomes predictors."""
-
-    name: str
-    kind: Kind = "number"
-    levels: tuple[str, ...] = ()
-    unit: str = ""
-    fill: float | None = None  # what takes the place of a missing value
-    shares: tuple[float, ...] = ()  # the training means of a factor's indicators
-    unused: tuple[str, ...] = ()  # levels that a dtype declared, but no row had
-    merged: bool = False  # whether the spellings of a level count as one
-
-    @property
-    def coded_levels(self) -> range:
-        """The levels with an indicator: the second of two, and otherwise all."""
-        return range(int(len(self.levels) == 2), len(self.levels))
-
-    @property
-    def names(self) -> list[str]:
-        """The names of the predictors."""
-        if self.kind in ("number", "date"):
-            return [self.name]
-        return [f"{self.name}={self.levels[index]}" for index in self.coded_levels]
 
 
 @dataclass(frozen=True, repr=False)
@@ -119,13 +93,20 @@ class Encoding:
             start, stop = stop, stop + len(column.names)
             yield column, slice(start, stop)
 
-    def behind(self, predictors: ArrayLike | None) -> list[Column]:
-        """Return the columns that some predictors, or else all of them, come from."""
-        used = self.used
-        if predictors is None:
-            return used
-        owners = np.repeat(range(len(used)), [len(column.names) for column in used])
-        return [used[k] for k in np.unique(owners[np.asarray(predictors, np.intp)])]
+    def behind(
+        self, predictors: ArrayLike | None, is_present: Callable[[str], object]
+    ) -> list[Column]:
+        """Return the columns that some predictors, or all, need; name any absent."""
+        columns = used = self.used
+        if predictors is not None:
+            owners = np.repeat(range(len(used)), [len(c.names) for c in used])
+            places = np.unique(owners[np.asarray(predictors, np.intp)])
+            columns = [used[k] for k in places]
+        # Columns that are only numbered all move up if one is left out.
+        required = used if all(c.name.isdecimal() for c in used) else columns
+        if absent := quote_names(c.name for c in required if not is_present(c.name)):
+            raise ValueError(f"the new rows lack columns of the fit: {absent}")
+        return columns
 
     def with_shares(self, means: Values | None) -> Encoding:
         """Complete an encoding of format version 1 from its predictors' `means`."""
@@ -153,9 +134,22 @@ class Encoding:
             The predictors that matter. A column that gives none of them is not read,
             and its predictors are zero.
         """
-        from lassopath.frames.encoder import apply_encoding  # loads narwhals
+        from lassopath.frames.native import as_block, open_frame  # loads narwhals
+        from lassopath.frames.new_rows import read_new_rows
 
-        return apply_encoding(self, frame, unseen, needed)
+        check_unseen(unseen)
+        frame, keys = open_frame(frame)
+        source = Source(self.decimal, self.day_first, frozenset(self.missing or ()))
+        used, columns = self.used, self.behind(needed, keys.__contains__)
+        plain = all(c.kind == "number" and c.name in keys for c in used)
+        if used and plain and not source.codes:
+            position = {name: index for index, name in enumerate(keys)}
+            if (X := as_block(frame[:, [position[c.name] for c in used]])) is not None:
+                return X
+        values, _, _ = read_new_rows(
+            columns, lambda name: frame.get_column(keys[name]), source, unseen
+        )
+        return self.assemble(values, len(frame), source)
 
     def assemble(
         self, values: Mapping[str, Values], rows: int, source: Source
@@ -219,3 +213,8 @@ def check_finite(
         if np.isnan(values[row]):
             raise source.error(name, row, "the value is missing (NaN)", remedy)
         raise source.error(name, row, f"the value {values[row]} is not finite")
+
+
+def check_unseen(unseen: str) -> None:
+    """Validate the option `unseen`."""
+    check_choice(unseen, "unseen", ("error", "average"))

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from lassopath.frames.cells import Cells
+from lassopath.frames.column import Kind
 from lassopath.frames.dates import match_date
-from lassopath.frames.encoding import Kind
 from lassopath.frames.numerals import parse_numeral
 
 _PADDED = re.compile(r"0[0-9]+")

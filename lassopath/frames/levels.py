@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lassopath.frames.cells import Cells
-from lassopath.frames.encoding import AVERAGE, Column, Values
+from lassopath.frames.column import AVERAGE, Column, Values
 from lassopath.text import first_few
 
 # Accents, what joins two words, and a full stop after the last. A sign or a mark beside

@@ -4,13 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from typing import TYPE_CHECKING, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from lassopath.frames.cells import Cells
+from collections.abc import Mapping
+from typing import NamedTuple
 
 TRUTH_UNIT = "true/false"  # as a unit, it keeps a stray TRUE from passing for 1
 
@@ -64,43 +59,18 @@ def parse_numeral(label: str) -> Numeral | None:
     return Numeral(values, unit) if values else None
 
 
-def read_numbers(cells: Cells) -> tuple[NDArray[np.float64], str]:
-    """Return a column's values and its one unit, or name a cell that does not fit."""
-    numerals = []
-    for index, label in enumerate(cells.labels):
-        if (numeral := parse_numeral(label)) is None:
-            raise cells.error(index, "is not a number", "cell")
-        numerals.append(numeral)
-    units = Counter(numeral.unit for numeral in numerals)
-    unit = max(units, key=units.__getitem__, default="")
-    mark = _decimal_mark(cells, numerals)
-    for index, numeral in enumerate(numerals):
-        if numeral.unit != unit:
-            others = f"are in {unit!r}" if unit else "have no unit"
-            raise cells.error(index, f"is among numbers that {others}", "cell")
-        if mark not in numeral.values:
-            fault = f"is among numbers whose decimal mark is {mark!r}"
-            raise cells.error(index, fault, "cell")
-    values = cells.spread([numeral.values[mark] for numeral in numerals])
-    return cells.source.without_codes(values), unit
+def decimal_marks(
+    numerals: Mapping[str, Numeral], trusts_point: bool
+) -> tuple[list[str], list[str]]:
+    """Return the marks that cells demand, the commonest first, and the cells in doubt.
 
-
-def _decimal_mark(cells: Cells, numerals: list[Numeral]) -> str:
-    """Take the mark that most cells demand, if that settles the likes of 1,234."""
-    votes = Counter(next(iter(n.values)) for n in numerals if len(n.values) == 1)
-    mark = max(votes, key=votes.__getitem__, default=".")
-    doubtful = [i for i, n in enumerate(numerals) if len(set(n.values.values())) > 1]
-    if doubtful and cells.source.decimal is not None:
-        return cells.source.decimal
-    # One mistyped 1,5 must not turn every 1.234 into a thousand.
-    sure = (
-        a for a, n in zip(cells.labels, numerals, strict=True) if len(n.values) == 1
-    )
+    One mistyped 1,5 must not turn every 1.234 into a thousand. So such a cell stays in
+    doubt unless one that can be read in only one way has the same punctuation.
+    """
+    sure = {a: next(iter(n.values)) for a, n in numerals.items() if len(n.values) == 1}
+    doubtful = [a for a, n in numerals.items() if len(set(n.values.values())) > 1]
+    if trusts_point and not sure and "." in "".join(doubtful):
+        sure = {"0.5": "."}
     shown = set(".,").intersection("".join(sure))
-    if cells.source.trusts_point and not votes:
-        shown.add(".")
-    for index in doubtful:
-        if shown.isdisjoint(cells.labels[index]):
-            low, high = sorted(numerals[index].values.values(), key=abs)
-            raise cells.error(index, f"could be {low:g} or {high:g}", "decimal")
-    return mark
+    marks = [mark for mark, _ in Counter(sure.values()).most_common()]
+    return marks, [label for label in doubtful if shown.isdisjoint(label)]

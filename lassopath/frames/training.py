@@ -2,12 +2,47 @@
 
 from __future__ import annotations
 
+import warnings
+from typing import Any
+
 import numpy as np
 
-from lassopath.frames.encoding import AVERAGE, Column, Encoding, Values
+from lassopath.frames.column import AVERAGE, Column, Values
+from lassopath.frames.columns import infer_column, is_row_names
+from lassopath.frames.encoding import Encoding
+from lassopath.frames.native import as_block, open_frame
 from lassopath.frames.source import Source
+from lassopath.inputs.arrays import as_vector
+from lassopath.text import quote_names
 
 MISSING_LEVEL = "(missing)"
+
+
+def infer_encoding(native: Any, impute: bool, weights: Any) -> tuple[Values, Encoding]:
+    """Decide what each column of a frame is, and build the design matrix."""
+    frame, keys = open_frame(native)
+    plain = not impute and not any(map(is_row_names, keys))
+    if plain and (X := as_block(frame)) is not None:
+        return X, Encoding.numeric(keys)
+    if weights is not None:
+        weights = as_vector(weights, "sample_weight", len(frame))
+    source = Source()
+    read = [infer_column(n, frame.get_column(key), source) for n, key in keys.items()]
+    read = _without_empty(read) if impute else read
+    if left_out := [c.name for c, _ in read if c.kind == "identifier"]:
+        warnings.warn(
+            f"left out of X, since they only identify rows: {quote_names(left_out)}; "
+            "a categorical dtype keeps such a column",
+            stacklevel=2,
+        )
+    return encode_training(read, len(frame), weights, impute, source)
+
+
+def _without_empty(read: list[tuple[Column, Values]]) -> list[tuple[Column, Values]]:
+    empty = [column.name for column, values in read if np.isnan(values).all()]
+    if empty:
+        warnings.warn(f"left out of X, since empty: {quote_names(empty)}", stacklevel=2)
+    return [(column, values) for column, values in read if column.name not in empty]
 
 
 def encode_training(

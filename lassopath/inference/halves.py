@@ -13,20 +13,6 @@ from lassopath.inputs.options import Limits
 from lassopath.path.knots import Knots
 from lassopath.theory.scaled import ScaledProblem
 
-_SAME = 1e-9  # the distance within which two unit columns are duplicates
-
-
-def first_duplicates(scaled: ScaledProblem, candidates: Indices) -> Indices:
-    """Return for each candidate the first one that is a multiple of it."""
-    probes = np.random.default_rng(0).standard_normal((scaled.n, 2))
-    marks = scaled.correlate(probes)[candidates] @ [1, 1j]
-    # A duplicate with another penalty does not tie, so the weight is part of the mark.
-    marks = marks * np.sign(marks.real) + np.log(scaled.weights[candidates])
-    order = np.argsort(marks.real, kind="stable")
-    starts = np.r_[True, abs(np.diff(marks[order])) > _SAME]
-    firsts = np.minimum.reduceat(order, np.flatnonzero(starts))
-    return np.asarray(candidates[firsts[starts.cumsum() - 1][order.argsort()]])
-
 
 def first_entries(
     scaled: ScaledProblem, count: int, rows: Indices, probe: Any, stop: Any

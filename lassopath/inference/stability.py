@@ -19,7 +19,7 @@ from scipy import sparse
 from lassopath.errors import import_extra
 from lassopath.inference.active_set.null import Flags
 from lassopath.inference.data import FEWEST_ROWS, as_data, scaled_view
-from lassopath.inference.halves import first_duplicates, first_entries
+from lassopath.inference.halves import first_entries
 from lassopath.inference.intervals import SHOWN
 from lassopath.inputs.arrays import Floats, Indices, as_count, as_generator, as_positive
 from lassopath.inputs.groups import number_groups
@@ -209,7 +209,8 @@ def stability_selection(
     penalised = (scaled.weights > 0) & (scaled.weights < np.inf)
     if not len(candidates := np.flatnonzero(penalised & (scaled.norms > 0))):
         raise ValueError("penalty_weights leaves no column to select among")
-    firsts = first_duplicates(scaled, candidates)
+    # A duplicate with another penalty does not tie.
+    firsts = candidates[scaled.copies(candidates, scaled.weights[candidates])[0]]
     distinct = int((firsts == candidates).sum())
     count = _as_size(n_variables, scaled, distinct, expected_false)
     threshold = 0.5 + count**2 / (2 * distinct * expected_false)

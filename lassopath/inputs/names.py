@@ -44,3 +44,9 @@ def by_name(values: Any, argument: str, names: Any, default: float) -> Any:
             f"The columns, once encoded, are {', '.join(names[:20]) or 'unnamed'}"
         )
     return [labelled.get(name, default) for name in names] if names else default
+
+
+def column_keys(frame: Any) -> list[Any]:
+    """Return a frame's column names, which in pandas need not be text."""
+    is_arrow = hasattr(type(frame), "column_names")
+    return list(frame.column_names if is_arrow else frame.columns)

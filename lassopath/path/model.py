@@ -17,7 +17,7 @@ from lassopath.inputs.names import names_of
 from lassopath.path.knots import sparse_columns
 from lassopath.path.predict import as_rows, fitted_values
 from lassopath.path.result import Result
-from lassopath.text import PREVIEW_ROWS, html_table, more_rows, preview
+from lassopath.text import PREVIEW_ROWS, html_table, preview
 
 _SPARSE = 0.1  # above this share of nonzeros, the BLAS beats a sparse product
 
@@ -82,10 +82,8 @@ class Model(Result):
         return self.to_text(PREVIEW_ROWS)
 
     def _repr_html_(self) -> str:
-        lines, sides = self._layout(PREVIEW_ROWS)
-        table = html_table(lines, sides) if len(lines) > 1 else ""
-        note = more_rows(len(self._values) - PREVIEW_ROWS)
-        return f"<p>{html.escape(self._title())}</p>\n{table}<p>{note}</p>"
+        table = html_table(*self._layout(PREVIEW_ROWS)) if len(self._values) else ""
+        return f"<p>{html.escape(self._title())}</p>\n{table}"
 
     @property
     def n_features(self) -> int:
@@ -183,9 +181,7 @@ class Model(Result):
     def to_text(self, max_rows: int | None = None) -> str:
         """Return what `print` shows, with at most `max_rows` variables."""
         max_rows = None if max_rows is None else as_count(max_rows, "max_rows")
-        (headings, *rows), sides = self._layout(max_rows)
-        table = preview(headings, rows, sides, len(self._values))
-        return f"{self._title()}\n{table}".rstrip()
+        return f"{self._title()}\n{preview(*self._layout(max_rows))}".rstrip()
 
     def _responses(self) -> Indices:
         """Return the response that each entry belongs to."""
@@ -209,16 +205,16 @@ class Model(Result):
             "effect": effects[order] / (self.total_weight or np.nan) ** 0.5,
         }
 
-    def _layout(self, max_rows: int | None) -> tuple[list[Any], str]:
+    def _layout(self, max_rows: int | None) -> tuple[list[str], list[Any], str, int]:
         columns = self._columns(max_rows)
         effects = columns.pop("effect")
         unit = "s.d." if self.fit_intercept else "r.m.s."
         columns["coefficient"] = [f"{value:.6g}" for value in columns["coefficient"]]
         if self.total_weight:
             columns[f"effect per {unit}"] = [f"{value:.4g}" for value in effects]
-        cells = [[heading, *map(str, column)] for heading, column in columns.items()]
+        cells = [map(str, column) for column in columns.values()]
         sides = "".join("l" if heading == "name" else "r" for heading in columns)
-        return list(zip(*cells, strict=True)), sides
+        return list(columns), list(zip(*cells, strict=True)), sides, len(self._values)
 
     def _title(self) -> str:
         name, whose = ("LAR", "LAR") if self.method == "lar" else ("Lasso", "the Lasso")

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from lassopath.errors import import_extra
 from lassopath.inputs.arrays import as_count
 from lassopath.path.result import Result
-from lassopath.text import align, escape_latex, html_table
+from lassopath.text import escape_latex, html_table, preview, with_gap
 
 _HEADINGS = ("step", "λ", "event", "variable", "df", "R²", "ℓ1 norm")
 _LATEX_HEADINGS = ("step", r"$\lambda$", *_HEADINGS[2:5], "$R^2$", r"$\ell_1$ norm")
@@ -78,21 +79,25 @@ class PathTable(Result):
 
     def to_text(self, max_rows: int | None = None) -> str:
         """Return aligned text, with the middle left out beyond `max_rows`."""
-        lines, sides, note = self._layout(_HEADINGS, max_rows)
-        return align(lines, sides) + (f"\n{note}" if note else "")
+        table, note = self._layout(_HEADINGS, max_rows)
+        return preview(*table) + (f"\n{note}" if note else "")
 
     def to_html(self, max_rows: int | None = None) -> str:
         """Return an HTML table."""
-        lines, sides, note = self._layout(_HEADINGS, max_rows)
-        return html_table(lines, sides) + (f"\n<p>{note}</p>" if note else "")
+        table, note = self._layout(_HEADINGS, max_rows)
+        return html_table(*table) + (f"\n<p>{note}</p>" if note else "")
 
     def to_latex(self, max_rows: int | None = None) -> str:
         """Return a LaTeX ``tabular``, which needs no package."""
-        (headings, *rows), sides, note = self._layout(_LATEX_HEADINGS, max_rows)
+        (headings, rows, sides, total, tail), note = self._layout(
+            _LATEX_HEADINGS, max_rows
+        )
         lines = [rf"\begin{{tabular}}{{{sides}}}", " & ".join(headings) + r" \\ \hline"]
         for row in rows:
             cells = (c if i in _FIGURES else escape_latex(c) for i, c in enumerate(row))
             lines.append(" & ".join(cells) + r" \\")
+        gap = r"\multicolumn{{7}}{{l}}{{{}}} \\"
+        lines = with_gap(lines, total - len(rows), tail, gap)
         return "\n".join([*lines, r"\end{tabular}"]) + (f"\n\n{note}" if note else "")
 
     def to_frame(self) -> Any:
@@ -103,15 +108,13 @@ class PathTable(Result):
 
     def _layout(
         self, headings: tuple[str, ...], max_rows: int | None
-    ) -> tuple[list[tuple[str, ...]], str, str]:
-        if max_rows is None or len(self.rows) <= as_count(max_rows, "max_rows"):
-            lines = [row.cells() for row in self.rows]
-        else:
-            tail = max(max_rows // 4, min(max_rows, 1))
-            lines = [row.cells() for row in self.rows[: max_rows - tail]]
-            more = f"({len(self.rows) - max_rows:,} more)"
-            lines.append(("...", "", "", more, *[""] * 4))
-            lines.extend(row.cells() for row in self.rows[len(self.rows) - tail :])
-        if any(row.may_not_be_unique for row in self.rows):
-            return [(*headings, ""), *lines], _SIDES, self._note
-        return [headings, *(line[:-1] for line in lines)], _SIDES[:-1], ""
+    ) -> tuple[tuple[Sequence[str], list[Any], str, int, int], str]:
+        """Return the arguments of `preview`, and any note."""
+        most = len(self) if max_rows is None else as_count(max_rows, "max_rows")
+        most = min(most, len(self))
+        tail = max(most // 4, min(most, 1))
+        shown = self.rows[: most - tail] + self.rows[len(self) - tail :]
+        note = self._note * any(row.may_not_be_unique for row in self.rows)
+        kept = slice(None if note else -1)  # the last column holds the marks
+        rows = [row.cells()[kept] for row in shown]
+        return ((*headings, "")[kept], rows, _SIDES[kept], len(self), tail), note

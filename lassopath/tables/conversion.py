@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lassopath.frames.cells import PLACEHOLDERS, label_of
-from lassopath.frames.numerals import DIGITS, parse_numeral
+from lassopath.frames.numerals import DIGITS, decimal_marks, parse_numeral
 from lassopath.tables.table import FileOptions, Table, name_key
 
 _TRIAL_ROWS = 100
@@ -42,13 +42,12 @@ def decimal_mark(columns: Sequence[pa.ChunkedArray], separator: str) -> str | No
     shapes = _translated(pa.chunked_array(chunks, pa.string()), _SHAPE).unique()
     cells = shapes.filter(pc.match_substring_regex(shapes, "[.,][02]")).to_pylist()
     cells += ["0.2"] * (len(texts) < len(columns))  # as the columns of floats showed
-    fits = {c: n.values.keys() for c in cells if (n := parse_numeral(label_of(c)))}
-    demanded = {mark for marks in fits.values() if len(marks) == 1 for mark in marks}
-    # Outside files with semicolons, 1.234 has a decimal point unless 1.234,5 is near.
-    pointed = [marks for cell, marks in fits.items() if "." in cell]
-    if not fits or (separator != ";" and pointed and all("." in m for m in pointed)):
-        demanded.add(".")
-    return demanded.pop() if len(demanded) == 1 else None
+    numerals = {cell: n for cell in cells if (n := parse_numeral(label_of(cell)))}
+    marks, doubts = decimal_marks(numerals, trusts_point=separator != ";")
+    # With semicolons, any decimal comma shows that 1.234 is above a thousand.
+    if len(marks) != 1 or (separator != ";" and "." in "".join(doubts)):
+        return None if numerals else "."
+    return marks[0]
 
 
 def converted(table: Table, text: Iterable[str]) -> Table:

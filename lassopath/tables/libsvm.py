@@ -12,7 +12,8 @@ import numpy as np
 import pyarrow as pa
 
 from lassopath.errors import import_extra
-from lassopath.frames.encoding import Column, Encoding, Values
+from lassopath.frames.column import Column, Values
+from lassopath.frames.encoding import Encoding
 from lassopath.tables.regression import Regression
 
 _SUFFIXES = {".svm", ".libsvm", ".svmlight"}

@@ -10,8 +10,9 @@ from typing import Any, Literal
 import numpy as np
 
 from lassopath.frames.cells import Cells
+from lassopath.frames.column import Column, Values
 from lassopath.frames.columns import Declared, infer_column
-from lassopath.frames.encoding import Column, Encoding, Values, check_finite
+from lassopath.frames.encoding import Encoding, check_finite
 from lassopath.frames.training import encode_training
 from lassopath.tables.table import Table
 from lassopath.tables.totals import summary_rows

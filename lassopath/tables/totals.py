@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lassopath.frames.cells import label_of
-from lassopath.frames.encoding import Values
+from lassopath.frames.column import Values
 from lassopath.tables.table import Table
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?", re.IGNORECASE)

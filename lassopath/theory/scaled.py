@@ -27,6 +27,7 @@ from lassopath.inputs.arrays import (
 from lassopath.inputs.centred import Centred
 from lassopath.inputs.names import names_of
 from lassopath.inputs.options import Options
+from lassopath.theory.tolerances import SOLVED
 
 # The least eigenvalue at which Cholesky still keeps half the digits.
 _WELL_CONDITIONED = 1e-7
@@ -167,9 +168,22 @@ class ScaledProblem:
         """Return Zᵀ(y − Zb) − l2·b, which optimality bounds by λw."""
         return self.correlate(self.residual(b)) - self.options.l2 * b
 
-    def fingerprints(self) -> Floats:
-        """Return Zᵀg for a fixed random g, on which only equal columns agree."""
-        return self.correlate(np.random.default_rng(0).standard_normal(self.n))
+    def copies(
+        self, which: Indices, sizes: Floats, sides: Floats | None = None
+    ) -> tuple[Indices, Floats]:
+        """Find which of some columns, divided by `sizes`, are equal up to sign.
+
+        Return for each the place of its first copy, and signs that make copies equal:
+        `sides`, if given. Columns are compared as seen from two random directions.
+        """
+        probes = np.random.default_rng(0).standard_normal((2, self.n)).T
+        marks = self.correlate(probes)[which] @ [1, 1j] / sizes
+        signs = np.where(marks.real < 0, -1.0, 1.0) if sides is None else sides
+        order = np.argsort(signs * marks.real)
+        gaps = abs(np.diff((signs * marks)[order], prepend=np.inf))
+        starts = gaps > SOLVED * (self.norms[which] / sizes)[order]
+        firsts = np.minimum.reduceat(order, np.flatnonzero(starts))
+        return firsts[starts.cumsum() - 1][order.argsort()], signs
 
     def bounds(self, lam: float) -> Floats:
         """Return λw. An excluded column has no bound, even at λ = 0."""

@@ -28,7 +28,9 @@ def test_greek_letters_become_mathematics_in_latex():
 
 def test_a_long_table_previews_briefly_and_prints_whole():
     table = lp.lasso_path(np.eye(100), np.arange(1, 101)).table()
-    assert "(41 more)" in repr(table)
+    assert repr(table).splitlines()[-16] == "... and 41 more"
+    assert "... and 41 more" in table._repr_html_().splitlines()[-18]
+    assert table._repr_latex_().splitlines()[-17].endswith(r"{l}{... and 41 more} \\")
     assert len(str(table).splitlines()) == 102
 
 
@@ -43,9 +45,9 @@ def test_a_tied_column_left_out_is_marked(padding):
 
 @pytest.mark.parametrize("most", [0, 1, 2, 5])
 def test_max_rows_is_the_number_of_rows_shown(path, most):
-    rows = path.table().to_text(most).splitlines()[1:]
-    assert sum(not row.lstrip().startswith("...") for row in rows) == most
-    assert f"({13 - most} more)" in "".join(rows)
+    rows = path.table().to_text(most).splitlines()
+    assert sum(row.split()[0].isdigit() for row in rows) == most
+    assert f"... and {13 - most} more" in rows
 
 
 def test_max_rows_cannot_be_negative(path):

@@ -9,7 +9,7 @@ import numpy as np
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.solutions.dependence import Relations, relate_columns
-from lassopath.theory.tolerances import COMBINED, DISTANCE, SOLVED
+from lassopath.theory.tolerances import COMBINED, DISTANCE
 
 
 class LeftOut:
@@ -40,16 +40,15 @@ class LeftOut:
         return Relations(basis, others, coordinates, noise)
 
     @cached_property
-    def _marks(self) -> Floats:
-        return self.problem.fingerprints() / self.problem.units
+    def _copies(self) -> tuple[Indices, Floats]:
+        return self.problem.copies(np.arange(self.problem.p), self.problem.units)
 
     def _find_copy(self, j: int, support: Indices) -> bool:
         """Settle the commonest case, a multiple of one column, without a QR."""
-        gaps = abs(abs(self._marks[support]) - abs(self._marks[j]))
-        for i in support[gaps <= SOLVED]:
-            pair = self.problem.unit_columns([i, j])
-            sign = np.sign(pair[:, 0] @ pair[:, 1])
-            if sign and np.linalg.norm(pair @ [sign, -1]) <= DISTANCE:
+        firsts, signs = self._copies
+        for i in support[firsts[support] == firsts[j]]:
+            pair, sign = self.problem.unit_columns([i, j]), signs[i] * signs[j]
+            if np.linalg.norm(pair @ [sign, -1]) <= DISTANCE:
                 self._known[j] = np.array([i]), np.array([sign]), np.array([COMBINED])
                 return True
         return False

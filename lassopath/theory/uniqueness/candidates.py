@@ -11,7 +11,6 @@ from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.options import Limits
 from lassopath.theory.scaled import ScaledProblem
 from lassopath.theory.solutions.dependence import linked_groups, relate_columns
-from lassopath.theory.tolerances import SOLVED
 from lassopath.theory.uniqueness import faces
 
 MOST_ENTRIES = 2**25  # min(n, p)·p, for the rank
@@ -50,19 +49,15 @@ def candidates(problem: ScaledProblem, deadline: float) -> Iterator[Floats]:
 
 
 def _repeated_columns(problem: ScaledProblem, kept: Indices) -> Iterator[Floats]:
-    """Pair columns that are equal up to sign, as seen from a random direction."""
+    """Pair columns that are equal up to sign, for their penalties."""
     kept = kept[problem.weights[kept] > 0]
-    seen = problem.fingerprints()[kept] / problem.weights[kept]
-    lengths = problem.norms[kept] / problem.weights[kept]
-    only = problem.only_side[kept]
-    marks = only * seen if only.all() else abs(seen)
-    order = np.argsort(marks)
-    gaps = np.diff(marks[order]) + abs(np.diff(lengths[order]))
-    pairs = np.flatnonzero(gaps <= SOLVED * lengths[order[1:]])
+    weights, only = problem.weights[kept], problem.only_side[kept]
+    firsts, sides = problem.copies(kept, weights, only if only.all() else None)
+    later = np.flatnonzero(firsts != np.arange(len(kept)))
     # A pair matters only if it can enter the path, as long columns do most easily.
-    for at in pairs[np.argsort(-lengths[order[pairs]])][:_TRIES]:
-        pair = order[at : at + 2]
-        signs = np.sign(seen[pair])
+    for at in later[np.argsort(-(problem.norms[kept] / weights)[later])][:_TRIES]:
+        pair = [firsts[at], at]
+        signs = sides[pair]
         signs *= -1 if (signs * only[pair] < 0).any() else 1
         yield _on_columns(problem.signs(signs, kept[pair]), kept[pair], problem.p)
 
