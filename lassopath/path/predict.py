@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from operator import matmul
+from typing import Any
 
 import numpy as np
 
-from lassopath.frames import Encoding, check_unseen, is_frame
+from lassopath.frames import is_frame
 from lassopath.frames.dask_rows import as_dask_array
+from lassopath.frames.encoding import Encoding, check_unseen
 from lassopath.inputs.arrays import (
     Floats,
     Indices,
@@ -22,17 +24,13 @@ from lassopath.inputs.arrays import (
 from lassopath.inputs.sparse import as_csc
 from lassopath.text import quote_names
 
-if TYPE_CHECKING:
-    from lassopath.path.lasso_path import LassoPath
-    from lassopath.path.model import Model
-
 
 def as_rows(
-    fit: LassoPath | Model, X: Any, unseen: str = "error", needed: Indices | None = None
+    fit: Any, X: Any, unseen: str = "error", needed: Indices | None = None
 ) -> Any:
     """Return X as a finite dense or sparse array, or on Dask, with a fit's p columns.
 
-    Of a frame, only the columns that give the `needed` predictors are read.
+    `fit` is a path or a model. Of a frame, only the `needed` predictors are read.
     """
     check_unseen(unseen)
     p, names, encoding = fit.n_features, fit.column_names, fit.encoding
@@ -57,15 +55,23 @@ def as_rows(
     return X
 
 
-def fitted_values(X: Any, used: Indices, means: Floats, coef: Floats) -> Any:
-    """Return (X − means)·coef, from the `used` columns alone."""
+def fitted_values(X: Any, used: Indices, means: Floats, coef: Any) -> Any:
+    """Return (X − means)·coef, from the `used` columns alone; `coef` may be sparse."""
     if is_sparse(X):
-        return X[:, used] @ coef - means @ coef
+        fitted = X[:, used] @ coef
+        fitted = fitted.toarray() if is_sparse(fitted) else fitted
+        fitted -= means @ coef
+        return fitted
     # Centring first keeps the digits that a large mean would cancel.
     if is_dask(X):
-        return (as_dask_array(X)[:, used] - means) @ coef
+        X = as_dask_array(X)[:, used] - means
+        if not is_sparse(coef):
+            return X @ coef
+        X = X.rechunk({0: "auto", 1: -1})
+        chunks = X.chunks[0], coef.shape[1]
+        return X.map_blocks(matmul, coef, chunks=chunks, meta=np.empty((0, 0)))
     fitted = np.empty((len(X), *coef.shape[1:]))
-    for rows in row_blocks(len(X), len(used)):
+    for rows in row_blocks(len(X), max(coef.shape)):
         fitted[rows] = (X[rows, used] - means) @ coef
     return fitted
 
