@@ -12,7 +12,7 @@ import lassopath as lp
 from lassopath.engine.problem import as_problem
 from lassopath.engine.workers import Stop, run_all
 from lassopath.inputs.options import Limits
-from lassopath.tuning.fold import Fold, fold_curve
+from lassopath.tuning.fold import Fold, advance
 from lassopath.tuning.splits import Split
 from tests.engine.checks import blas_threads
 from tests.tuning.problems import regression
@@ -86,7 +86,7 @@ def test_a_fold_obeys_the_flag():
     stop, problem = Stop(), as_problem(*regression(30, 50))
     stop.is_set = True
     with pytest.raises(CancelledError):
-        fold_curve(problem, None, Limits(), Fold(Split(np.arange(3))), stop)
+        advance(problem, None, Limits(), Fold(Split(np.arange(3))), stop)
 
 
 def test_progress_only_when_due(capsys):
