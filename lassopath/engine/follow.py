@@ -40,9 +40,12 @@ def follow(plan: Plan, start: str, limits: Limits, **facts: Any) -> LassoPath:
         run = _run_on_rows(plan, limits, facts["options"])
     elif start == "rows while few":
         run = _try_few_active(plan, limits)
-    path = LassoPath(
-        *(run or _run(plan.with_gram(), plan, limits)), plan.means, **facts
-    )
+    run = run or _run(plan.with_gram(), plan, limits)
+    return finished(LassoPath(*run, plan.means, **facts), limits)
+
+
+def finished(path: LassoPath, limits: Limits) -> LassoPath:
+    """Return a path, unless it ended for a reason that is an error."""
     if path.stop_reason == "uncertified":
         raise _uncertified(path)
     if path.stop_reason == "memory_limit":

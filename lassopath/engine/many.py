@@ -23,7 +23,8 @@ from lassopath.engine.threads import use_one_blas_thread, with_borrowed_threads
 from lassopath.engine.workers import Stop, in_threads
 from lassopath.errors import CertificationError, PathTooLargeError, import_extra
 from lassopath.inputs.arrays import Floats, Indices, is_dask, is_sparse
-from lassopath.inputs.options import Limits
+from lassopath.inputs.implicit import too_large_to_load
+from lassopath.inputs.options import MEMORY_LIMIT, Limits
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.knots import Knots, joined
 
@@ -55,6 +56,8 @@ def solve_many(
     With `own_columns`, the responses are those columns of X, and none may use itself.
     Errors count the responses from `first`. `workers` overrides the BLAS's limit.
     """
+    if is_dask(problem.X) and problem.X.nbytes > MEMORY_LIMIT:
+        raise too_large_to_load(problem.X)
     X = problem.X.compute() if is_dask(problem.X) else problem.X
     problem, Y = problem._replace(X=X), problem.y
     if own_columns is not None:

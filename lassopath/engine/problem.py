@@ -14,13 +14,14 @@ from lassopath.inputs.arrays import (
     is_dask,
     is_sparse,
 )
+from lassopath.inputs.implicit import is_operator
 from lassopath.inputs.names import as_names
 from lassopath.inputs.options import Options, as_options
 from lassopath.inputs.sparse import as_csc
 
 
 class Problem(NamedTuple):
-    """X is a NumPy, SciPy sparse or Dask array of real numbers.
+    """X is a NumPy, SciPy sparse or Dask array of real numbers, or an operator.
 
     X and y have not been searched for NaN: the solver's own pass over them does that.
     `groups` label the rows for cross-validation, and are kept in their order.
@@ -48,6 +49,9 @@ def as_problem(
     encoding = None
     if type(X) is np.ndarray:
         X = as_real(X, "X")
+    elif is_operator(X):
+        if X.dtype.kind not in "fiub":
+            raise TypeError(f"X must be real, not an operator of {X.dtype} values")
     elif is_dask(X):
         from lassopath.frames.dask_rows import unpack_dask
 

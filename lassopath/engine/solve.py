@@ -15,6 +15,7 @@ from lassopath.engine.designs.dask import plan_dask
 from lassopath.engine.designs.dense import plan_dense
 from lassopath.engine.designs.gram import as_gram, plan_gram
 from lassopath.engine.designs.moments import Summed, plan_summed
+from lassopath.engine.designs.operator import plan_operator
 from lassopath.engine.designs.plan import Plan
 from lassopath.engine.designs.response import prepare_response
 from lassopath.engine.designs.sparse import plan_sparse
@@ -24,9 +25,11 @@ from lassopath.engine.progress import Progress
 from lassopath.engine.rounded import is_centred_in_single, without_intercept
 from lassopath.engine.small import small_path
 from lassopath.engine.strategy import choose_start
+from lassopath.engine.streaming.rounds import solve_streamed
 from lassopath.engine.threads import use_one_blas_thread, with_borrowed_threads
 from lassopath.frames import check_aligned, column_keys, is_frame
 from lassopath.inputs.arrays import as_count, as_number, is_sparse
+from lassopath.inputs.implicit import is_operator, is_streamed
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.names import as_names
 from lassopath.inputs.options import (
@@ -69,9 +72,9 @@ def lasso_path(
 
     Parameters
     ----------
-    X : array, sparse array, data frame or Dask collection of shape (n, p)
-        A frame's text and categorical columns become indicators. A tall
-        memory-mapped array is read in blocks.
+    X : array, sparse array, data frame, Dask collection or LinearOperator
+        Of shape (n, p). A frame's text and categorical columns become indicators. A
+        memory-mapped or Dask array may be larger than memory.
     y : array of shape (n,) or (n, 1)
     lambda_min : float, default 0
         Stop at this λ.
@@ -235,6 +238,9 @@ def solve(
     """
     X, y, options, names, encoding = problem[:5]
     n, p = X.shape
+    if is_streamed(X):
+        path = solve_streamed([problem], [limits], solve, progress)[0]
+        return _with_replicates(path, problem, limits)
     if limits.max_active > n - 2 and not limits.until and is_centred_in_single(problem):
         # Until nearly every row is fitted, the exact path is as quick as any.
         path = solve(problem, limits._replace(max_active=n - 2), progress, check)
@@ -256,16 +262,20 @@ def solve(
             names=names,
             encoding=encoding,
         )
-        if check or options.l2 or not (limits.runs_to_the_end and limits.keeps_path):
-            return path
-        # A criterion needs these, and will have the path but no data.
-        replicates = find_replicates(X, y, options.sample_weight)
-        return replace(path, replicates=replicates) if replicates[0] else path
+        return path if check else _with_replicates(path, problem, limits)
 
     if check is not None:
         return work(Pulse(check))
     most_active = min(p if options.l2 or options.can_hold else n, p, limits.max_active)
     return _with_pulse(work, n * p, most_active, progress)
+
+
+def _with_replicates(path: LassoPath, problem: Problem, limits: Limits) -> LassoPath:
+    """Note what a criterion needs, since it will have the path but no data."""
+    if path.options.l2 or not (limits.runs_to_the_end and limits.keeps_path):
+        return path
+    replicates = find_replicates(problem.X, problem.y, path.options.sample_weight)
+    return replace(path, replicates=replicates) if replicates[0] else path
 
 
 def _with_pulse(
@@ -295,5 +305,7 @@ def plan_problem(problem: Problem, pulse: Pulse) -> Plan:
     response = prepare_response(problem.y, options)
     if isinstance(X, np.ndarray):
         return plan_dense(X, response, options, pulse)
+    if is_operator(X):
+        return plan_operator(X, response, options, pulse)
     planner = plan_sparse if is_sparse(X) else plan_dask
     return planner(X, response, options, pulse)

@@ -5,12 +5,10 @@ The choice affects speed and memory only: either way, the path is certified.
 
 from __future__ import annotations
 
-import mmap
-from typing import Any
-
 import numpy as np
 
 from lassopath.engine.designs.plan import Plan
+from lassopath.inputs.implicit import is_mapped, is_operator
 from lassopath.inputs.options import Limits, Options
 
 FEW_COLUMNS = 256  # up to this many, a working set would hold nearly all of them anyway
@@ -25,6 +23,8 @@ def choose_start(plan: Plan, options: Options, limits: Limits, count: int = 1) -
     """Return "gram", "rows", or "rows while few" are active, for `count` responses."""
     if plan.source is None:
         return "gram"
+    if is_operator(plan.source):
+        return "rows"
     (n, p), dense = plan.source.shape, isinstance(plan.source, np.ndarray)
     start = (
         _dense_start(plan, options, limits) if dense else _sparse_start(plan, limits)
@@ -78,7 +78,7 @@ def _sparse_start(plan: Plan, limits: Limits) -> str:
 def _expects_few_active(plan: Plan, options: Options, limits: Limits) -> bool:
     """Guess, from a few rows, whether the path stops before a Gram matrix pays."""
     n, p = plan.source.shape
-    if _is_mapped(plan.source):  # a working set keeps a rough copy of X in memory
+    if is_mapped(plan.source):  # a working set keeps a rough copy of X in memory
         return False
     if min(limits.max_active, limits.max_knots) <= p // 8:
         return True
@@ -90,9 +90,3 @@ def _expects_few_active(plan: Plan, options: Options, limits: Limits) -> bool:
     # The taller X is, the fewer of them it takes for the Gram matrix to pay.
     chance = length * plan.response.norm / n**0.5
     return bool(limits.lambda_min > chance * (n / p) ** (1 / 3) / 3)
-
-
-def _is_mapped(array: Any) -> bool:
-    while isinstance(array, np.ndarray):
-        array = array.base
-    return isinstance(array, mmap.mmap)

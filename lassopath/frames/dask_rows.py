@@ -37,6 +37,10 @@ def unpack_dask(X: Any, **vectors: Any) -> tuple[Any, Encoding | None, dict[str,
     """Return X as a checked Dask array of fixed order, its encoding and its vectors."""
     dask, da = import_extra("dask", "dask"), import_extra("dask.array", "dask")
     check_numeric(X)
+    if not hasattr(X, "columns") and X.shape[1] > X.shape[0] and not _shuffles(X):
+        # Whole rows of a wide array may not fit in memory, and nothing reorders them.
+        checked = X.map_blocks(_checked, meta=np.empty((0, 0), X.dtype))
+        return checked, None, dask.compute(vectors)[0]
     beside = [name for name, vector in vectors.items() if _is_cut_alike(X, vector)]
     chunks = _chunks(X, [vectors[name] for name in beside])
     apart = {name: v for name, v in vectors.items() if name not in beside}
@@ -62,6 +66,13 @@ def unpack_dask(X: Any, **vectors: Any) -> tuple[Any, Encoding | None, dict[str,
         block = dask.delayed(_in_order)(chunk, own, fixed[top : top + len(own)], top)
         blocks.append(da.from_delayed(block, (len(own), X.shape[1]), np.float64))
     return da.concatenate(blocks), encoding, known
+
+
+def _checked(chunk: Any, block_info: Any) -> Any:
+    (top, _), (left, _) = block_info[0]["array-location"]
+    block = as_real(chunk, f"X, in its chunk from row {top} and column {left},")
+    check_finite(block, "X", top, left)
+    return block
 
 
 def check_numeric(X: Any) -> None:

@@ -113,8 +113,8 @@ def check_matrix_shape(shape: tuple[int, ...], name: str) -> None:
         raise ValueError(f"{name} is empty: its shape is {shape}")
 
 
-def check_finite(array: NDArray[Any], name: str, top: int = 0) -> None:
-    """Name the first NaN or infinity, counting rows from `top`."""
+def check_finite(array: NDArray[Any], name: str, top: int = 0, left: int = 0) -> None:
+    """Name the first NaN or infinity, counting from row `top` and column `left`."""
     if array.dtype.kind != "f" or array.size == 0:
         return
     array = np.atleast_1d(array)
@@ -122,7 +122,7 @@ def check_finite(array: NDArray[Any], name: str, top: int = 0) -> None:
         block = array[rows]
         if not np.isfinite(block).all():
             row, *rest = map(int, np.argwhere(~np.isfinite(block))[0])
-            where = place((top + rows.start + row, *rest))
+            where = place((top + rows.start + row, *(left + j for j in rest)))
             raise not_finite(name, block[row, *rest], where)
 
 

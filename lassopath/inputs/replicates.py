@@ -14,8 +14,10 @@ from numpy.typing import NDArray
 from lassopath._kernel.data.dense_matrix import DenseMatrix
 from lassopath._kernel.support.pulse import Pulse
 from lassopath.inputs.arrays import Floats, Indices, is_dask, is_sparse, row_blocks
+from lassopath.inputs.implicit import is_operator, is_streamed
 from lassopath.inputs.sparse import as_csc
 
+_SAMPLED = 2000  # columns of a streamed X, which stand for them all
 _PAIRS = 1000  # pairs of rows that show how often two agree in a column
 # Equal pairs expected for each repeat, above which repeats are no surprise. It is low
 # because columns are seldom independent, but chance would leave some rows single.
@@ -41,7 +43,11 @@ def find_replicates(X: Any, y: Floats, weight: Floats | None) -> tuple[int, floa
 def _search(X: Any, rows: Indices | None) -> Indices | None:
     """Number the replicates among some rows, or all; return None if there are none."""
     n = X.shape[0] if rows is None else len(rows)
-    if n < 2 or (is_dask(X) and X.shape[0] > X.shape[1]):  # it may not fit in memory
+    if is_streamed(X):
+        X = X[:, :: X.shape[1] // _SAMPLED + 1]
+    elif is_operator(X) or (is_dask(X) and X.shape[0] > X.shape[1]):
+        return None  # it may not fit in memory
+    if n < 2:
         return None
     X = as_csc(X).tocsr() if is_sparse(X) else np.asarray(X)
     if not is_sparse(X) and DenseMatrix(X, None, None, Pulse()).rows_differ():

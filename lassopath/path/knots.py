@@ -40,6 +40,10 @@ class Knots(NamedTuple):
         """Drop the first knot."""
         return self._part(1, len(self.lambdas))
 
+    def renumbered(self, number: Callable[[Any], Any]) -> Knots:
+        """Give each column another number."""
+        return self._replace(features=read_only(number(self.features).astype(np.int32)))
+
     def _part(self, first: int, stop: int) -> Knots:
         entries = slice(self.starts[first], self.starts[stop])
         return Knots(

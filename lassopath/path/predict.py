@@ -21,6 +21,7 @@ from lassopath.inputs.arrays import (
     is_sparse,
     row_blocks,
 )
+from lassopath.inputs.implicit import is_mapped, is_operator, read_columns
 from lassopath.inputs.sparse import as_csc
 from lassopath.text import quote_names
 
@@ -42,9 +43,14 @@ def as_rows(
         X = _pick_columns(X, encoding.names if encoding else names)
     elif is_sparse(X):
         X = as_csc(X)
-    elif not hasattr(X, "iloc"):  # a pandas Series may hold text, and is refused next
+    elif not (is_operator(X) or hasattr(X, "iloc")):  # a Series is refused next
         X = as_real(X, "X")
-        check_finite(X, "X")
+        if needed is None or not is_mapped(X) or X.shape[1:] != (p,):
+            check_finite(X, "X")
+        else:  # of a file, too, only those columns are read
+            for rows in row_blocks(len(X), len(needed)):
+                for j in needed[~np.isfinite(X[rows, needed]).all(axis=0)]:
+                    check_finite(X[:, j : j + 1], "X", left=j)
     if X.ndim == 1:
         raise ValueError(
             "X must be 2-dimensional; for one row, use X[None, :], or frame.iloc[[i]]"
@@ -62,6 +68,8 @@ def fitted_values(X: Any, used: Indices, means: Floats, coef: Any) -> Any:
         fitted = fitted.toarray() if is_sparse(fitted) else fitted
         fitted -= means @ coef
         return fitted
+    if is_operator(X):
+        return fitted_values(read_columns(X, used), np.arange(len(used)), means, coef)
     # Centring first keeps the digits that a large mean would cancel.
     if is_dask(X):
         X = as_dask_array(X)[:, used] - means

@@ -9,10 +9,15 @@ import numpy as np
 from lassopath.engine.designs.moments import Moments, Summed
 from lassopath.engine.problem import Problem
 from lassopath.engine.solve import solve
+from lassopath.engine.streaming.rounds import solve_streamed
+from lassopath.engine.workers import Stop
 from lassopath.errors import IncompletePathError
 from lassopath.inputs.arrays import Floats
+from lassopath.inputs.centred import column_means
+from lassopath.inputs.implicit import is_operator, read_columns
 from lassopath.inputs.options import Limits, Options
 from lassopath.path.knots import Knots
+from lassopath.path.lasso_path import LassoPath
 from lassopath.tuning.held_out import error_curve, training_means
 from lassopath.tuning.quadratic import Curve
 from lassopath.tuning.splits import Split, row_weights
@@ -37,32 +42,80 @@ def advance(
 
     `whole` has the sums over all the rows. `check(...)` is called now and then.
     """
-    split, moments = fold.split, None
-
-    def weights() -> Floats:
-        """Give the test rows no weight, so that X is not copied."""
-        return split.training_weights(row_weights(problem))
-
-    if whole and split.train is None:
-        moments = whole.without(fold.part or Moments.of(problem, split.test, check))
-    if whole and moments:
-        X, weight = Summed(problem.X, moments, weights), None
-        share = moments.weight / whole.weight
-    else:
-        X, weight = problem.X, weights()
-        share = weight.sum() / row_weights(problem).sum()
-    options, ratio = _scaled_penalty(problem.options, share)
-    training = Problem(X, problem.y, options._replace(sample_weight=weight))
-    own_limits = limits._replace(
-        lambda_min=limits.lambda_min * ratio, after=fold.paused
-    )
+    moments = None
+    if whole and fold.split.train is None:
+        moments = whole.without(
+            fold.part or Moments.of(problem, fold.split.test, check)
+        )
+    summed = (moments, moments.weight / whole.weight) if whole and moments else None
+    training, own_limits, ratio = _training(problem, limits, fold, summed)
     try:
         path = solve(training, own_limits, check=check)
     except IncompletePathError as error:
         raise _explained(error, ratio) from error
+    if is_operator(problem.X):
+        return _scored_in_memory(problem, limits, [fold], [path], [ratio])[0]
     means = moments.means if moments else training_means(training, path)
-    curve = error_curve(problem, split.test, path.knots, means, check)
-    curve = curve._replace(lambdas=_rescaled(curve.lambdas, ratio, limits.lambda_min))
+    curve = error_curve(problem, fold.split.test, path.knots, means, check)
+    return _continued(fold, curve, path, ratio, limits.lambda_min)
+
+
+def advance_together(
+    problem: Problem, limits: Limits, folds: list[Fold], progress: bool | None
+) -> list[tuple[Curve, Knots | None]]:
+    """Do the same for all the folds of a streamed X, which share their passes."""
+    each = (_training(problem, limits, fold) for fold in folds)
+    problems, own_limits, ratios = zip(*each, strict=True)
+    try:
+        paths = solve_streamed(problems, own_limits, solve, progress)
+    except IncompletePathError as error:
+        raise _explained(error, min(ratios)) from error
+    return _scored_in_memory(problem, limits, folds, paths, ratios)
+
+
+def _scored_in_memory(
+    problem: Problem, limits: Limits, folds: list[Fold], paths: Any, ratios: Any
+) -> list[tuple[Curve, Knots | None]]:
+    """Read the columns that any of the paths uses, once, and score each on those."""
+    used = np.unique(np.concatenate([[0], *(path.knots.features for path in paths)]))
+    problem, results = problem._replace(X=read_columns(problem.X, used)), []
+    for fold, path, ratio in zip(folds, paths, ratios, strict=True):
+        means = None
+        if path.options.fit_intercept:
+            weight = path.options.sample_weight
+            table = np.column_stack([problem.X, problem.y])
+            means = column_means(table, weight / weight.sum(), int(weight.argmax()))
+        knots = path.knots.renumbered(used.searchsorted)
+        curve = error_curve(problem, fold.split.test, knots, means, Stop())
+        results.append(_continued(fold, curve, path, ratio, limits.lambda_min))
+    return results
+
+
+def _training(
+    problem: Problem, limits: Limits, fold: Fold, summed: Any = None
+) -> tuple[Problem, Limits, float]:
+    """Return a fold's problem and limits, and the factor for its λ."""
+
+    def weights() -> Floats:
+        """Give the test rows no weight, so that X is not copied."""
+        return fold.split.training_weights(row_weights(problem))
+
+    if summed:
+        X, weight, share = Summed(problem.X, summed[0], weights), None, summed[1]
+    else:
+        X, weight = problem.X, weights()
+        share = weight.sum() / row_weights(problem).sum()
+    options, ratio = _scaled_penalty(problem.options, share)
+    limits = limits._replace(lambda_min=limits.lambda_min * ratio, after=fold.paused)
+    return Problem(X, problem.y, options._replace(sample_weight=weight)), limits, ratio
+
+
+def _continued(
+    fold: Fold, curve: Curve, path: LassoPath, ratio: float, lowest: float
+) -> tuple[Curve, Knots | None]:
+    """Put a curve on the full problem's scale, to end at exactly `lowest`."""
+    lambdas = np.append(np.maximum(curve.lambdas[:-1] / ratio, lowest), lowest)
+    curve = curve._replace(lambdas=lambdas)
     if fold.paused and path.lambdas[0] == fold.paused.lambdas[0]:
         curve = fold.curve.then(curve)
     return curve, path.knots.last() if len(curve.lambdas) > 1 else None
@@ -74,11 +127,6 @@ def _scaled_penalty(options: Options, share: float) -> tuple[Options, float]:
     if options.normalize:
         return options, share**0.5
     return options._replace(l2=options.l2 * share), share
-
-
-def _rescaled(lambdas: Floats, ratio: float, lowest: float) -> Floats:
-    """Put knots on the full problem's scale, ending at exactly `lowest`."""
-    return np.append(np.maximum(lambdas[:-1] / ratio, lowest), lowest)
 
 
 def _explained(error: IncompletePathError, ratio: float) -> IncompletePathError:

@@ -13,6 +13,7 @@ from lassopath._kernel.tolerances import NEAR
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.engine.solve import solve
 from lassopath.inputs.arrays import Indices, as_number, is_sparse
+from lassopath.inputs.implicit import is_operator, read_columns
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
 from lassopath.inputs.sparse import as_csc
@@ -111,4 +112,9 @@ def _path_to(problem: Problem, lam: float) -> LassoPath:
 def _restricted(problem: Problem, support: Indices, relax: float) -> Problem:
     X, options = problem.X, problem.options.for_columns(support)
     options = options._replace(l2=relax * options.l2)
-    return Problem((as_csc(X) if is_sparse(X) else X)[:, support], problem.y, options)
+    X = (
+        read_columns(X, support)
+        if is_operator(X)
+        else (as_csc(X) if is_sparse(X) else X)[:, support]
+    )
+    return Problem(X, problem.y, options)

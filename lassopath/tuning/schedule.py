@@ -14,10 +14,11 @@ from lassopath.engine.solve import solve
 from lassopath.engine.strategy import FEW_COLUMNS, gram_pays
 from lassopath.engine.workers import run_all
 from lassopath.inputs.arrays import Floats
+from lassopath.inputs.implicit import is_streamed
 from lassopath.inputs.options import Limits
 from lassopath.path.knots import joined
 from lassopath.path.lasso_path import LassoPath
-from lassopath.tuning.fold import Fold, advance
+from lassopath.tuning.fold import Fold, advance, advance_together
 from lassopath.tuning.quadratic import Curve
 from lassopath.tuning.splits import Split, is_partition
 from lassopath.tuning.stopping import Scout, scouting_limits
@@ -54,7 +55,11 @@ def fit_all(
         if not whole and (not lowest or gram_pays(p, most_used)):
             whole, folds = _share_sums(problem, folds, run)
         own = Limits(lowest, memory_limit=limits.memory_limit)
-        runs = zip(folds, run(advance, (problem, whole, own), folds), strict=True)
+        if is_streamed(problem.X):
+            found = advance_together(problem, own, folds, progress)
+        else:
+            found = run(advance, (problem, whole, own), folds)
+        runs = zip(folds, found, strict=True)
         folds = [fold._replace(curve=c, paused=knot) for fold, (c, knot) in runs]
         curves = [fold.curve for fold in folds]
         if not scout or (count == len(path.lambdas) and not is_cut):

@@ -13,6 +13,7 @@ import numpy as np
 
 from lassopath.engine.problem import Problem
 from lassopath.inputs.arrays import Floats, row_blocks
+from lassopath.inputs.implicit import is_operator, is_streamed
 from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
 from lassopath.theory.scaled import ScaledProblem
@@ -77,7 +78,11 @@ class Scout:
 
         With A = (ZZᵀ + l2·I)⁻¹, the misses on the test rows T solve A_TT·e = (Ay)_T.
         """
-        if self.sees_the_end:
+        if (
+            self.sees_the_end
+            or is_streamed(self.problem.X)
+            or is_operator(self.problem.X)
+        ):
             return np.inf
         scaled = ScaledProblem(self.problem)
         kernel = np.zeros((scaled.n, scaled.n))

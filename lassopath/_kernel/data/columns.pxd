@@ -23,6 +23,7 @@ cdef class Columns(Owner):
     cdef double* only_side
 
     cdef void measure(self, Py_ssize_t j, double squares) noexcept nogil
+    cdef void measure_all(self, const double* squares) noexcept nogil
     cdef void summarise(self) noexcept nogil
 
 

@@ -73,6 +73,12 @@ cdef class Columns(Owner):
         self.weight[j] = weight * unit
         self.ridge[j] = self.l2 * unit * unit
 
+    cdef void measure_all(self, const double* squares) noexcept nogil:
+        cdef Py_ssize_t j
+        for j in range(self.p):
+            self.measure(j, squares[j])
+        self.summarise()
+
     cdef void summarise(self) noexcept nogil:
         """Note the extremes, once every column is measured."""
         cdef Py_ssize_t j

@@ -9,7 +9,7 @@ from lassopath._kernel.data.columns cimport Columns
 from lassopath._kernel.data.dense_matrix cimport COLUMNS, DenseMatrix, Window
 from lassopath._kernel.data.design cimport Design, RowDesign
 from lassopath._kernel.support.blas cimport dot
-from lassopath._kernel.support.memory cimport copy
+from lassopath._kernel.support.memory cimport abstract, copy
 from lassopath._kernel.support.products cimport gemm, syrk
 from lassopath._kernel.support.pulse cimport Pulse
 from lassopath._kernel.support.vector cimport ROUGH_ONE, blend, rough_products, to_rough
@@ -76,28 +76,19 @@ cdef class DenseColumns(Columns):
         to_rough(n, x, unit * ROUGH_ONE, out)
 
 
-cdef class DenseDesign(RowDesign):
-    cdef DenseColumns dense
-    cdef double* working
-    cdef double* gathered
-    cdef const double* selected
-    cdef int16_t* aimed
-    cdef Py_ssize_t aimed_count
+cdef class CopyingDesign(RowDesign):
+    """A design that keeps a dense copy of each `working` column."""
 
-    def __init__(self, DenseColumns columns, response, pulse):
-        RowDesign.__init__(self, columns, columns.matrix, response, pulse)
-        self.dense = columns
-        self.tile = max(16, min(512, 2**17 // self.n // 16 * 16))
-        # Rounding moves each of two unit vectors by at most `moved`. Their product is
-        # then exact, until it is stored as a float.
-        cdef double moved = 0.51 * sqrt(self.n) / ROUGH_ONE
-        self.approximation_error = moved * (2 + moved) + 4 * FLT_EPSILON
+    cdef int fetch(
+        self, const Py_ssize_t* columns, Py_ssize_t count, double* out
+    ) except -1 nogil:
+        return abstract()
 
     cdef int admit(self, const Py_ssize_t* columns, Py_ssize_t count) except -1 nogil:
         cdef Py_ssize_t n = self.n, k
         self.working = self.doubles(self.working, n * ((self.size + count) | 63))
         cdef double* fresh = self.working + n * self.size
-        self.dense.matrix.read(Window(0, n, 0, count, columns), fresh, COLUMNS)
+        self.fetch(columns, count, fresh)
         for k in range(count):
             blend(n, self.columns.factor[columns[k]], fresh + k * n, 0, self.y)
         return Design.admit(self, columns, count)
@@ -141,6 +132,29 @@ cdef class DenseDesign(RowDesign):
         gemm(
             self.pulse.team, b"T", b"N", m, count, n, 1, self.working, n, vectors, n, 0,
             out, m)
+        return 0
+
+
+cdef class DenseDesign(CopyingDesign):
+    cdef DenseColumns dense
+    cdef double* gathered
+    cdef const double* selected
+    cdef int16_t* aimed
+    cdef Py_ssize_t aimed_count
+
+    def __init__(self, DenseColumns columns, response, pulse):
+        RowDesign.__init__(self, columns, columns.matrix, response, pulse)
+        self.dense = columns
+        self.tile = max(16, min(512, 2**17 // self.n // 16 * 16))
+        # Rounding moves each of two unit vectors by at most `moved`. Their product is
+        # then exact, until it is stored as a float.
+        cdef double moved = 0.51 * sqrt(self.n) / ROUGH_ONE
+        self.approximation_error = moved * (2 + moved) + 4 * FLT_EPSILON
+
+    cdef int fetch(
+        self, const Py_ssize_t* columns, Py_ssize_t count, double* out
+    ) except -1 nogil:
+        self.dense.matrix.read(Window(0, self.n, 0, count, columns), out, COLUMNS)
         return 0
 
     cdef int select(self, const double* vectors, Py_ssize_t count) except -1 nogil:

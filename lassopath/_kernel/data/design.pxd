@@ -12,6 +12,7 @@ cdef class Design(Owner):
     cdef Matrix matrix
     cdef const double* shared_gram
     cdef Py_ssize_t p, size, max_batch
+    cdef public Py_ssize_t room
     cdef bint bounded
     cdef Py_ssize_t* slot_of
     cdef Py_ssize_t* listed

@@ -4,4 +4,5 @@ class NoRoomForQR(Exception): ...
 
 class Design:
     columns: Columns
+    room: int
     qr_room: int

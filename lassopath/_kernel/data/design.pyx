@@ -17,11 +17,14 @@ class NoRoomForQR(Exception):
 
 
 cdef class Design(Owner):
-    """`member` gives the column in each of `size` slots, and `slot_of` the reverse."""
+    """`member` gives the column in each of `size` slots, and `slot_of` the reverse.
+
+    Memory has `room` for so many columns at once.
+    """
 
     def __init__(self, Columns columns, Response response, Pulse pulse):
         self.columns, self.response, self.pulse = columns, response, pulse
-        self.p = columns.p
+        self.p = self.room = columns.p
         self.slot_of = self.indices(NULL, 2 * self.p)
         self.member = self.slot_of + self.p
         for j in range(self.p):

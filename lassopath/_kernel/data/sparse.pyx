@@ -77,10 +77,7 @@ cdef class SparseColumns(Columns):
     def __init__(self, SparseMatrix matrix, squares, rows, penalty):
         Columns.__init__(self, matrix.p, rows, penalty)
         self.matrix = matrix
-        cdef const double* given = <const double*>address(squares)
-        for j in range(self.p):
-            self.measure(j, given[j])
-        self.summarise()
+        self.measure_all(<const double*>address(squares))
 
     def design(self, response, pulse):
         return SparseDesign(self, response, pulse)

@@ -121,6 +121,8 @@ cdef class Recovery:
         if self.is_cheap():
             self.record.truncate(0)
         self.drop_unresolved()
+        if self.space.design.room < self.space.design.p:
+            return GIVE_UP
         self.patience = NEVER  # a tableau of that size would not fit
         self.go_to(CAREFUL)
         self.space.working_set.admit_all()

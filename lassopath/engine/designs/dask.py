@@ -18,10 +18,8 @@ from lassopath.inputs.options import Options
 
 
 def plan_dask(X: Any, response: CentredY, options: Options, pulse: Pulse) -> Plan:
-    """Plan the path of a Dask array. TSQR does not square the condition number."""
+    """Plan the path of a tall Dask array. TSQR does not square the condition number."""
     da = import_extra("dask.array", "dask")
-    if X.shape[1] > X.shape[0]:  # the factor would be as large as X
-        return plan_dense(X.compute(), response, options, pulse)
     if min(X.chunks[0]) <= X.shape[1]:  # no chunk may be shorter than its triangle
         X = X.rechunk({0: max(*X.chunks[0], 2 * X.shape[1])})
     view, p = Centred(X, response.root_weight, response.reference), X.shape[1]
