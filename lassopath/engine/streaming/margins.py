@@ -14,7 +14,7 @@ import numpy as np
 from lassopath._kernel.tolerances import EPS, RIDING, TIE
 from lassopath.inputs.arrays import Floats, Indices
 
-_SLACK = 0.05  # the share of a typical bound that is given up to the chords
+_SLACK = 0.1  # the share of a typical bound that is given up to the chords
 OFFSET_SHARE = 1e-4  # of a column's uncentred norm, which its `tightness` includes
 
 

@@ -15,7 +15,7 @@ from lassopath.errors import import_extra
 from lassopath.inputs.arrays import Floats, is_dask
 
 _BAND = 2**14  # columns of a memory map in one task
-_TILE = 256  # rows and columns, converted at a time within the cache
+_TILE = 2**16  # entries, which are converted at a time within the cache
 
 
 def one_pass(
@@ -58,10 +58,10 @@ def _on_dask(
         adjust_chunks={"i": 1},
         meta=meta[None],
     )
-    # To add parts in a fixed order gives the same sums if a worker is lost.
-    products = parts.sum(axis=0, split_every=4)
+    products = parts.sum(axis=0, split_every=2)  # so that few wait in memory
     known = da.from_array(facts, (X.chunks[1], -1), name=False)
-    return np.asarray(da.map_blocks(summary, products, known, meta=meta).compute())
+    result = da.map_blocks(summary, products, known, meta=meta)
+    return np.asarray(with_borrowed_threads(lambda _: result.compute()))
 
 
 @np.errstate(all="ignore")  # the caller looks for what is not finite
@@ -69,10 +69,11 @@ def _products(
     block: Any, vectors: Floats, origin: Any, squared: int, stop: Stop
 ) -> Floats:
     (n, p), plain = block.shape, vectors.shape[1] - squared
+    width = max(_TILE // max(n, 1), 64)
     products = np.zeros((p, vectors.shape[1]))
-    for left, top in product(range(0, p, 4 * _TILE), range(0, n, _TILE)):
+    for left, top in product(range(0, p, width), range(0, n, _TILE // width)):
         stop()
-        rows, columns = slice(top, top + _TILE), slice(left, left + 4 * _TILE)
+        rows, columns = slice(top, top + _TILE // width), slice(left, left + width)
         tile = block[rows, columns].astype(np.float64)
         if origin is not None:
             tile -= origin[columns]
