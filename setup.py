@@ -7,6 +7,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
+SUPPORT = Path("lassopath/_kernel/support")
 SANITIZE = os.environ.get("LASSOPATH_SANITIZE") == "1"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 # No contraction: error-free sums need it off, and it keeps all processors equal.
@@ -39,8 +40,8 @@ extensions = [
     Extension(
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
-        include_dirs=["lassopath/_kernel/support"],
-        depends=["lassopath/_kernel/support/vector.h"],
+        include_dirs=[SUPPORT.as_posix()],
+        depends=[header.as_posix() for header in SUPPORT.glob("*.h")],
     )
     for source in sorted(Path("lassopath").rglob("*.pyx"))
 ]

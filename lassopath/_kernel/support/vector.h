@@ -1,5 +1,4 @@
-/* The loops that run over a whole vector at every knot. Each is compiled for
-   several instruction sets, and the loader picks one. */
+/* The loops that run over a whole vector at every knot. */
 #ifndef LASSOPATH_VECTOR_H
 #define LASSOPATH_VECTOR_H
 
@@ -8,19 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && \
-    !defined(__SANITIZE_ADDRESS__)
-#define LOOP static __attribute__((unused, target_clones( \
-    "default", "arch=x86-64-v3", "arch=x86-64-v4")))
-#else
-#define LOOP static inline
-#endif
-
-#ifdef __GNUC__
-#define INLINE static inline __attribute__((always_inline))
-#else
-#define INLINE static __forceinline
-#endif
+#include "dispatch.h"
 
 #define EACH(i, n) for (ptrdiff_t i = 0; i < (n); i++)
 #define LANES 8
@@ -34,8 +21,29 @@ static inline double side_of(double value, double only) {
     return only != 0 ? only : value < 0 ? -1.0 : 1.0;
 }
 
-/* OpenMP starts a `min` reduction at the largest number, which GCC takes for infinity
-   and clang for DBL_MAX. So no result may rest on where a reduction starts. */
+/* A running extreme, which ignores NaN. Clang vectorises one only over integers, so
+   there a rank is a double's bits, with the negative ones flipped into order. */
+#ifdef __clang__
+typedef int64_t Rank;
+typedef union { double value; int64_t bits; } Word;
+INLINE Rank flip(int64_t bits) { return bits < 0 ? bits ^ INT64_MAX : bits; }
+INLINE Rank rank_of(double value) { return flip((Word){value}.bits); }
+INLINE double value_of(Rank rank) { return (Word){.bits = flip(rank)}.value; }
+INLINE Rank raised(Rank most, double value) {
+    Rank rank = rank_of(larger(value, -INFINITY));
+    return rank > most ? rank : most;
+}
+INLINE Rank lowered(Rank least, double value) { return ~raised(~least, -value); }
+#else
+typedef double Rank;
+#define rank_of(value) (value)
+#define value_of(rank) (rank)
+#define raised(most, value) larger(value, most)
+#define lowered(least, value) smaller(value, least)
+#endif
+
+/* OpenMP may start a reduction at infinity or at DBL_MAX, so no result may rest on
+   which. */
 static inline double unbounded(double value) {
     return fabs(value) < DBL_MAX ? value : copysign(INFINITY, value);
 }
@@ -48,11 +56,11 @@ typedef struct {
 
 /* The ratio test: the odds at which each state meets an edge, negative if it is past
    it. These loops avoid related conditions, which compilers turn into branches. */
-LOOP double event_odds(ptrdiff_t m, Motion now, double lam, double floor,
-                       double *odds) {
-    double least = INFINITY;
+LOOP(double, event_odds, (m, now, lam, floor, odds),
+     ptrdiff_t m, Motion now, double lam, double floor, double *odds) {
+    Rank least = rank_of(INFINITY);
     floor = smaller(floor, DBL_MAX);
-#pragma omp simd reduction(min : least)
+    SIMD(reduction(min : least))
     EACH(i, m) {
         double target = now.target[i], state = now.state[i], active = now.active[i];
         double low = now.low[i], high = now.high[i], heading = target - active * state;
@@ -63,17 +71,18 @@ LOOP double event_odds(ptrdiff_t m, Motion now, double lam, double floor,
         double too_slow = resting * floor - speed * copysign(1, heading);
         double ratio = larger(copysign(INFINITY, too_slow), gap / speed);
         odds[i] = ratio;
-        least = smaller(ratio, least);
+        least = lowered(least, ratio);
     }
-    return unbounded(least);
+    return unbounded(value_of(least));
 }
 
 /* Blend the state with the target, and return the active coefficients' l1 norm.
    `nearness` is at most zero within a relative `window` of an edge at `lam`. */
-LOOP double advance(ptrdiff_t m, Motion now, double keep, double add, double lam,
-                    double window, double *nearness) {
+LOOP(double, advance, (m, now, keep, add, lam, window, nearness),
+     ptrdiff_t m, Motion now, double keep, double add, double lam, double window,
+     double *nearness) {
     double sum = 0;
-#pragma omp simd reduction(+ : sum)
+    SIMD(reduction(+ : sum))
     EACH(i, m) {
         double target = now.target[i], active = now.active[i];
         double state = keep * now.state[i] + add * target, size = fabs(state);
@@ -87,13 +96,13 @@ LOOP double advance(ptrdiff_t m, Motion now, double keep, double add, double lam
 }
 
 /* The indices of the few values that are at most `limit`. */
-LOOP ptrdiff_t indices_up_to(ptrdiff_t m, const double *values, double limit,
-                             ptrdiff_t *found) {
+LOOP(ptrdiff_t, indices_up_to, (m, values, limit, found),
+     ptrdiff_t m, const double *values, double limit, ptrdiff_t *found) {
     ptrdiff_t count = 0, start = 0;
     for (; start + 32 <= m; start += 32) {
         /* The low half counts the hits, and the high half adds up their places. */
         int64_t hits = 0;
-#pragma omp simd reduction(+ : hits)
+        SIMD(reduction(+ : hits))
         EACH(i, 32) hits += -(int64_t)(values[start + i] <= limit) & (i << 32 | 1);
         if ((int32_t)hits == 1)
             found[count++] = start + (hits >> 32);
@@ -105,15 +114,16 @@ LOOP ptrdiff_t indices_up_to(ptrdiff_t m, const double *values, double limit,
     return count;
 }
 
-LOOP void blend(ptrdiff_t m, double keep, double *x, double add, const double *y) {
-#pragma omp simd
+LOOP(void, blend, (m, keep, x, add, y),
+     ptrdiff_t m, double keep, double *x, double add, const double *y) {
+    SIMD()
     EACH(i, m) x[i] = keep * x[i] + add * y[i];
 }
 
 /* Take `times` a column from the target, and then scale that column. */
-LOOP void eliminate(ptrdiff_t m, double *target, double times, double *column,
-                    double scale) {
-#pragma omp simd
+LOOP(void, eliminate, (m, target, times, column, scale),
+     ptrdiff_t m, double *target, double times, double *column, double scale) {
+    SIMD()
     EACH(i, m) {
         double entry = column[i];
         target[i] -= times * entry;
@@ -121,15 +131,17 @@ LOOP void eliminate(ptrdiff_t m, double *target, double times, double *column,
     }
 }
 
-LOOP void multiply(ptrdiff_t m, const double *x, const double *y, double *out) {
-#pragma omp simd
+LOOP(void, multiply, (m, x, y, out),
+     ptrdiff_t m, const double *x, const double *y, double *out) {
+    SIMD()
     EACH(i, m) out[i] = x[i] * y[i];
 }
 
 /* out += the first `count` columns of a, or those `listed`, times their weights.
    For a few short columns, gemv spends as long on its call and its lock. */
-LOOP void add_columns(ptrdiff_t m, ptrdiff_t count, const double *a, ptrdiff_t ld,
-                      const ptrdiff_t *listed, const double *weights, double *out) {
+LOOP(void, add_columns, (m, count, a, ld, listed, weights, out),
+     ptrdiff_t m, ptrdiff_t count, const double *a, ptrdiff_t ld,
+     const ptrdiff_t *listed, const double *weights, double *out) {
     for (ptrdiff_t first = 0; first < count; first += 4) {
         const double *x[4];
         double w[4];
@@ -138,52 +150,60 @@ LOOP void add_columns(ptrdiff_t m, ptrdiff_t count, const double *a, ptrdiff_t l
             x[k] = a + (listed ? listed[at] : at) * ld;
             w[k] = first + k < count ? weights[at] : 0;
         }
-#pragma omp simd
+        SIMD()
         EACH(i, m)
             out[i] += (w[0] * x[0][i] + w[1] * x[1][i]) +
                       (w[2] * x[2][i] + w[3] * x[3][i]);
     }
 }
 
-LOOP void add_sizes(ptrdiff_t m, const double *x, double *sums) {
-#pragma omp simd
+LOOP(void, add_sizes, (m, x, sums), ptrdiff_t m, const double *x, double *sums) {
+    SIMD()
     EACH(i, m) sums[i] += fabs(x[i]);
 }
 
-LOOP double weighted_l1(ptrdiff_t m, const double *x, const double *weight) {
+LOOP(double, weighted_l1, (m, x, weight),
+     ptrdiff_t m, const double *x, const double *weight) {
     double sum = 0;
-#pragma omp simd reduction(+ : sum)
+    SIMD(reduction(+ : sum))
     EACH(i, m) sum += fabs(x[i]) * weight[i];
     return sum;
 }
 
-LOOP double sum_of_squares(ptrdiff_t m, const double *x) {
+LOOP(double, sum_of_squares, (m, x), ptrdiff_t m, const double *x) {
     double sum = 0;
-#pragma omp simd reduction(+ : sum)
+    SIMD(reduction(+ : sum))
     EACH(i, m) sum += x[i] * x[i];
     return sum;
 }
 
 /* Round a vector whose entries, times `factor`, are at most ROUGH_ONE. */
-LOOP void to_rough(ptrdiff_t m, const double *x, double factor, int16_t *out) {
-#pragma omp simd
+LOOP(void, to_rough, (m, x, factor, out),
+     ptrdiff_t m, const double *x, double factor, int16_t *out) {
+    SIMD()
     EACH(i, m) out[i] = (int16_t)((int32_t)(factor * x[i] + 32768.5) - 32768);
 }
 
 /* Products of `width` columns with four vectors, all of 32 * `blocks` entries. By
    Cauchy-Schwarz, no partial sum for vectors of norm ROUGH_ONE can overflow. */
-LOOP void rough_products(ptrdiff_t blocks, ptrdiff_t width, const int16_t *columns,
-                         const int16_t *vectors, float *out) {
+LOOP(void, rough_products, (blocks, width, columns, vectors, out),
+     ptrdiff_t blocks, ptrdiff_t width, const int16_t *columns, const int16_t *vectors,
+     float *out) {
     const ptrdiff_t n = 32 * blocks;
     const float unit = 1.0 / ROUGH_ONE / ROUGH_ONE;
     EACH(j, width) {
-        const int16_t *x = columns + j * n;
+        const int16_t *x = columns + j * n, *xb = x, *xc = x, *xd = x;
         int32_t a = 0, b = 0, c = 0, d = 0;
+#if defined(__clang__) && defined(__x86_64__)
+        /* Clang multiplies in 16 bits only if it cannot see that a factor is shared. */
+        __asm__("" : "+r"(xb), "+r"(xc), "+r"(xd));
+#pragma clang loop vectorize_width(32) interleave_count(1)
+#endif
         EACH(i, n) {
             a += x[i] * vectors[i];
-            b += x[i] * vectors[n + i];
-            c += x[i] * vectors[2 * n + i];
-            d += x[i] * vectors[3 * n + i];
+            b += xb[i] * vectors[n + i];
+            c += xc[i] * vectors[2 * n + i];
+            d += xd[i] * vectors[3 * n + i];
         }
         out[j] = unit * a, out[width + j] = unit * b;
         out[2 * width + j] = unit * c, out[3 * width + j] = unit * d;
@@ -191,9 +211,10 @@ LOOP void rough_products(ptrdiff_t blocks, ptrdiff_t width, const int16_t *colum
 }
 
 /* reach = max(reach, factor * |correlation| + margin) */
-LOOP void raise_reach(ptrdiff_t m, const float *correlation, double factor,
-                      double margin, const double *only_side, double *reach) {
-#pragma omp simd
+LOOP(void, raise_reach, (m, correlation, factor, margin, only_side, reach),
+     ptrdiff_t m, const float *correlation, double factor, double margin,
+     const double *only_side, double *reach) {
+    SIMD()
     EACH(i, m) {
         double c = correlation[i], sided = only_side[i] * c;
         double value = factor * (only_side[i] != 0 ? sided : fabs(c)) + margin;
@@ -219,8 +240,8 @@ INLINE double error_within(ptrdiff_t m, Endpoint start, Endpoint end, Terms term
                            int bounded, double *closest) {
     const double per0 = 1 / start.scale, per1 = 1 / end.scale;
     const double lam0 = start.lam * per0, lam1 = end.lam * per1;
-    double worst = 0, outside = 0, nearest = -INFINITY;
-#pragma omp simd reduction(max : worst, outside, nearest)
+    Rank worst = rank_of(0), outside = rank_of(0), nearest = rank_of(-INFINITY);
+    SIMD(reduction(max : worst, outside, nearest))
     EACH(i, m) {
         double b0 = start.coef[i], b1 = end.coef[i], w = terms.weight[i];
         double least = smaller(b0, b1), most = larger(b0, b1);
@@ -240,17 +261,17 @@ INLINE double error_within(ptrdiff_t m, Endpoint start, Endpoint end, Terms term
             beyond = larger(beyond, larger(most - upper, lower - least));
         }
         double rides = larger(rides_high, rides_low) * terms.inverse_norm[i];
-        worst = larger(larger(over, under) * terms.inverse_norm[i], worst);
-        outside = larger(beyond, outside);
-        nearest = larger(rides - (from_rest > 0 ? DBL_MAX : 0), nearest);
+        worst = raised(worst, larger(over, under) * terms.inverse_norm[i]);
+        outside = raised(outside, beyond);
+        nearest = raised(nearest, rides - (from_rest > 0 ? DBL_MAX : 0));
     }
-    *closest = unbounded(-nearest);
-    return outside > 0 ? INFINITY : worst;
+    *closest = unbounded(-value_of(nearest));
+    return value_of(outside) > 0 ? INFINITY : value_of(worst);
 }
 
 /* Compiled twice, so that a path without bounds does not pay for them. */
-LOOP double segment_error(ptrdiff_t m, Endpoint start, Endpoint end, Terms terms,
-                          double *closest) {
+LOOP(double, segment_error, (m, start, end, terms, closest),
+     ptrdiff_t m, Endpoint start, Endpoint end, Terms terms, double *closest) {
     return terms.bounded ? error_within(m, start, end, terms, 1, closest)
                          : error_within(m, start, end, terms, 0, closest);
 }
@@ -262,19 +283,20 @@ static inline void add_product(double a, double b, double *high, double *low) {
     *high = sum;
 }
 
-LOOP void exact_axpy(ptrdiff_t m, double a, const double *x, double *high,
-                     double *low) {
-#pragma omp simd
+LOOP(void, exact_axpy, (m, a, x, high, low),
+     ptrdiff_t m, double a, const double *x, double *high, double *low) {
+    SIMD()
     EACH(i, m) add_product(a, x[i], high + i, low + i);
 }
 
 /* start + x'(high + low), rounded once. */
-LOOP double exact_dot(ptrdiff_t m, double start, const double *x, const double *high,
-                      const double *low) {
+LOOP(double, exact_dot, (m, start, x, high, low),
+     ptrdiff_t m, double start, const double *x, const double *high,
+     const double *low) {
     double sums[LANES] = {0}, errors[LANES] = {0}, error = 0;
     ptrdiff_t i = 0;
     for (; i + LANES <= m; i += LANES) {
-#pragma omp simd
+        SIMD()
         EACH(lane, LANES) {
             add_product(x[i + lane], high[i + lane], sums + lane, errors + lane);
             errors[lane] += x[i + lane] * low[i + lane];
@@ -284,6 +306,7 @@ LOOP double exact_dot(ptrdiff_t m, double start, const double *x, const double *
         add_product(x[i], high[i], &start, &error);
         error += x[i] * low[i];
     }
+#pragma GCC unroll 1 /* or clang keeps each lane in a register of its own */
     EACH(lane, LANES) {
         add_product(1, sums[lane], &start, &error);
         error += errors[lane];
@@ -292,12 +315,13 @@ LOOP double exact_dot(ptrdiff_t m, double start, const double *x, const double *
 }
 
 /* One sparse column times LANES vectors that are stored row by row. */
-LOOP void sparse_dots(ptrdiff_t count, const int *rows, const double *values,
-                      const double *vectors, double *out) {
+LOOP(void, sparse_dots, (count, rows, values, vectors, out),
+     ptrdiff_t count, const int *rows, const double *values, const double *vectors,
+     double *out) {
     double sums[LANES] = {0};
     EACH(i, count) {
         const double *row = vectors + (ptrdiff_t)rows[i] * LANES;
-#pragma omp simd
+        SIMD()
         EACH(lane, LANES) sums[lane] += values[i] * row[lane];
     }
     EACH(lane, LANES) out[lane] = sums[lane];
