@@ -251,7 +251,7 @@ def solve(
 
     def work(pulse: Pulse) -> LassoPath:
         plan = plan_problem(problem, pulse)
-        path = follow(
+        return follow(
             plan,
             choose_start(plan, options, planned_for or limits),
             limits,
@@ -262,17 +262,17 @@ def solve(
             names=names,
             encoding=encoding,
         )
-        return path if check else _with_replicates(path, problem, limits)
 
     if check is not None:
         return work(Pulse(check))
     most_active = min(p if options.l2 or options.can_hold else n, p, limits.max_active)
-    return _with_pulse(work, n * p, most_active, progress)
+    path = _with_pulse(work, n * p, most_active, progress)
+    return _with_replicates(path, problem, limits)
 
 
 def _with_replicates(path: LassoPath, problem: Problem, limits: Limits) -> LassoPath:
     """Note what a criterion needs, since it will have the path but no data."""
-    if path.options.l2 or not (limits.runs_to_the_end and limits.keeps_path):
+    if path.options.l2 or path.stop_reason != "complete" or not limits.keeps_path:
         return path
     replicates = find_replicates(problem.X, problem.y, path.options.sample_weight)
     return replace(path, replicates=replicates) if replicates[0] else path

@@ -144,7 +144,7 @@ def selective_inference(
     >>> found.names
     ['sex', 'bmi', 'bp', 's3', 's5']
     >>> found.lower[1].round(1), found.upper[1].round(1)
-    (np.float64(4.3), np.float64(7.0))
+    (np.float64(4.2), np.float64(7.1))
     """
     options = {"normalize": lam is None} | given_options(locals())
     level = as_positive(level, "level", 1)

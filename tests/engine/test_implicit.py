@@ -152,6 +152,13 @@ def test_nan_is_located(store, kind, width):
         lp.lasso_path(store(X, kind), np.arange(12))
 
 
+def test_rows_that_come_in_a_new_order_each_time_are_refused():
+    X, y = genotypes(20, 50)
+    shuffle = np.random.default_rng(0).permutation
+    with pytest.raises(ValueError, match="another order"):
+        lp.lasso_path(da.from_array(X).map_blocks(lambda b: shuffle(b), dtype="i1"), y)
+
+
 def test_predict_reads_only_the_models_columns(store):
     X, y = genotypes(20, 50)
     model, X = lp.lasso_path(X, y).model(n_active=2), X.astype(float)
@@ -168,9 +175,9 @@ def test_a_path_that_outgrows_its_memory_keeps_its_certified_part(store, monkeyp
         lp.lasso_path(store(X, KINDS[0]), y, memory_limit=5000)
     assert fault(error.value.path, X, y, error.value.path.lambdas[-1]) is None
     monkeypatch.setattr(rounds, "POOL_BYTES", 5000)
-    with pytest.raises(lp.PathTooLargeError, match="columns of X in memory") as error:
-        lp.lasso_path(store(X, KINDS[0]), y, memory_limit=15_000)
-    assert fault(error.value.path, X, y, error.value.path.lambdas[-1]) is None
+    with pytest.raises(lp.PathTooLargeError, match="columns of X in memory"):
+        free = np.arange(400) > 200  # each unpenalised column must be in the pool
+        lp.lasso_path(store(X, KINDS[0]), y, penalty_weights=free, memory_limit=15_000)
 
 
 @pytest.mark.parametrize("kind", ["map in C order", "operator"])

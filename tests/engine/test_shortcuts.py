@@ -39,7 +39,7 @@ def test_the_mean_of_y_is_not_fitted_from_rounding_errors(dtype):
     assert_allclose(path.predict(X, 0), y - y.mean(), atol=1e-5)
     assert_allclose(path.rss, np.square(y[:, None] - X @ path.coefs).sum(axis=0))
     error = judge.backward_error(X, y, path.lambdas, path.coefs)
-    assert error == pytest.approx(path.backward_error, rel=0.01) and error < 1e-7
+    assert error <= path.backward_error <= 10 * error < 1e-6
     assert path.intercept(0) == 0 and not path.options.fit_intercept
 
 

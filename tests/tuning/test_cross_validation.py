@@ -41,7 +41,7 @@ def brute_force(X, y, splits, lams, sample_weight=None, l2=0.0, **options):
 
 def check(X, y, splits, given=None, **options):
     options = {"fit_intercept": False} | options
-    result = lp.cross_validate(*(given or (X, y)), splits, **options)
+    result = lp.cross_validate(*(given or (X, y)), splits, lambda_min=0, **options)
     lams = result.lambdas[0] * 10 ** np.random.default_rng(0).uniform(-4, 0.2, 40)
     lams = np.append(lams, [result.lambda_best, 0])
     errors = brute_force(X, y, splits, lams, **options)

@@ -1,6 +1,6 @@
 """A dense array of any layout and type, centred and weighted as it is read."""
 
-from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs
 from libc.string cimport memcpy, memset
 
@@ -88,19 +88,22 @@ cdef class DenseMatrix(Matrix):
         """Tell whether a few columns, or even one, prove that no two rows are equal."""
         cdef Py_ssize_t n = self.n, count = min(self.p, <Py_ssize_t>GROUP), i, k
         cdef Owner owner = Owner()
-        cdef double* column = owner.doubles(NULL, 4 * n)
-        cdef uint64_t* keys = <uint64_t*>column + n
+        cdef uint64_t* keys = <uint64_t*>owner.doubles(NULL, n)
+        cdef uint32_t* table = <uint32_t*>owner.grow(NULL, (n + n // 2 + 1) * 4)
+        cdef double piece[PIECE]
         cdef uint64_t bits
-        cdef double value
         memset(keys, 0, n * sizeof(uint64_t))
-        for k in range(count):
-            self.read(Window(0, n, k * self.p // count, 1, NULL), column, COLUMNS)
+        for k in range(count if n < 2**31 else 0):
             for i in range(n):
-                value = column[i] + 0.0  # which turns −0 into 0
-                memcpy(&bits, &value, 8)
-                keys[i] = (keys[i] + (bits ^ bits >> 32)) * MIXER
-                keys[i] ^= keys[i] >> 32
-            if (k == 0 or k == count - 1) and all_differ(n, keys, keys + n):
+                if i % PIECE == 0:
+                    self.read(
+                        Window(i, min(PIECE, n - i), k * self.p // count, 1, NULL),
+                        piece, COLUMNS)
+                piece[i % PIECE] += 0.0  # which turns −0 into 0
+                memcpy(&bits, piece + i % PIECE, 8)
+                bits = (keys[i] + (bits ^ bits >> 32)) * MIXER
+                keys[i] = bits ^ bits >> 32
+            if (k == 0 or k == count - 1) and all_differ(n, keys, table):
                 return True
         return False
 
@@ -222,17 +225,18 @@ cdef class DenseMatrix(Matrix):
         return True
 
 
-cdef bint all_differ(Py_ssize_t n, const uint64_t* keys, uint64_t* table) noexcept:
-    """Hash n keys into a table of 2n places."""
-    cdef uint64_t key, at
-    memset(table, 0, 2 * n * sizeof(uint64_t))
-    for key in keys[:n]:
-        at = (key >> 32) * 2 * n >> 32
+cdef bint all_differ(Py_ssize_t n, const uint64_t* keys, uint32_t* table) noexcept:
+    """Hash n keys into a table, which holds their numbers counted from 1."""
+    cdef uint64_t size = n + n // 2 + 1, at
+    cdef Py_ssize_t i
+    memset(table, 0, size * 4)
+    for i in range(n):
+        at = (keys[i] >> 32) * size >> 32
         while table[at]:
-            if table[at] == key | 1:
+            if keys[table[at] - 1] == keys[i]:
                 return False
-            at = at + 1 if at + 1 < <uint64_t>(2 * n) else 0
-        table[at] = key | 1
+            at = at + 1 if at + 1 < size else 0
+        table[at] = i + 1
     return True
 
 

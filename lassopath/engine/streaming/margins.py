@@ -33,7 +33,7 @@ class Anchors(NamedTuple):
 def choose_anchors(
     residuals: Floats, lambdas: Floats, scales: Floats, error: float, tightness: float
 ) -> Anchors:
-    """Cover some knots, whose residuals are in rows, for columns of this `tightness`."""
+    """Cover knots, whose residuals are in rows, for columns of this `tightness`."""
     count = int(np.count_nonzero(lambdas))
     theta, margins = residuals[:count] / lambdas[:count, None], np.zeros(count)
     knots, chords = {0} if count else set(), [(0, count - 1)] * (count > 1)

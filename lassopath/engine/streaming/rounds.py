@@ -33,6 +33,7 @@ from lassopath.path.lasso_path import LassoPath
 
 POOL = 10_000  # columns at first, or fewer if they would take more than POOL_BYTES
 POOL_BYTES = 2**29
+_RECOGNISED = 64  # columns of a pool, which show that X is as it was
 _STRIDE = 1024  # knots beyond those certified, that a round tries for
 
 
@@ -61,6 +62,7 @@ def solve_streamed(
                 raise going[0].out_of_room(size)
             pool = np.sort(np.argpartition(-urgency, size - 1)[:size])
             columns = read_columns(X, pool)
+            runs[0].recognise(columns, pool)
             anchors = [run.follow(columns, pool, solve) for run in going]
             del columns
             found = np.zeros((p, len(going)), np.float32)
@@ -108,8 +110,9 @@ class _Run:
 
     @np.errstate(all="ignore")
     def measure(self, origin: Any, xty: Floats, sums: Floats, squares: Floats) -> Any:
-        """Take the sums about an `origin`, and bound what they have lost to rounding."""
+        """Take the sums about an `origin`, and bound what they lost to rounding."""
         options, total = self.problem.options, self.root @ self.root
+        self.xty = xty.copy()
         self.means = None if origin is None else origin + sums / total
         spread = squares if origin is None else squares - sums * (sums / total)
         self.norms, lost = np.sqrt(spread.clip(0)), len(self.root) * EPS * squares
@@ -124,6 +127,19 @@ class _Run:
         self.facts = np.column_stack([inverse, inverse * largest])
         self.facts[np.isnan(self.facts)] = np.inf
         return np.nan_to_num(abs(xty) * inverse, nan=np.inf)
+
+    def recognise(self, columns: Any, pool: Indices) -> None:
+        """Refuse columns whose products with y are not those of the first pass."""
+        some = slice(None, None, len(pool) // _RECOGNISED + 1)
+        columns, y = columns[:, some].astype(float), self.root * self.response.y
+        moved = abs(y @ columns - self.xty[pool[some]])
+        if (
+            moved > EPS**0.5 * (abs(y) @ abs(columns) + abs(y).sum() * abs(columns[0]))
+        ).any():
+            raise ValueError(
+                "X changed, or gave its rows in another order, between two passes. "
+                "Persist it first"
+            )
 
     def support(self) -> Indices:
         """Return the columns of the last certified knot."""
@@ -170,7 +186,7 @@ class _Run:
         )
 
     def accept(self, anchors: Anchors, doubt: float) -> bool:
-        """Keep the knots that no outside column puts in doubt; tell whether any is new."""
+        """Keep the knots that are clear of outside columns; tell if any is new."""
         trial, cleared = self.trial, len(anchors.knots) - int(doubt)
         if not cleared:
             return False
