@@ -236,7 +236,7 @@ def solve(
     A worker passes `check`, which is called now and then; it gets no bar and no more
     threads. A path `planned_for` other limits is rounded as that one would be.
     """
-    X, y, options, names, encoding = problem[:5]
+    X, _, options, names, encoding = problem[:5]
     n, p = X.shape
     if is_streamed(X):
         path = solve_streamed([problem], [limits], solve, progress)[0]
