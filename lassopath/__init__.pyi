@@ -18,6 +18,8 @@ from .inference.selective import SelectiveInference as SelectiveInference
 from .inference.selective import selective_inference as selective_inference
 from .inference.stability import Stability as Stability
 from .inference.stability import stability_selection as stability_selection
+from .inference.treatment import TreatmentEffect as TreatmentEffect
+from .inference.treatment import treatment_effect as treatment_effect
 from .inputs.options import Options as Options
 from .path.events import Event as Event
 from .path.knots import Knots as Knots

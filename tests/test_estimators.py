@@ -449,3 +449,19 @@ def test_missing_extra_is_named():
 def test_no_intercept_is_a_plain_zero_for_several_targets():
     model = LassoLars(0.1, fit_intercept=False).fit(np.eye(3), np.eye(3)[:, :2])
     assert np.ndim(model.intercept_) == 0 and model.intercept_ == 0
+
+
+@pytest.mark.parametrize("kind", [LassoLars, LassoLarsCV, LassoLarsIC])
+def test_bounds(kind):
+    X, y, names = lp.load_diabetes()
+    frame = pytest.importorskip("pandas").DataFrame(X, columns=names)
+    bounds = {"lower": -0.5, "upper": {"bmi": 2.0}}
+    fitted = clone(kind(**bounds)).fit(frame, y)
+    lam = len(y) * (fitted.alpha if kind is LassoLars else fitted.alpha_)
+    path = lp.lasso_path(frame, y, fit_intercept=True, **bounds)
+    assert_allclose(fitted.coef_, path.coef(lam), atol=1e-9)
+    assert (fitted.coef_[2], fitted.coef_.min()) == (2, -0.5)
+    entries = [e.feature for e in path.events if e.kind == "enter" and e.lam > lam]
+    assert fitted.active_ == sorted(fitted.active_, key=entries[::-1].index)[::-1]
+    if kind is LassoLars:
+        assert_allclose(fitted.fit(frame, np.c_[y, y]).coef_[1], path.coef(lam))

@@ -50,7 +50,7 @@ def build_parser() -> argparse.ArgumentParser:
     for name, declare, summary in [
         ("demo", _demo, "show the path of the bundled diabetes data"),
         ("fit", _fit, "fit a table, and choose a model on its path"),
-        ("predict", _predict, "apply a saved path to new rows"),
+        ("predict", _predict, "apply a saved path or model to new rows"),
         ("nmr", _nmr, "find a library's compounds in NMR spectra"),
     ]:
         description = f"{summary[0].upper()}{summary[1:]}."
@@ -80,10 +80,11 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         "table",
         type=Path,
         metavar="TABLE",
-        help="text, xlsx, Parquet, Stata, SAS or LIBSVM",
+        help="text, xlsx, Parquet, Stata, SAS, SPSS or LIBSVM",
     )
     add = parser.add_argument_group("columns").add_argument
     add("--target", metavar="COLUMN", help="the column to predict")
+    add("--formula", help='the predictors, such as "a * b + log(c)"')
     add("--drop", **_COLUMNS, help="leave these out")
     add("--categorical", **_COLUMNS, help="treat these as factors")
     add("--numeric", **_COLUMNS, help="treat these as numbers")
@@ -155,7 +156,7 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         "--memory-limit",
         type=float,
         metavar="BYTES",
-        help="the most that the path may take",
+        help="the most that the path, or a formula's predictors, may take",
     )
 
     group = parser.add_argument_group(
@@ -202,16 +203,17 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         metavar="LEVEL",
         help="also give every coefficient an interval, at this level (0.95)",
     )
+    add("--treatment", metavar="COLUMN", help="also estimate its effect on the target")
     add(
         "--errors",
         choices=["robust", "equal"],
-        help="the standard errors of --select and --intervals (default: robust)",
+        help="the standard errors of --select, --intervals and --treatment (robust)",
     )
     add(
         "--noise-variance",
         type=float,
         metavar="VARIANCE",
-        help="for --criterion, --select and --intervals, if it is known",
+        help="for --criterion, --select, --intervals and --treatment, if known",
     )
     add("--seed", type=int, default=0, help="for all that is random (default: 0)")
 
@@ -226,7 +228,7 @@ def _fit(parser: argparse.ArgumentParser) -> None:
 
 def _predict(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("saved", type=Path, metavar="SAVED", help="a path from lassopath fit --save")
+    add("saved", type=Path, metavar="SAVED", help="from fit --save, or from Python")
     add("table", type=Path, metavar="TABLE", help="the new rows")
     add("--lambda", **_LAMBDA, help="default: the lambda that the fit chose")
     add(

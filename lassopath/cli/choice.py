@@ -131,7 +131,7 @@ def _by_predictor(
     A value without a name is for all the predictors that are not named.
     """
     meanings = {name: [name] for name in encoding.names}
-    meanings |= {column.name: column.names for column in encoding.columns}
+    meanings |= encoding.covers
     unnamed = [value for name, value in given if name is None]
     if len(unnamed) > 1:
         raise ValueError(

@@ -17,6 +17,7 @@ from lassopath.cli.output import check_outputs, write_csv, write_figure
 from lassopath.cli.selection import select
 from lassopath.cli.summary import summarise
 from lassopath.errors import IncompletePathError, import_extra
+from lassopath.inputs.options import MEMORY_LIMIT
 from lassopath.tables.libsvm import is_libsvm, read_libsvm
 from lassopath.tables.reading import read_table
 from lassopath.tables.regression import Regression, Roles, build_regression
@@ -39,7 +40,7 @@ def run(args: Namespace) -> None:
     if args.select is not None:
         found["selection"] = select(data, choice.path, args)
     found |= {name: claim.facts for name, claim in made.items()}
-    _write_files(data, choice, [claim.result for claim in made.values()], args)
+    _write_files(data, choice, [c.result for c in made.values() if c.result], args)
     if args.json:
         print(json.dumps(found, allow_nan=False))
         return
@@ -60,7 +61,7 @@ def run(args: Namespace) -> None:
 def _check_combination(args: Namespace) -> None:
     if args.lam is not None and not 0 <= args.lam < math.inf:
         raise ValueError(f"--lambda must be finite and at least 0, not {args.lam}")
-    claiming = {args.select, args.stability, args.intervals} != {None}
+    claiming = {args.select, args.stability, args.intervals, args.treatment} != {None}
     if args.criterion or args.lam is not None:
         for flag in cross_validation_flags(args):
             if flag != "--groups" or not claiming:
@@ -75,7 +76,8 @@ def _check_combination(args: Namespace) -> None:
 def _read(args: Namespace) -> Regression:
     declared = args.drop, args.categorical, args.numeric
     if is_libsvm(args.table) and not args.no_header:
-        if any(declared) or args.sample_weight or args.groups or args.transpose:
+        named = *declared, args.sample_weight, args.groups, args.formula is not None
+        if any(named) or args.transpose:
             raise ValueError(
                 "a LIBSVM file takes no option that names or turns columns"
             )
@@ -83,12 +85,21 @@ def _read(args: Namespace) -> Regression:
             return read_libsvm(args.table, args.target or "y")
     if args.target is None:
         raise ArgumentError(None, "name the column to predict with --target")
-    roles = Roles(args.target, args.sample_weight, *declared, args.missing, args.groups)
+    roles = Roles(
+        args.target,
+        args.sample_weight,
+        *declared,
+        args.missing,
+        args.groups,
+        args.formula,
+    )
+    limit = MEMORY_LIMIT if args.memory_limit is None else args.memory_limit
     with blaming(args.table):
         options = replace(file_options(args), merge_spellings=args.merge_spellings)
         text = args.categorical + [args.groups] * bool(args.groups)
-        table = read_table(args.table, [args.target], options, text)
-        return build_regression(table, roles)
+        numbers = [args.target, args.sample_weight or "", *args.numeric]
+        table = read_table(args.table, [args.target], options, text, numbers)
+        return build_regression(table, roles, limit)
 
 
 def _write_files(

@@ -1,8 +1,9 @@
-"""``--stability`` and ``--intervals``: which variables matter, even if p exceeds n."""
+"""``--stability``, ``--intervals`` and ``--treatment``: claims, even if p exceeds n."""
 
 from __future__ import annotations
 
 import math
+import re
 from argparse import Namespace
 from typing import Any, NamedTuple
 
@@ -12,15 +13,18 @@ import lassopath as lp
 from lassopath.cli.report import paragraph, section
 from lassopath.cli.selection import tested_columns
 from lassopath.inference.data import check_complete
+from lassopath.inference.treatment import place_of
 from lassopath.path.lasso_path import LassoPath
 from lassopath.tables.regression import Regression
+from lassopath.tables.table import name_key
 from lassopath.text import first_few
+from lassopath.tuning.noise import can_enter
 
 _ROWS, _NAMES = 20, 100
 
 
 class Claim(NamedTuple):
-    """A result, with its part of the JSON object and of the report."""
+    """A result to plot, if any, with its part of the JSON object and of the report."""
 
     result: Any
     facts: dict[str, Any]
@@ -36,15 +40,19 @@ def check_claims(args: Namespace) -> None:
         "--positive": args.positive,
         "--lower": any(map(math.isfinite, lower.values())),
         "--upper": any(map(math.isfinite, upper.values())),
+        "--no-intercept": not args.fit_intercept and args.treatment is not None,
     }
     one_sided = (args.positive or None in lower) and not any(lower.values())
     honoured_by = {
         "select": ("--positive", "--lower") if one_sided else (),
         "stability": (),
         "intervals": ("--sample-weight",),
+        "treatment": (),
     }
-    if args.errors and args.select is None and args.intervals is None:
-        raise ValueError("--errors has no effect without --select or --intervals")
+    if args.errors and {args.select, args.intervals, args.treatment} == {None}:
+        raise ValueError(
+            "--errors has no effect without --select, --intervals or --treatment"
+        )
     for name, honoured in honoured_by.items():
         if args.missing == "impute" and getattr(args, name) is not None:
             check_complete(args.missing)
@@ -59,7 +67,12 @@ def check_claims(args: Namespace) -> None:
 def claims(data: Regression, path: LassoPath, args: Namespace) -> dict[str, Claim]:
     """Run the methods that were asked for, and return each under its option's name."""
     found = {}
-    for name, method in ("stability", _stability), ("intervals", _intervals):
+    methods = {
+        "stability": _stability,
+        "intervals": _intervals,
+        "treatment": _treatment,
+    }
+    for name, method in methods.items():
         if getattr(args, name) is not None:
             try:
                 found[name] = method(data, path, args)
@@ -82,6 +95,7 @@ def _stability(data: Regression, path: LassoPath, args: Namespace) -> Claim:
     facts = {
         "expected_false": found.expected_false,
         "n_variables": found.n_variables,
+        "limit_binds": found.limit_binds,
         "threshold": found.threshold,
         "selected": found.names,
         "duplicates": found.duplicates,
@@ -90,7 +104,41 @@ def _stability(data: Regression, path: LassoPath, args: Namespace) -> Claim:
         ),
     }
     text = found.to_text(max(_ROWS, len(found.names)))
+    text = re.sub(
+        r"expected_false,[^.]*", "the number after --stability", text, count=1
+    )
     return Claim(found, facts, section("Stability", text))
+
+
+def _treatment(data: Regression, path: LassoPath, args: Namespace) -> Claim:
+    names, kept, typed = path.feature_names, can_enter(path), args.treatment
+    known = [*names, *data.encoding.covers]
+    alike = [name for name in known if name_key(name) == name_key(typed)]
+    j = place_of(alike[0] if len(set(alike)) == 1 else typed, names, data.encoding)
+    kept[j] = True
+    found = lp.treatment_effect(
+        data.X[:, kept],
+        data.y,
+        names[j],
+        args.intervals or 0.95,
+        noise_variance=args.noise_variance,
+        errors=args.errors or "robust",
+        groups=data.groups,
+        feature_names=[names[k] for k in np.flatnonzero(kept)],
+    )
+    facts: dict[str, Any] = {"name": names[j], "controls": found.controls}
+    for field in (
+        "estimate",
+        "standard_error",
+        "lower",
+        "upper",
+        "pvalue",
+        "df",
+        "level",
+    ):
+        facts[field] = value if math.isfinite(value := getattr(found, field)) else None
+    text = repr(found).replace('errors="equal"', "--errors equal")
+    return Claim(None, facts, section("Treatment effect", text))
 
 
 def _intervals(data: Regression, path: LassoPath, args: Namespace) -> Claim:

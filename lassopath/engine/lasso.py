@@ -38,6 +38,7 @@ def lasso(
     lower: Any = -inf,
     upper: Any = inf,
     l2: float = 0.0,
+    formula: str | None = None,
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
     memory_limit: float | None = MEMORY_LIMIT,
@@ -63,7 +64,7 @@ def lasso(
         Take the best fit whose penalty Σ wⱼ|bⱼ| is at most this.
     fit_intercept, normalize, penalty_weights, sample_weight, positive, lower, upper
         As for `lasso_path`.
-    l2, feature_names, missing, memory_limit, progress
+    l2, formula, feature_names, missing, memory_limit, progress
         As for `lasso_path`.
 
     Returns
@@ -90,11 +91,12 @@ def lasso(
     if len(given) != 1:
         raise TypeError("give exactly one of lam, residual_norm and l1_norm")
     (measure, value), several = given[0], _is_matrix(y)
-    problem = as_problem(X, y, several=several, **given_options(locals()))
+    limits = as_limits(memory_limit=memory_limit)._replace(keeps_path=False)
+    options = given_options(locals()) | {"memory_limit": limits.memory_limit}
+    problem = as_problem(X, y, several=several, **options)
     if is_frame(y) and hasattr(value, "keys"):
         value = _by_response(value, measure, column_keys(y))
     values = _per_response(value, measure, problem.y.shape[1] if several else None)
-    limits = as_limits(memory_limit=memory_limit)._replace(keeps_path=False)
     if measure == "lam":
         limits = limits._replace(lambda_min=float(values.min()))
     else:

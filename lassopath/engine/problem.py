@@ -14,8 +14,8 @@ from lassopath.inputs.arrays import (
     is_dask,
     is_sparse,
 )
-from lassopath.inputs.names import as_names
-from lassopath.inputs.options import Options, as_options
+from lassopath.inputs.names import as_names, by_level
+from lassopath.inputs.options import MEMORY_LIMIT, Options, as_options
 from lassopath.inputs.sparse import as_csc
 
 
@@ -41,10 +41,14 @@ def as_problem(
     groups: Any = None,
     missing: str = "error",
     several: bool = False,
+    formula: str | None = None,
+    memory_limit: float = MEMORY_LIMIT,
     **options: Any,
 ) -> Problem:
     """Validate the data and the problem's options; y may be a matrix if `several`."""
     check_missing(missing, X)
+    if formula is not None and not is_frame(X):
+        raise TypeError(f"formula needs X as a frame in memory, not {type(X).__name__}")
     encoding = None
     if type(X) is np.ndarray:
         X = as_real(X, "X")
@@ -59,8 +63,10 @@ def as_problem(
         options["sample_weight"] = known["sample_weight"]
     else:
         X, encoding, y, options["sample_weight"] = _unpack(
-            X, y, options.get("sample_weight"), missing
+            X, y, options.get("sample_weight"), missing, formula, memory_limit
         )
+        for name in options.keys() & {"penalty_weights", "lower", "upper"}:
+            options[name] = by_level(options[name], encoding.covers if encoding else {})
     if options.get("sample_weight") is not None:
         check_aligned(y=y, sample_weight=options["sample_weight"])
     check_matrix_shape(X.shape, "X")
@@ -93,11 +99,11 @@ def as_responses(Y: Any, n: int) -> Any:
 
 
 def _unpack(
-    X: Any, y: Any, weight: Any, missing: str
+    X: Any, y: Any, weight: Any, missing: str, formula: str | None, limit: float
 ) -> tuple[Any, Encoding | None, Any, Any]:
     if is_frame(X):
         check_aligned(X=X, y=y, sample_weight=weight)
-        return *encode(X, missing, weight), y, weight
+        return *encode(X, missing, weight, formula, limit), y, weight
     if type(X).__name__ == "LazyFrame":
         raise TypeError("X is a lazy frame: call its collect() first")
     if is_sparse(X):

@@ -57,6 +57,7 @@ def lasso_path(
     upper: Any = inf,
     l2: float = 0.0,
     method: str = "lasso",
+    formula: str | None = None,
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
     memory_limit: float | None = MEMORY_LIMIT,
@@ -96,13 +97,16 @@ def lasso_path(
         A fixed ridge term, which makes this the elastic net.
     method : {"lasso", "lar"}
         "lar" is least angle regression, in which no variable leaves.
+    formula : str, optional
+        Makes the predictors from a frame's columns, as in ``"a * b + log(c)"``.
     feature_names : list of str, optional
         By default a frame's column names, or x0, x1 and so on.
     missing : {"error", "impute"}
         "impute" fills a frame's gaps, in new rows too: a number with its mean, and a
         factor with the level "(missing)".
     memory_limit : float or None, default 4 GiB
-        The most bytes that the stored path may take; None for no limit.
+        The most bytes that the stored path, or a formula's predictors, may take.
+        None is no limit.
     progress : bool, optional
         By default a bar appears after two seconds, in a terminal or a notebook.
 
@@ -129,9 +133,11 @@ def lasso_path(
     limits = as_limits(lambda_min, max_active, max_knots, memory_limit)
     options = fit_intercept, normalize, penalty_weights, sample_weight, positive
     rest = lower, upper, l2, method, feature_names, missing, progress
-    if path := small_path(X, y, limits, *options, *rest):
+    if formula is None and (path := small_path(X, y, limits, *options, *rest)):
         return path
-    return solve(as_problem(X, y, **given_options(locals())), limits, progress)
+    given = given_options(locals())
+    problem = as_problem(X, y, memory_limit=limits.memory_limit, **given)
+    return solve(problem, limits, progress)
 
 
 @lists_options

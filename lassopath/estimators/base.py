@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
+from math import inf
 from typing import Any, ClassVar
 
 import numpy as np
@@ -28,7 +29,7 @@ class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """A linear model read off one path for each target."""
 
     method: ClassVar = "lasso"
-    positive = False
+    positive, lower, upper = False, -inf, inf
 
     # scikit-learn's own take no weights, so its pipelines do not say where they go.
     __metadata_request__fit: ClassVar = {"sample_weight": False}
@@ -96,6 +97,9 @@ class PathRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             fit_intercept=self.fit_intercept,
             sample_weight=sample_weight,
             positive=self.positive,
+            lower=self.lower,
+            upper=self.upper,
+            feature_names=getattr(self, "feature_names_in_", None),
             method=self.method,
         )
 

@@ -130,6 +130,8 @@ class LassoLars(_Stopped):
     fit_path : bool, default True
         Keep the path, for `coef_path_` and `active_`.
     positive : bool, default False
+    lower, upper : float, array of shape (p,) or dict by name
+        Bounds on the coefficients, as for `lassopath.lasso_path`.
     jitter, random_state
         No effect: ties are resolved exactly, so y needs no noise.
 
@@ -157,6 +159,8 @@ class LassoLars(_Stopped):
     copy_X: bool = True
     fit_path: bool = True
     positive: bool = False
+    lower: Any = -inf
+    upper: Any = inf
     jitter: float | None = None
     random_state: Any = None
 
@@ -190,7 +194,8 @@ class LassoLars(_Stopped):
             lam,
             fit_intercept=self.fit_intercept,
             sample_weight=problem.options.sample_weight,
-            positive=self.positive,
+            lower=problem.options.lower,
+            upper=problem.options.upper,
             progress=bool(self.verbose),
         )
         self._set_model(model.sparse_coef.T.toarray(), model.intercept.copy())

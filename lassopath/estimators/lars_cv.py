@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from math import inf
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -119,6 +120,8 @@ class LassoLarsCV(LarsCV):
     eps, copy_X
         No effect: there is no tolerance to tune, and X is never modified.
     positive : bool, default False
+    lower, upper : float, array of shape (p,) or dict by name
+        Bounds on the coefficients, as for `lassopath.lasso_path`.
 
     Attributes
     ----------
@@ -143,3 +146,5 @@ class LassoLarsCV(LarsCV):
     method: ClassVar = "lasso"
 
     positive: bool = False
+    lower: Any = -inf
+    upper: Any = inf

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from math import inf
 from typing import Any, Self
 
 import numpy as np
@@ -42,6 +43,8 @@ class LassoLarsIC(PathRegressor):
     eps, copy_X
         No effect: there is no tolerance to tune, and X is never modified.
     positive : bool, default False
+    lower, upper : float, array of shape (p,) or dict by name
+        Bounds on the coefficients, as for `lassopath.lasso_path`.
     noise_variance : float, optional
         By default scikit-learn's RSS/(n − p − 1). Where least squares leaves no
         residual, as when p ≥ n, that of `lassopath.information_criterion`. Where
@@ -78,6 +81,8 @@ class LassoLarsIC(PathRegressor):
     eps: float = EPS
     copy_X: bool = True
     positive: bool = False
+    lower: Any = -inf
+    upper: Any = inf
     noise_variance: float | None = None
 
     def fit(
@@ -140,7 +145,8 @@ class LassoLarsIC(PathRegressor):
                 problem.y,
                 min(_FOLDS, count_rows(path)),
                 fit_intercept=self.fit_intercept,
-                positive=self.positive,
+                lower=problem.options.lower,
+                upper=problem.options.upper,
                 sample_weight=problem.options.sample_weight,
                 memory_limit=None,
                 progress=bool(self.verbose),

@@ -78,7 +78,9 @@ class Steps(NamedTuple):
     def active(self) -> list[int]:
         """Return the columns that have entered and not left, in order of entry."""
         events = (event for event in self.path.events if event.lam > self.lam)
-        latest = {event.feature: k for k, event in enumerate(events)}
+        latest = {
+            event.feature: k for k, event in enumerate(events) if event.kind == "enter"
+        }
         if self.path.options.method == "lar":
             return [*latest, *self.tied]
         return sorted(self.path.support(self.lam).tolist(), key=latest.__getitem__)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from lassopath.frames.encoding import Encoding as Encoding
 from lassopath.inputs.arrays import check_choice, is_dask
 from lassopath.inputs.names import column_keys as column_keys
+from lassopath.inputs.options import MEMORY_LIMIT
 
 
 def is_frame(X: object) -> bool:
@@ -23,7 +24,11 @@ def is_frame(X: object) -> bool:
 
 
 def encode(
-    frame: Any, missing: str = "error", sample_weight: Any = None
+    frame: Any,
+    missing: str = "error",
+    sample_weight: Any = None,
+    formula: str | None = None,
+    memory_limit: float = MEMORY_LIMIT,
 ) -> tuple[NDArray[np.float64], Encoding]:
     """Return a frame's design matrix, and the recipe that encodes new rows alike.
 
@@ -32,7 +37,9 @@ def encode(
     """
     from lassopath.frames.training import infer_encoding
 
-    return infer_encoding(frame, missing == "impute", sample_weight)
+    return infer_encoding(
+        frame, missing == "impute", sample_weight, formula, memory_limit
+    )
 
 
 def check_missing(missing: str, X: object) -> None:

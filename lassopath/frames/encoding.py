@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from lassopath.frames.column import AVERAGE, Column
 from lassopath.frames.column import Values as Values
+from lassopath.frames.products import Products, label
 from lassopath.frames.source import Source
 from lassopath.inputs.arrays import check_choice
 from lassopath.text import quote_names
@@ -36,6 +37,8 @@ class Encoding:
         The column that ``lassopath fit`` modelled, and the λ that it chose.
     missing, decimal, day_first, no_header
         What it was told about the file's conventions, if anything.
+    formula : str or None
+        What makes the predictors from the columns, unless each stands for itself.
     """
 
     columns: tuple[Column, ...]
@@ -45,6 +48,7 @@ class Encoding:
     decimal: str | None = None
     day_first: bool | None = None
     no_header: bool | None = None
+    formula: str | None = None
 
     @classmethod
     def numeric(cls, names: Iterable[str]) -> Encoding:
@@ -73,13 +77,45 @@ class Encoding:
             }
             for c in self.columns
         ]
-        saved = {field.name: getattr(self, field.name) for field in fields(self)}
-        return json.dumps(saved | {"columns": columns})
+        return json.dumps(self.__getstate__() | {"columns": columns})
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def products(self) -> Any:
+        """The formula's terms, or None if there is no formula."""
+        return None if self.formula is None else Products(self.formula, self.used)
+
+    @property
+    def width(self) -> int:
+        """The number of predictors, found without listing a formula's."""
+        return int(self.products.width) if self.products else len(self.names)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """The names of the predictors, such as ``Division=W``."""
+        if self.products:
+            return tuple(map(label, self.products.predictors))
         return tuple(name for column in self.columns for name in column.names)
+
+    @cached_property
+    def sources(self) -> list[tuple[str, ...]]:
+        """The columns that each predictor is made from."""
+        if not self.products:
+            return [(column.name,) for column in self.columns for _ in column.names]
+        predictors = self.products.predictors
+        return [sum((p.variable.columns for p in each), ()) for each in predictors]
+
+    @cached_property
+    def covers(self) -> dict[str, list[str]]:
+        """The predictors that a factor's name stands for, or a term such as ``f:x``."""
+        if not self.products:
+            return {c.name: c.names for c in self.columns if c.kind == "factor"}
+        covers: dict[str, list[str]] = {}
+        for name, pieces in zip(self.names, self.products.predictors, strict=True):
+            covers.setdefault(label(p.variable for p in pieces), []).append(name)
+        return covers
 
     @property
     def used(self) -> list[Column]:
@@ -87,7 +123,7 @@ class Encoding:
         return [column for column in self.columns if column.kind != "identifier"]
 
     def spans(self) -> Iterator[tuple[Column, slice]]:
-        """Yield each column, with the place of its predictors in X."""
+        """Yield each column, with its place in the X that has no formula."""
         stop = 0
         for column in self.columns:
             start, stop = stop, stop + len(column.names)
@@ -99,9 +135,8 @@ class Encoding:
         """Return the columns that some predictors, or all, need; name any absent."""
         columns = used = self.used
         if predictors is not None:
-            owners = np.repeat(range(len(used)), [len(c.names) for c in used])
-            places = np.unique(owners[np.asarray(predictors, np.intp)])
-            columns = [used[k] for k in places]
+            needed = {name for j in np.ravel(predictors) for name in self.sources[j]}
+            columns = [column for column in used if column.name in needed]
         # Columns that are only numbered all move up if one is left out.
         required = used if all(c.name.isdecimal() for c in used) else columns
         if absent := quote_names(c.name for c in required if not is_present(c.name)):
@@ -142,24 +177,34 @@ class Encoding:
         source = Source(self.decimal, self.day_first, frozenset(self.missing or ()))
         used, columns = self.used, self.behind(needed, keys.__contains__)
         plain = all(c.kind == "number" and c.name in keys for c in used)
-        if used and plain and not source.codes:
+        if used and plain and not (source.codes or self.products):
             position = {name: index for index, name in enumerate(keys)}
             if (X := as_block(frame[:, [position[c.name] for c in used]])) is not None:
                 return X
         values, _, _ = read_new_rows(
             columns, lambda name: frame.get_column(keys[name]), source, unseen
         )
-        return self.assemble(values, len(frame), source)
+        return self.assemble(values, len(frame), source, needed)
 
     def assemble(
-        self, values: Mapping[str, Values], rows: int, source: Source
+        self,
+        values: Mapping[str, Values],
+        rows: int,
+        source: Source,
+        needed: Any = None,
     ) -> NDArray[np.float64]:
         """Lay out the values, by column, as a design matrix; zero if none are given."""
         self._check_layout(rows, source)
         X = np.zeros((rows, len(self.names)), order="F")
+        blocks = {}
         for column, span in self.spans():
             if column.kind != "identifier" and column.name in values:
-                _write_predictors(column, values[column.name], X[:, span], source)
+                shape = rows, span.stop - span.start
+                block = np.empty(shape, order="F") if self.products else X[:, span]
+                _write_predictors(column, values[column.name], block, source)
+                blocks[column.name] = block
+        if self.products:
+            self.products.fill(X, blocks, needed, source)
         return X
 
     def _check_layout(self, rows: int, source: Source) -> None:

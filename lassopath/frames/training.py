@@ -10,6 +10,7 @@ import numpy as np
 from lassopath.frames.column import AVERAGE, Column, Values
 from lassopath.frames.columns import infer_column, is_row_names
 from lassopath.frames.encoding import Encoding
+from lassopath.frames.formula import Formula
 from lassopath.frames.native import as_block, open_frame
 from lassopath.frames.source import Source
 from lassopath.inputs.arrays import as_vector
@@ -18,10 +19,15 @@ from lassopath.text import quote_names
 MISSING_LEVEL = "(missing)"
 
 
-def infer_encoding(native: Any, impute: bool, weights: Any) -> tuple[Values, Encoding]:
+def infer_encoding(
+    native: Any, impute: bool, weights: Any, formula: str | None, memory_limit: float
+) -> tuple[Values, Encoding]:
     """Decide what each column of a frame is, and build the design matrix."""
     frame, keys = open_frame(native)
-    plain = not impute and not any(map(is_row_names, keys))
+    if formula is not None:
+        used = columns_for(formula, list(keys))
+        keys = {name: key for name, key in keys.items() if name in used}
+    plain = formula is None and not impute and not any(map(is_row_names, keys))
     if plain and (X := as_block(frame)) is not None:
         return X, Encoding.numeric(keys)
     if weights is not None:
@@ -35,7 +41,20 @@ def infer_encoding(native: Any, impute: bool, weights: Any) -> tuple[Values, Enc
             "a categorical dtype keeps such a column",
             stacklevel=2,
         )
-    return encode_training(read, len(frame), weights, impute, source)
+    return encode_training(
+        read, len(frame), weights, impute, source, formula, memory_limit
+    )
+
+
+def columns_for(formula: str, names: list[str]) -> set[str]:
+    """Return the columns that a formula needs; the others are never read."""
+    parsed = Formula(formula, names)
+    if unknown := quote_names(name for name in parsed.named if name not in names):
+        raise ValueError(
+            f"the formula names {unknown}, but the columns are {quote_names(names)}; "
+            "put a name with spaces or signs in `backticks`"
+        )
+    return parsed.used
 
 
 def _without_empty(read: list[tuple[Column, Values]]) -> list[tuple[Column, Values]]:
@@ -51,9 +70,17 @@ def encode_training(
     weights: Values | None,
     impute: bool,
     source: Source,
+    formula: str | None,
+    memory_limit: float,
 ) -> tuple[Values, Encoding]:
     """Return the design matrix of the columns that were `read`, and its recipe."""
-    encoding = Encoding(tuple(_trained(*each, weights, impute) for each in read))
+    columns = tuple(_trained(*each, weights, impute) for each in read)
+    encoding = Encoding(columns, formula=formula)
+    if encoding.products and (size := 8 * rows * encoding.width) > memory_limit:
+        raise ValueError(
+            f"the formula gives {encoding.width:,} predictors, which would take "
+            f"{size:.3g} bytes; memory_limit is {memory_limit:.3g}"
+        )
     values = {column.name: values for column, values in read}
     return encoding.assemble(values, rows, source), encoding
 

@@ -64,6 +64,9 @@ def reference_levels(X: Any, encoding: Encoding | None) -> list[int]:
     The indicators of all the levels add up to the intercept, so only their
     differences have estimates. Leaving one out makes them differences from it.
     """
+    if encoding and encoding.products:
+        predictors = enumerate(encoding.products.predictors)
+        return [j for j, pieces in predictors if any(p.spare for p in pieces)]
     return [
         span.start + int(X[:, span].sum(axis=0).argmax())
         for column, span in (encoding.spans() if encoding else ())

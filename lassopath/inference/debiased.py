@@ -130,7 +130,8 @@ def debiased(
     noise_variance : float, optional
         The variance of independent Gaussian noise, if it is known.
     columns : list of int or str, or a mask, optional
-        The columns to report; by default all. The model always has them all.
+        The columns to report; by default all. A factor's name covers its levels. The
+        model always has them all.
     errors : {"robust", "equal"}
         "robust" takes the larger of the classical and the sandwich standard error,
         with Bell and McCaffrey's degrees of freedom. "equal" takes the classical one,
@@ -233,9 +234,14 @@ def _as_columns(columns: Any, scaled: ScaledProblem) -> Indices:
         places = {
             name: j for j, name in enumerate(names_of(range(p), scaled.source.names))
         }
-        chosen = np.array(
-            [_place(key, places, modelled) for key in keys], dtype=np.intp
-        )
+        found, encoding = [], scaled.source.encoding
+        for key in keys:
+            if encoding and isinstance(key, str) and key in encoding.covers:
+                levels = map(encoding.names.index, encoding.covers[key])
+                found += [j for j in levels if modelled[j]]
+            else:
+                found.append(_place(key, places, modelled))
+        chosen = np.array(found, dtype=np.intp)
     if not len(chosen) or len(set(chosen)) < len(chosen):
         raise ValueError("columns must list at least one column, and none twice")
     return chosen

@@ -15,11 +15,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
+from scipy.special import ndtri
 
 from lassopath.engine.workers import count_workers, run_all
 from lassopath.errors import import_extra
 from lassopath.inference.active_set.null import Flags
 from lassopath.inference.data import FEWEST_ROWS, as_data, scaled_view
+from lassopath.inference.fits import Fit, LeastSquares
 from lassopath.inference.halves import first_entries
 from lassopath.inference.intervals import SHOWN
 from lassopath.inputs.arrays import Floats, Indices, as_count, as_generator, as_positive
@@ -37,6 +39,7 @@ _AIMED_THRESHOLD = 0.75
 # which the neighbours of relevant variables reach: they are likelier than the others.
 _LEAST_MARGIN = 0.15
 _FEWEST_GROUPS = 4
+_FALSE_ALARM = 0.05  # the chance of saying that q is too small when it is not
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,6 +57,8 @@ class Stability(Result):
         The frequency needed, and the bound that it puts on false selections.
     n_variables, n_pairs : int
         The variables noted on each half, and the pairs of halves.
+    limit_binds : bool
+        Whether more variables seem to matter than `n_variables` has room for.
     feature_names : tuple of str
     duplicates : tuple of tuple of str
         The sets of columns that are multiples of each other. Each set counts as one
@@ -66,6 +71,7 @@ class Stability(Result):
     expected_false: float
     n_variables: int
     n_pairs: int
+    limit_binds: bool
     feature_names: tuple[str, ...]
     duplicates: tuple[tuple[str, ...], ...]
     _n_groups: int | None  # if some rows were kept together
@@ -94,6 +100,11 @@ class Stability(Result):
             "of them is false, if the rows are independent, the irrelevant variables "
             "are all as likely to enter, and the Lasso does no worse than guessing."
         )
+        if self.limit_binds:
+            text += (
+                f" More variables seem to matter than the limit of {self.n_variables} "
+                "lets in: raise expected_false, or give n_variables and threshold."
+            )
         if self._n_groups:
             text += (
                 f" Each of {self._n_groups:,} groups of rows (as labelled, or else "
@@ -148,6 +159,7 @@ def stability_selection(
     n_variables: int | None = None,
     expected_false: float = 1.0,
     *,
+    threshold: float | None = None,
     n_pairs: int = 250,
     groups: ArrayLike | None = None,
     fit_intercept: bool = True,
@@ -174,6 +186,9 @@ def stability_selection(
     expected_false : float, default 1
         It sets the threshold to ½ + q²/(2·p·expected_false). With the default q,
         that is raised to ½ + 0.15/expected_false, or to 0.75 if that is less.
+    threshold : float above ½, at most 1, optional
+        The frequency to reach. The result's `expected_false` is then the bound that
+        follows, q²/(p·(2·threshold − 1)).
     n_pairs : int, default 250
         How often to split the rows in two. More give steadier frequencies.
     groups : array of shape (n,), optional
@@ -204,6 +219,8 @@ def stability_selection(
     expected_false = as_positive(expected_false, "expected_false")
     n_pairs, generator = as_count(n_pairs, "n_pairs", 1), as_generator(rng)
     count_workers(n_jobs)
+    if threshold is not None and not 0.5 < as_positive(threshold, "threshold") <= 1:
+        raise ValueError(f"threshold must be above 0.5 and at most 1, got {threshold}")
     scaled = scaled_view(as_data(X, y, groups, normalize=True, **options))
     units = _units(scaled, groups)
     penalised = (scaled.weights > 0) & (scaled.weights < np.inf)
@@ -212,11 +229,16 @@ def stability_selection(
     # A duplicate with another penalty does not tie.
     firsts = candidates[scaled.copies(candidates, scaled.weights[candidates])[0]]
     distinct = int((firsts == candidates).sum())
-    count = _as_size(n_variables, scaled, distinct, expected_false)
-    threshold = 0.5 + count**2 / (2 * distinct * expected_false)
-    if n_variables is None:
-        least = min(0.5 + _LEAST_MARGIN / expected_false, _AIMED_THRESHOLD)
-        threshold = max(threshold, least)
+    if threshold is None:
+        count = _as_size(n_variables, scaled, distinct, expected_false)
+        threshold = 0.5 + count**2 / (2 * distinct * expected_false)
+        if n_variables is None:
+            least = min(0.5 + _LEAST_MARGIN / expected_false, _AIMED_THRESHOLD)
+            threshold = max(threshold, least)
+    else:
+        allowed = expected_false if n_variables is None else np.inf
+        count = _as_size(n_variables, scaled, distinct, allowed)
+        expected_false = count**2 / (distinct * (2 * threshold - 1))
 
     shared = _without(scaled, candidates[firsts != candidates]), count, units
     seeds = generator.integers(2**63, size=n_pairs).tolist()
@@ -239,11 +261,27 @@ def stability_selection(
         expected_false=expected_false,
         n_variables=count,
         n_pairs=n_pairs,
+        limit_binds=_binds(
+            scaled, candidates[firsts == candidates], frequencies, count
+        ),
         feature_names=names,
         duplicates=_sets(candidates, firsts, names),
         _n_groups=int(units.max()) + 1 if units.max() + 1 < scaled.n else None,
         _gains=counts / (2 * n_pairs),
     )
+
+
+def _binds(
+    scaled: ScaledProblem, columns: Indices, frequencies: Floats, q: int
+) -> bool:
+    """Tell whether some column still explains y after the q most frequent."""
+    leaders = columns[np.argsort(-frequencies[columns], kind="stable")[:q]]
+    model = LeastSquares(
+        scaled, np.append(leaders, np.flatnonzero(scaled.weights == 0))
+    )
+    fit = Fit.of(scaled, model.fit(), model.rank)
+    strongest = abs(scaled.correlate(scaled.residual(fit.b))[columns]).max()
+    return bool(strongest > -ndtri(_FALSE_ALARM / (2 * len(columns))) * fit.sigma)
 
 
 def _units(scaled: ScaledProblem, groups: Any) -> Indices:

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 def given_options(arguments: dict[str, Any]) -> dict[str, Any]:
     """Pick from a function's `locals()` the problem's options that are not None."""
-    names = *Options._fields, "feature_names", "missing"
+    names = *Options._fields, "formula", "feature_names", "missing"
     return {name: arguments[name] for name in names if arguments.get(name) is not None}
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -44,6 +44,15 @@ def by_name(values: Any, argument: str, names: Any, default: float) -> Any:
             f"The columns, once encoded, are {', '.join(names[:20]) or 'unnamed'}"
         )
     return [labelled.get(name, default) for name in names] if names else default
+
+
+def by_level(values: Any, covers: Mapping[str, list[str]]) -> Any:
+    """Give a factor's value to each of its levels that has none of its own."""
+    if not hasattr(values, "keys") or covers.keys().isdisjoint(map(str, values.keys())):
+        return values
+    given = {str(key): value for key, value in values.items()}
+    spread = {name: given[key] for key in given for name in covers.get(key, ())}
+    return spread | {key: value for key, value in given.items() if key not in covers}
 
 
 def column_keys(frame: Any) -> list[Any]:

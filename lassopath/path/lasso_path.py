@@ -447,7 +447,7 @@ class LassoPath(Result):
         >>> lp.load("path.npz").lambdas
         array([3., 1., 0.])
         """
-        archive.write(vars(self), file)
+        archive.write_path(vars(self), file)
 
     def plot(
         self,

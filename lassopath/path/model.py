@@ -3,17 +3,29 @@
 from __future__ import annotations
 
 import html
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from lassopath.errors import import_extra
-from lassopath.frames import Encoding
-from lassopath.inputs.arrays import Floats, Indices, as_count, read_only
+from lassopath.frames import Encoding, check_aligned
+from lassopath.inputs.arrays import (
+    Floats,
+    Indices,
+    as_count,
+    as_matrix,
+    as_real,
+    is_dask,
+    is_sparse,
+    read_only,
+)
 from lassopath.inputs.names import names_of
+from lassopath.inputs.options import as_options
+from lassopath.path.archive import write_model
 from lassopath.path.knots import sparse_columns
 from lassopath.path.predict import as_rows, fitted_values
 from lassopath.path.result import Result
@@ -165,6 +177,63 @@ class Model(Result):
         fitted = fitted_values(X, used, centre, coef)
         fitted += self.y_mean
         return fitted
+
+    def score(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: ArrayLike | None = None,
+        *,
+        unseen: str = "error",
+    ) -> float:
+        """Return R² on some rows, as scikit-learn does; for several fits, the mean.
+
+        Parameters
+        ----------
+        X, unseen
+            As for `predict`, in memory.
+        y : array of shape (rows,) or (rows, m)
+        sample_weight : array of shape (rows,), optional
+
+        Examples
+        --------
+        >>> import lassopath as lp
+        >>> lp.lasso([[1, 0], [0, 1]], [3, 1], 0.5).score([[1, 0], [0, 1]], [3, 1])
+        0.75
+        """
+        if is_dask(X) or is_dask(y):  # two computations may order the rows differently
+            raise TypeError("score needs X and y in memory: compute them together")
+        check_aligned(X=X, y=y, sample_weight=sample_weight)
+        fitted = np.c_[self.predict(X, unseen=unseen)]
+        y = as_matrix(np.c_[as_real(y.toarray() if is_sparse(y) else y, "y")], "y")
+        if y.shape != fitted.shape or len(y) < 2:
+            raise ValueError(
+                f"y has shape {y.shape} and the predictions {fitted.shape}; R² needs "
+                "them to agree, with two rows or more"
+            )
+        weights = as_options(len(y), 1, sample_weight=sample_weight).sample_weight
+        spread = y - y[0]  # so that a constant has exactly none
+        spread -= np.average(spread, 0, weights)
+        error, total = (np.average(e**2, 0, weights) for e in (y - fitted, spread))
+        lost = np.divide(error, total, out=np.sign(error), where=total > 0)
+        return float(1 - lost.mean())
+
+    def save(self, file: str | os.PathLike[str]) -> None:
+        """Write the model to a file, for `load` and ``lassopath predict``.
+
+        Parameters
+        ----------
+        file : str or path
+            Used as given. If writing fails, an existing file stays whole.
+
+        Examples
+        --------
+        >>> import lassopath as lp
+        >>> lp.lasso([[1, 0], [0, 1]], [3, 1], 2).save("model.npz")
+        >>> lp.load("model.npz").coef
+        array([1., 0.])
+        """
+        write_model(vars(self), file)
 
     def to_frame(self) -> Any:
         """Return a pandas DataFrame of the variables, the largest effect first.

@@ -1,4 +1,4 @@
-"""Loading a saved path, and refusing a damaged one."""
+"""Loading a saved path or model, and refusing a damaged one."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import operator
 import os
 import zipfile
 import zlib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from tokenize import TokenError
@@ -19,14 +20,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lassopath.frames import Encoding
-from lassopath.inputs.arrays import as_count, as_number
+from lassopath.inputs.arrays import as_count, as_nonnegative, as_number, check_choice
 from lassopath.inputs.names import as_names
 from lassopath.inputs.options import Options, as_options
-from lassopath.path.archive import FLAGS, FORMAT_VERSION, SCALARS, VECTORS
+from lassopath.path.archive import (
+    FLAGS,
+    FORMAT_VERSION,
+    MODEL_SCALARS,
+    SCALARS,
+    VECTORS,
+)
 from lassopath.path.knots import Knots
 from lassopath.path.lasso_path import LassoPath
+from lassopath.path.model import Model
 
-_KNOT_TYPES = "f8", "i8", "i4", "f8", "f8", "?"
+_TYPES = {"starts": "i8", "features": "i4", "left_out": "?"}  # the rest are floats
 _DAMAGE = (
     ArithmeticError,
     EOFError,
@@ -41,8 +49,8 @@ _DAMAGE = (
 )
 
 
-def load(file: str | os.PathLike[str]) -> LassoPath:
-    """Read a path that `LassoPath.save` wrote, in this release or an earlier one.
+def load(file: str | os.PathLike[str]) -> LassoPath | Model:
+    """Read what `LassoPath.save` or `Model.save` wrote, in this or an earlier release.
 
     Parameters
     ----------
@@ -50,12 +58,12 @@ def load(file: str | os.PathLike[str]) -> LassoPath:
 
     Returns
     -------
-    LassoPath
+    LassoPath or Model
 
     Raises
     ------
     ValueError
-        If the file is damaged, is not a saved path, or needs a newer release.
+        If the file is damaged, is not one of ours, or needs a newer release.
 
     Examples
     --------
@@ -71,7 +79,10 @@ def load(file: str | os.PathLike[str]) -> LassoPath:
             ours = str(arrays.get("format")) == "lassopath"
             version = operator.index(arrays["format_version"]) if ours else 0
             if 1 <= version <= FORMAT_VERSION:
-                return _restore(arrays, version)
+                header = json.loads(arrays["header"].tobytes())
+                if version > 2 and header["kind"] != "path":
+                    return _restore_model(arrays, header)
+                return _restore_path(arrays, header, version)
         except _DAMAGE as error:
             raise ValueError(
                 f"{file} is truncated, damaged or not a lassopath file ({error})"
@@ -98,18 +109,52 @@ def _read_arrays(archive: zipfile.ZipFile, size: int) -> dict[str, Any]:
     return arrays
 
 
-def _restore(arrays: dict[str, Any], version: int) -> LassoPath:
-    header = json.loads(arrays["header"].tobytes())
+def _restore_model(arrays: dict[str, Any], header: Any) -> Model:
+    _check_types(header, MODEL_SCALARS, Model)
+    check_choice(header["kind"], "kind", ("path", "model"))
+    check_choice(header["method"], "method", ("lasso", "lar"))
+    starts, features, values = (_vector(arrays, name) for name in Knots._fields[1:4])
+    lam = as_nonnegative(arrays["lam"], "lam")
+    y_mean = _vector({"y_mean": np.atleast_1d(arrays["y_mean"])}, "y_mean")
+    norms = _vector(arrays, "column_norms")
+    p, means = len(norms), None
+    if "column_means" in arrays:
+        means = _vector(arrays, "column_means").reshape(p)
+    sizes = [header[name] or 0 for name in ("backward_error", "total_weight", "relax")]
+    if not (
+        lam.ndim < 2
+        and _are_columns(starts, features, values, lam.size, p)
+        and min(*sizes, norms.min()) >= 0
+    ):
+        raise ValueError("its arrays do not describe a model")
+    return Model(
+        starts,
+        features,
+        values,
+        lam if lam.ndim else lam.item(),
+        column_norms=norms,
+        column_means=means,
+        y_mean=y_mean.reshape(lam.shape) if arrays["y_mean"].ndim else y_mean.item(),
+        column_names=None if header["names"] is None else as_names(header["names"], p),
+        encoding=_encoding(header["encoding"], p, means),
+        **{name: header[name] for name in MODEL_SCALARS},
+    )
+
+
+def _check_types(header: Any, names: Iterable[str], owner: type) -> None:
+    types = _annotations(LassoPath) | _annotations(owner)
+    for name in *names, "names":
+        if not _conforms(header[name], types[name]):
+            raise TypeError(f"{name} is {header[name]!r:.60}")
+
+
+def _restore_path(arrays: dict[str, Any], header: Any, version: int) -> LassoPath:
     if version == 1:
         header["method"] = "lasso"
     elif ("lower" in arrays) != ("upper" in arrays):
         raise ValueError("it has only one of lower and upper")
-    types = _annotations(LassoPath) | _annotations(Options)
-    for name in *SCALARS, *FLAGS, "names":
-        if not _conforms(header[name], types[name]):
-            raise TypeError(f"{name} is {header[name]!r:.60}")
-    pairs = zip(Knots._fields, _KNOT_TYPES, strict=True)
-    knots = Knots(*(_vector(arrays, name, dtype) for name, dtype in pairs))
+    _check_types(header, SCALARS + FLAGS, Options)
+    knots = Knots(*(_vector(arrays, name) for name in Knots._fields))
     norms = _vector(arrays, "column_norms")
     n, p = header["n_samples"], len(norms)
     options = as_options(
@@ -140,7 +185,8 @@ def _restore(arrays: dict[str, Any], version: int) -> LassoPath:
     return path
 
 
-def _vector(arrays: dict[str, Any], name: str, dtype: str = "f8") -> NDArray[Any]:
+def _vector(arrays: dict[str, Any], name: str) -> NDArray[Any]:
+    dtype = _TYPES.get(name, "f8")
     vector: NDArray[Any] = arrays[name].astype(dtype, casting="equiv", copy=False)
     if vector.ndim != 1 or not np.isfinite(vector).all():
         raise ValueError(f"{name} is not a vector of finite numbers")
@@ -155,7 +201,7 @@ def _encoding(text: str | None, p: int, means: Any) -> Encoding | None:
     if text is None:
         return None
     encoding = Encoding.from_json(text)
-    if not _conforms(encoding, Encoding) or len(encoding.names) != p:
+    if not _conforms(encoding, Encoding) or encoding.width != p:
         raise ValueError(f"its encoding does not describe {p} columns")
     return encoding.with_shares(means)
 
@@ -183,16 +229,24 @@ def _conforms(value: Any, kind: Any) -> bool:
 
 def _is_sound(path: LassoPath) -> bool:
     knots = path.knots
-    count, entries = len(knots.lambdas), knots.starts[-1]
-    lengths = [np.size(array) for array in knots._asdict().values()]
+    count = len(knots.lambdas)
     sizes = path.backward_error, path.total_ss or 0, knots.lambdas, path.column_norms
     return bool(
         count
-        and lengths == [count, count + 1, entries, entries, count, count]
+        and count == len(knots.rss) == len(knots.left_out)
         and all(np.min(size) >= 0 for size in sizes)
         and (path.n_samples is None or path.n_samples > 0)
         and (np.diff(knots.lambdas) < 0).all()
-        and knots.starts[0] == 0
-        and (np.diff(knots.starts) >= 0).all()
-        and ((knots.features >= 0) & (knots.features < path.n_features)).all()
+        and _are_columns(*knots[1:4], count, path.n_features)
+    )
+
+
+def _are_columns(starts: Any, features: Any, values: Any, count: int, p: int) -> bool:
+    """Tell whether the arrays hold `count` compressed columns of length p."""
+    return bool(
+        len(starts) == count + 1
+        and starts[0] == 0
+        and starts[-1] == len(features) == len(values)
+        and (np.diff(starts) >= 0).all()
+        and ((features >= 0) & (features < p)).all()
     )

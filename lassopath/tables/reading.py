@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from lassopath.errors import import_extra
 from lassopath.frames.cells import label_of
 from lassopath.tables.delimited import read_delimited
+from lassopath.tables.statistical import FORMS, load_statistical
 from lassopath.tables.table import FileOptions, Table
 from lassopath.tables.workbook import read_workbook
 
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
-_TYPED = {".parquet": "Parquet", ".pq": "Parquet", ".dta": "Stata"}
-_TYPED |= {".sas7bdat": "SAS", ".xpt": "SAS"}
-_TRANSPORT_ZERO = 16.0**-65  # what pandas makes of a zero in a SAS transport file
+_TYPED = {".parquet": "Parquet", ".pq": "Parquet", **FORMS}
 _UNREAD = {
     "ARFF": ".arff",
     "Arrow": ".arrow .feather",
@@ -29,10 +26,7 @@ _UNREAD = {
     "NumPy": ".npy .npz",
     "pickle": ".pickle .pkl",
     "R": ".rda .rdata .rds",
-    "SPSS": ".sav .zsav .por",
     "SQLite": ".db .sqlite",
-    "XZ": ".xz",
-    "ZIP": ".zip",
 }
 
 
@@ -41,6 +35,7 @@ def read_table(
     anchors: Sequence[str],
     options: FileOptions,
     text: Sequence[str] = (),
+    numbers: Sequence[str] = (),
 ) -> Table:
     """Read a file's table.
 
@@ -54,6 +49,8 @@ def read_table(
         What the user said about the file.
     text : sequence of str
         Columns to keep as they are written, even if they look like numbers.
+    numbers : sequence of str
+        Columns to keep as codes, even if every value has a label.
     """
     if not file.is_file():
         fault = "is not a regular file" if file.exists() else "does not exist"
@@ -63,19 +60,24 @@ def read_table(
     for form, suffixes in _UNREAD.items():
         if packed in suffixes.split():
             raise ValueError(f"the {form} format is not read; save the table as CSV")
-    if suffix in _TYPED:
-        return _read_typed(file, _TYPED[suffix], options)
-    reader = read_workbook if suffix in _WORKBOOKS else read_delimited
-    return reader(file, anchors, options, text)
-
-
-def _read_typed(file: Path, form: str, options: FileOptions) -> Table:
-    """Read a format that stores the columns' names and types."""
+    if suffix in (".zip", ".xz") or (
+        packed != suffix and packed in {*_TYPED, *_WORKBOOKS}
+    ):
+        raise ValueError(
+            "it is compressed; unpack it, and give the table that it holds"
+        )
+    if suffix not in _TYPED:
+        reader = read_workbook if suffix in _WORKBOOKS else read_delimited
+        return reader(file, anchors, options, text)
+    form = _TYPED[suffix]  # such a file stores the columns' names and types
     if options.transpose or options.no_header or options.header_row:
         raise ValueError(f"a {form} file has its own header, and cannot be transposed")
     try:
-        data = _load_parquet(file) if form == "Parquet" else _load(file, form, options)
-    except (pa.ArrowException, ValueError, LookupError, struct.error) as error:
+        if suffix in FORMS:
+            data = load_statistical(file, options, text, numbers)
+        else:
+            data = _load_parquet(file)
+    except (pa.ArrowException, ValueError, LookupError) as error:
         raise ValueError(f"it is not a readable {form} file ({error})") from None
     saved = (data.schema.pandas_metadata or {}).get("index_columns", [])
     index = [label_of(name) for name in saved if isinstance(name, str)]
@@ -88,18 +90,3 @@ def _load_parquet(file: Path) -> pa.Table:
 
     with ParquetFile(file) as parquet:
         return parquet.read()
-
-
-def _load(file: Path, form: str, options: FileOptions) -> pa.Table:
-    pandas = import_extra("pandas", "tables")
-    if form == "SAS":  # a transport file does not record its encoding
-        default = "latin-1" if file.suffix.lower() == ".xpt" else "infer"
-        frame = pandas.read_sas(file, encoding=options.encoding or default)
-        frame = frame.replace(_TRANSPORT_ZERO, 0.0)
-    else:
-        frame = pandas.read_stata(file)
-    # Numbers with a few labels, such as 99 for "Refused", are judged as text is.
-    for name, column in frame.select_dtypes("category").items():
-        if column.cat.categories.inferred_type != "string":
-            frame[name] = column.astype("string")
-    return pa.Table.from_pandas(frame, preserve_index=False)

@@ -13,7 +13,8 @@ from lassopath.frames.cells import Cells
 from lassopath.frames.column import Column, Values
 from lassopath.frames.columns import Declared, infer_column
 from lassopath.frames.encoding import Encoding, check_finite
-from lassopath.frames.training import encode_training
+from lassopath.frames.training import columns_for, encode_training
+from lassopath.inputs.options import MEMORY_LIMIT
 from lassopath.tables.table import Table
 from lassopath.tables.totals import summary_rows
 from lassopath.text import first_few
@@ -32,6 +33,7 @@ class Roles:
     numeric: Sequence[str] = ()
     missing: Literal["stop", "drop", "drop-columns", "impute"] = "stop"
     groups: str | None = None
+    formula: str | None = None
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,9 @@ class Regression:
     groups: Values | None = None
 
 
-def build_regression(table: Table, roles: Roles) -> Regression:
+def build_regression(
+    table: Table, roles: Roles, memory_limit: float = MEMORY_LIMIT
+) -> Regression:
     """Choose the rows and columns, and encode them."""
     target, y = read_numeric(table, roles.target)
     keep, totals = ~np.isnan(y), summary_rows(table, y)
@@ -83,7 +87,9 @@ def build_regression(table: Table, roles: Roles) -> Regression:
     if not read:
         reasons = "".join(f"; {name!r}: {why}" for name, why in left_out.items())
         raise ValueError(f"no column is left to predict {target.name!r} from{reasons}")
-    X, encoding = encode_training(read, len(y), weights, impute, table.source)
+    X, encoding = encode_training(
+        read, len(y), weights, impute, table.source, roles.formula, memory_limit
+    )
     return Regression(
         X,
         y,
@@ -139,6 +145,10 @@ def _read_predictors(
         left_out[table.find(roles.groups)] = "the groups"
     if left_out.pop(target, "") == "--drop" or declared.get(target) == "factor":
         raise ValueError(f"{target!r} is the target: it stays, and stays a number")
+    if roles.formula is not None:
+        others = [name for name in table.names if name != target]
+        used = columns_for(roles.formula, others)
+        left_out = {n: "not in the formula" for n in others if n not in used} | left_out
     read = []
     for name in table.names:
         if name == target or name in left_out:

@@ -161,6 +161,7 @@ def cross_validate(
     upper: Any = np.inf,
     l2: float | ArrayLike = 0.0,
     method: str = "lasso",
+    formula: str | None = None,
     feature_names: Sequence[str] | None = None,
     missing: str = "error",
     lambda_min: float | None = None,
@@ -200,7 +201,7 @@ def cross_validate(
     l2 : float or list of float, default 0
         The ridge term. Several are tried on the same folds, and the result is that
         of the best, with `l2_best` and `by_l2`.
-    method, feature_names, missing
+    method, formula, feature_names, missing
         As for `lasso_path`.
     lambda_min : float, optional
         Where to stop; 0 follows every path to its end. By default, a long search stops
@@ -225,8 +226,9 @@ def cross_validate(
     """
     options = given_options(locals())
     options["l2"] = 0.0  # each is set in its turn
-    problem = as_problem(X, y, groups=groups, **options)
     limits = as_limits(lambda_min or 0.0, max_active, max_knots, memory_limit)
+    options["memory_limit"] = limits.memory_limit
+    problem = as_problem(X, y, groups=groups, **options)
     check_aligned(X=X, y=y, groups=groups)
     if is_sparse(problem.X):
         problem = problem._replace(X=as_csc(problem.X))

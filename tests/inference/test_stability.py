@@ -138,3 +138,20 @@ def test_duplicates_agree_to_nine_digits(gap, same):
     design = np.c_[X[:, :30], X[:, :30] + gap * X[:, 60:90]]
     found = lp.stability_selection(design, Y, n_pairs=1)
     assert (len(found.duplicates) > 15) == same
+
+
+def test_a_limit_that_binds_is_named_and_a_threshold_lifts_it():
+    rng = np.random.default_rng(0)
+    X, noise = rng.normal(size=(200, 9)), rng.normal(size=200)
+    y = X[:, :5].sum(axis=1) + noise
+    found = lp.stability_selection(X, y, n_pairs=20)
+    assert found.limit_binds
+    assert "n_variables and threshold" in " ".join(repr(found).split())
+    found = lp.stability_selection(X, y, 5, threshold=0.9, n_pairs=20)
+    assert (len(found.names), found.threshold, found.limit_binds) == (5, 0.9, False)
+    assert found.expected_false == pytest.approx(25 / (9 * 0.8))
+    for y in noise, X[:, 0] + X[:, 1] + noise:
+        assert not lp.stability_selection(X, y, n_pairs=20).limit_binds
+    for threshold in 0.5, 1.1:
+        with pytest.raises(ValueError, match=r"above 0\.5"):
+            lp.stability_selection(X, y, threshold=threshold)

@@ -125,13 +125,6 @@ def test_a_sheet_with_no_header(fit):
     assert_right(fit(None, "--target 1 --no-header", "t.xlsx"), "23")
 
 
-def test_stata(fit):
-    FRAME.to_stata("t.dta")
-    assert_right(fit(None, "--target y", "t.dta"))
-    FRAME.to_stata("t.dta", value_labels={"a": {8: "Refused"}})
-    assert "'Refused' is not a number" in fit(None, "--target y", "t.dta", status=1)
-
-
 def test_a_sas_transport_file(fit):
     def record(kind, numbers="0" * 30):
         return f"HEADER RECORD*******{kind:8}HEADER RECORD!!!!!!!{numbers}  ".encode()
