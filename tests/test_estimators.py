@@ -64,6 +64,8 @@ def test_check_estimator(kind):
 @pytest.mark.parametrize("kind", ALL)
 def test_defaults_are_scikit_learns_but_for_max_iter(kind):
     theirs = getattr(linear_model, kind.__name__)().get_params()
+    if "positive" in theirs:
+        theirs |= {"lower": -np.inf, "upper": np.inf}
     assert kind().get_params() == theirs | dict.fromkeys({"max_iter"} & set(theirs))
 
 

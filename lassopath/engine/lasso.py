@@ -92,7 +92,8 @@ def lasso(
         raise TypeError("give exactly one of lam, residual_norm and l1_norm")
     (measure, value), several = given[0], _is_matrix(y)
     limits = as_limits(memory_limit=memory_limit)._replace(keeps_path=False)
-    options = given_options(locals()) | {"memory_limit": limits.memory_limit}
+    options = given_options(locals())
+    options["memory_limit"] = limits.memory_limit
     problem = as_problem(X, y, several=several, **options)
     if is_frame(y) and hasattr(value, "keys"):
         value = _by_response(value, measure, column_keys(y))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Callable, Iterable
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,7 +24,8 @@ _ALLOWED = (
     f"{', '.join(_FUNCTIONS)}; the intercept and the factors are set outside it"
 )
 _NAME = re.compile(r"`([^`]*)`|(?<![\w.])([^\W\d][\w.]*+)(?!\s*\()")
-_MOST_PRODUCTS = 2_000_000  # of terms, in one step: more would take long to refuse
+_TOO_DEEP = RecursionError, MemoryError  # Python's parser raises either
+_MOST_PRODUCTS = 1_000_000  # of terms, in one step: more would take long to refuse
 
 
 class Variable(NamedTuple):
@@ -40,12 +42,12 @@ class Variable(NamedTuple):
         return _evaluate(self.expression, column)
 
 
-# Each under the set of its variables, since a:b is b:a.
-Terms = dict[frozenset[Variable], tuple[Variable, ...]]
+# A term is its variables' numbers as written, under the same sorted: a:b is b:a.
+Terms = dict[tuple[int, ...], tuple[int, ...]]
 
 
 class Formula:
-    """A parsed formula: its `terms`, the columns `named` in it, and those `used`."""
+    """A parsed formula: `terms` of `variables`, and the columns `named` and `used`."""
 
     def __init__(self, text: str, columns: Iterable[str]) -> None:
         """Expand `text`, in which a full stop stands for all the `columns`."""
@@ -53,7 +55,8 @@ class Formula:
             raise TypeError(f"formula must be text, not {type(text).__name__}")
         parser = import_extra("formulaic.parser", "formula").DefaultFormulaParser
         errors = import_extra("formulaic.errors", "formula")
-        self._all = _alone(Variable(name, (name,)) for name in columns)
+        self._numbers: dict[Variable, int] = {}
+        self._all = self._alone(Variable(name, (name,)) for name in columns)
         self._calls: dict[str, Variable] = {}
         # The parsers see stand-ins, since Python has its own ideas about names and ^.
         self.named: dict[str, str] = {}
@@ -62,9 +65,14 @@ class Formula:
         try:
             tree = parser(include_intercept=False).get_ast(" ".join(plain.split()))
             self.terms = self._expand(tree) if tree else {}
-        except (errors.FormulaicError, SyntaxError, RecursionError, OverflowError):
+        except (errors.FormulaicError, SyntaxError, OverflowError, *_TOO_DEEP):
             raise ValueError(f"cannot read {text!r:.200}: {_ALLOWED}") from None
-        self.used = {name for term in self.terms for v in term for name in v.columns}
+        self.variables, numbers = list(self._numbers), set().union(*self.terms)
+        self.used = {name for k in numbers for name in self.variables[k].columns}
+
+    def _alone(self, variables: Iterable[Variable]) -> Terms:
+        numbers = (self._numbers.setdefault(v, len(self._numbers)) for v in variables)
+        return {(k,): (k,) for k in numbers}
 
     def _stand_in(self, match: re.Match[str]) -> str:
         key = self.named.setdefault(match[2] or match[1], f"_{len(self.named)}")
@@ -84,7 +92,7 @@ class Formula:
     def _product(self, node: Any) -> Terms:
         match _symbol(node), getattr(node, "args", ()):
             case None, _:
-                return _alone([self._variable(node.token)])
+                return self._alone([self._variable(node.token)])
             case ".", _:
                 return dict(self._all)
             case "~", [right]:
@@ -121,10 +129,6 @@ def _symbol(node: Any) -> str | None:
     return node.operator.symbol if hasattr(node, "operator") else None
 
 
-def _alone(variables: Iterable[Variable]) -> Terms:
-    return {frozenset([variable]): (variable,) for variable in variables}
-
-
 def _crossed(left: Terms, right: Terms, terms: Terms) -> Terms:
     """Add to `terms` the product of each pair."""
     if (count := len(left) * len(right)) > _MOST_PRODUCTS:
@@ -132,9 +136,9 @@ def _crossed(left: Terms, right: Terms, terms: Terms) -> Terms:
             f"the formula is too large for memory: it crosses {count:,} pairs of "
             f"terms, and the limit is {_MOST_PRODUCTS:,}"
         )
-    for a, first in left.items():
-        for b, second in right.items():
-            terms.setdefault(a | b, tuple(dict.fromkeys(first + second)))
+    for a, b in product(left.values(), right.values()):
+        if (key := tuple(sorted({*a, *b}))) not in terms:
+            terms[key] = tuple(dict.fromkeys(a + b))
     return terms
 
 

@@ -38,9 +38,10 @@ class Products:
             )
         if not formula.terms:
             raise ValueError("the formula leaves no predictor")
-        known, pieces = {frozenset(), *formula.terms}, cache(self._pieces)
+        pieces = cache(lambda k, margin: self._pieces(formula.variables[k], margin))
+        known = {(), *formula.terms}
         self.terms = [
-            [pieces(v, frozenset(term) - {v} in known) for v in term]
+            [pieces(k, tuple(sorted({*term} - {k})) in known) for k in term]
             for term in sorted(formula.terms.values(), key=len)
         ]
         self.width = sum(prod(map(len, term)) for term in self.terms)
@@ -85,7 +86,9 @@ class Products:
                 X[:, j] = reduce(np.multiply, map(values, self.predictors[j]))
             if not (finite := np.isfinite(X[:, j])).all():
                 fault = "the formula has no finite value there"
-                raise source.error(label(self.predictors[j]), finite.argmin(), fault)
+                raise source.error(
+                    label(self.predictors[j]), int(finite.argmin()), fault
+                )
 
 
 def label(pieces: Iterable[Piece | Variable]) -> str:

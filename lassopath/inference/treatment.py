@@ -174,12 +174,16 @@ def _select(scaled: ScaledProblem, columns: Indices) -> Indices:
     support = np.sort(columns[np.argsort(-strengths)[:_FIRST_COLUMNS]])
     y, weights = scaled.y / scaled.response.norm, np.full(scaled.p, np.inf)
     options: Any = {"fit_intercept": True, "normalize": True, "progress": False}
-    for _ in range(_ROUNDS):
+    # As in hdm, half of λ comes first. A confounder that the first fit has missed
+    # swells e, and with it its own weight, so the full λ could keep it out for good.
+    for share in [0.5] + [1.0] * (_ROUNDS - 1):
         e = scaled.residual(LeastSquares(scaled, support).fit()) / scaled.response.norm
         for some in row_blocks(len(columns), scaled.n):
             squares = e**2 @ scaled.columns(columns[some]) ** 2
             weights[columns[some]] = np.sqrt(squares).clip(min=_LEAST_NOISE)
-        model = lasso(scaled.source.X, y, lam, penalty_weights=weights, **options)
-        if np.array_equal(support, support := model.support):
+        model = lasso(
+            scaled.source.X, y, share * lam, penalty_weights=weights, **options
+        )
+        if np.array_equal(support, support := model.support) and share == 1:
             break
     return support

@@ -39,6 +39,8 @@ def as_rows(
             encoding = Encoding.numeric(names)
         X = encoding.apply(X, unseen, needed) if encoding else as_matrix(X)
     elif is_dask(X):
+        if encoding and encoding.formula and hasattr(X, "columns"):
+            raise TypeError("a formula needs a frame in memory: use map_partitions")
         X = _pick_columns(X, encoding.names if encoding else names)
     elif is_sparse(X):
         X = as_csc(X)

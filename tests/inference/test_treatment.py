@@ -36,6 +36,14 @@ def test_coverage_under_strong_confounding(unequal):
     assert np.mean([each.lower < 0.5 < each.upper for each in runs]) >= 0.92
 
 
+def test_confounders_of_one_size_are_all_found():
+    for seed in range(40):
+        X = np.random.default_rng(seed).normal(size=(100, 201))
+        X[:, [0, 200]] += X[:, 1:6].sum(axis=1, keepdims=True)
+        found = lp.treatment_effect(X[:, :200], X[:, 200] + X[:, 0] / 2, 0)
+        assert {"x1", "x2", "x3", "x4", "x5"} <= set(found.controls)
+
+
 def test_it_is_least_squares_on_the_controls_with_the_shared_error():
     X, y = confounded(0, unequal=True)
     found = lp.treatment_effect(X, y, 0, 0.9, errors="equal")

@@ -66,6 +66,8 @@ def test_every_entry_takes_a_formula_and_any_frame():
     assert_allclose(lp.refit(X, Y, 0, path=path).predict(NEW), path.predict(NEW, 0))
     with pytest.raises(TypeError, match="needs X as a frame"):
         lp.lasso_path(np.eye(3), np.arange(3.0), formula="x0")
+    with pytest.raises(TypeError, match="frame in memory"):
+        path.predict(pytest.importorskip("dask.dataframe").from_pandas(X, 1), 0)
 
 
 def test_names_are_not_python():
@@ -105,6 +107,7 @@ def test_code_is_refused_and_not_run(code, tmp_path):
     [
         *((text, "right-hand side") for text in ["b ~ a", "a - 1", "a / b", "a | b"]),
         *((text, "cannot read") for text in ["a b", "(a", "C(g)", "I(2)", "-a"]),
+        pytest.param(f"I({'-' * 9000}a)", "cannot read", id="deep"),
         ("a + a^2", r"I\(x\^2\)"),
         (". - d", "names 'd'"),
         ("a - a", "no predictor"),
