@@ -125,6 +125,13 @@ class Formula:
         return self._calls[token]
 
 
+def respelled(text: str, spelling: Callable[[str], str | None]) -> str:
+    """Write a formula's names as a table spells them."""
+    return _NAME.sub(
+        lambda m: f"`{s}`" if (s := spelling(m[2] or m[1])) else m[0], text
+    )
+
+
 def _symbol(node: Any) -> str | None:
     return node.operator.symbol if hasattr(node, "operator") else None
 

@@ -33,8 +33,8 @@ class Products:
         formula = Formula(text, self._columns)
         if absent := quote_names(sorted(formula.used - self._columns.keys())):
             raise ValueError(
-                f"the formula needs columns that were left out: {absent}; declare a "
-                "column of labels categorical to keep it"
+                f"the formula needs {absent}, left out as dropped, empty or "
+                "incomplete, or as identifying rows"
             )
         if not formula.terms:
             raise ValueError("the formula leaves no predictor")

@@ -13,6 +13,7 @@ from lassopath.frames.cells import Cells
 from lassopath.frames.column import Column, Values
 from lassopath.frames.columns import Declared, infer_column
 from lassopath.frames.encoding import Encoding, check_finite
+from lassopath.frames.formula import respelled
 from lassopath.frames.training import columns_for, encode_training
 from lassopath.inputs.options import MEMORY_LIMIT
 from lassopath.tables.table import Table
@@ -57,6 +58,8 @@ def build_regression(
     table: Table, roles: Roles, memory_limit: float = MEMORY_LIMIT
 ) -> Regression:
     """Choose the rows and columns, and encode them."""
+    if roles.formula:
+        roles = replace(roles, formula=respelled(roles.formula, table.spelling))
     target, y = read_numeric(table, roles.target)
     keep, totals = ~np.isnan(y), summary_rows(table, y)
     dropped = {"with no target": int((~keep).sum()), "of totals": len(totals)}

@@ -80,6 +80,8 @@ def _check_transport(content: bytes) -> None:
     """The format has no count of rows, so all that follows a header passes for them."""
     if (count := content.count(b"HEADER RECORD*******MEMB")) > 1:
         raise ValueError(f"it holds {count} tables; save the one to fit by itself")
+    if re.search(rb"NAM(ESTR|STV8) HEADER RECORD!{7}0{10}", content):
+        raise ValueError("it has no columns")
     if len(content) % 80:
         raise ValueError("it ends within a record, and may have been cut short")
 

@@ -182,7 +182,7 @@ def test_the_command(run):
     X.assign(y=Y, c=X.c.mask(X.index == 3)).to_csv("t.csv", index=False)
     NEW.to_csv("new.csv", index=False)
     command = ["fit", "t.csv", "--target", "y", "--lambda", 0, "--json", "--formula"]
-    found = run(*command, "log(a) * g", "--save", "m.npz", "--intervals")
+    found = run(*command, "log(A) * G", "--save", "m.npz", "--intervals")
     assert found["reading"]["left_out"]["c"] == "not in the formula"
     base = f"C(g, Treatment('{X.g.mode()[0]}'))"
     right = smf.ols(f"y ~ np.log(a) * {base}", X.assign(y=Y)).fit()

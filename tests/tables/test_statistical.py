@@ -73,6 +73,7 @@ def test_a_transport_file_has_exactly_its_rows(fit):
     for content, message in [
         (whole + whole[240:], "holds 2 tables"),
         (whole[:-100], "cut short"),
+        (whole.replace(b"!0000000004", b"!0000000000"), "no columns"),
         (whole[:560], "not a readable SAS file"),
     ]:
         Path("t.xpt").write_bytes(content)
