@@ -15,6 +15,8 @@ import numpy as np
 from lassopath._kernel.tolerances import EPS
 from lassopath.engine.problem import Problem
 from lassopath.inputs.arrays import read_only
+from lassopath.inputs.implicit import is_streamed
+from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
 
 _SINGLE = float(np.finfo(np.float32).eps)
@@ -26,7 +28,7 @@ def is_centred_in_single(problem: Problem) -> bool:
     n, p = X.shape
     if p < n or not isinstance(X, np.ndarray) or options.fit_intercept or options.l2:
         return False
-    if options.sample_weight is not None or not options.rests_at_zero:
+    if options.sample_weight is not None or options.can_hold or is_streamed(X):
         return False
     # A double that was once a single has 24 significant bits.
     if X.dtype.kind != "f" or frexp(X.item(0))[0] * 2**24 % 1:
@@ -38,6 +40,15 @@ def is_centred_in_single(problem: Problem) -> bool:
                 return False
         is_single = (X.astype(np.float32, copy=False) == X).all()
         return bool(is_single and sums.any() and y.sum() ** 2 > n * EPS * (y @ y))
+
+
+def with_intercept(problem: Problem, limits: Limits) -> tuple[Problem, Limits]:
+    """Return the exactly centred problem, whose residual lacks the mean of y."""
+    if limits.until and limits.until[0] == "residual_norm":
+        rest = limits.until[1] ** 2 - len(problem.y) * problem.y.mean() ** 2
+        limits = limits._replace(until=("residual_norm", max(rest, 0.0) ** 0.5))
+    options = problem.options._replace(fit_intercept=True)
+    return problem._replace(options=options), limits
 
 
 def without_intercept(path: LassoPath, problem: Problem) -> LassoPath:

@@ -22,7 +22,11 @@ from lassopath.engine.designs.sparse import plan_sparse
 from lassopath.engine.follow import follow
 from lassopath.engine.problem import Problem, as_problem
 from lassopath.engine.progress import Progress
-from lassopath.engine.rounded import is_centred_in_single, without_intercept
+from lassopath.engine.rounded import (
+    is_centred_in_single,
+    with_intercept,
+    without_intercept,
+)
 from lassopath.engine.small import small_path
 from lassopath.engine.strategy import choose_start
 from lassopath.engine.streaming.rounds import solve_streamed
@@ -242,18 +246,30 @@ def solve(
     A worker passes `check`, which is called now and then; it gets no bar and no more
     threads. A path `planned_for` other limits is rounded as that one would be.
     """
+    n, watchers = len(problem.y), (progress, check)
+    if limits.max_active <= n - 2 or not is_centred_in_single(problem):
+        return solve_as_given(problem, limits, *watchers, planned_for)
+    # Until nearly every row is fitted, the exact path is as quick as any.
+    path = solve_as_given(problem, limits._replace(max_active=n - 2), *watchers)
+    if path.stop_reason != "max_active":
+        return path
+    centred = solve_as_given(*with_intercept(problem, limits), *watchers)
+    return without_intercept(centred, problem)
+
+
+def solve_as_given(
+    problem: Problem,
+    limits: Limits,
+    progress: bool | None = None,
+    check: Callable[..., None] | None = None,
+    planned_for: Limits | None = None,
+) -> LassoPath:
+    """Do as `solve` does, but take the rounding errors of float32 for data."""
     X, _, options, names, encoding = problem[:5]
     n, p = X.shape
     if is_streamed(X):
-        path = solve_streamed([problem], [limits], solve, progress)[0]
+        path = solve_streamed([problem], [limits], solve_as_given, progress)[0]
         return _with_replicates(path, problem, limits)
-    if limits.max_active > n - 2 and not limits.until and is_centred_in_single(problem):
-        # Until nearly every row is fitted, the exact path is as quick as any.
-        path = solve(problem, limits._replace(max_active=n - 2), progress, check)
-        if path.stop_reason != "max_active":
-            return path
-        centred = problem._replace(options=options._replace(fit_intercept=True))
-        return without_intercept(solve(centred, limits, progress, check), problem)
 
     def work(pulse: Pulse) -> LassoPath:
         plan = plan_problem(problem, pulse)

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 from lassopath._kernel.data.dense_matrix import DenseMatrix
 from lassopath._kernel.support.pulse import Pulse
 from lassopath.inputs.arrays import Floats, Indices, is_dask, is_sparse, row_blocks
-from lassopath.inputs.implicit import is_operator, is_streamed
+from lassopath.inputs.implicit import is_operator, is_streamed, read_columns
 from lassopath.inputs.sparse import as_csc
 
-_SAMPLED = 2000  # columns of a streamed X, which stand for them all
+_SAMPLED = 2000  # columns of an X that is not in memory, which stand for them all
+_SAMPLED_ENTRIES = 2**24
 _PAIRS = 1000  # pairs of rows that show how often two agree in a column
 # Equal pairs expected for each repeat, above which repeats are no surprise. It is low
 # because columns are seldom independent, but chance would leave some rows single.
@@ -43,9 +44,12 @@ def find_replicates(X: Any, y: Floats, weight: Floats | None) -> tuple[int, floa
 def _search(X: Any, rows: Indices | None) -> Indices | None:
     """Number the replicates among some rows, or all; return None if there are none."""
     n = X.shape[0] if rows is None else len(rows)
-    if is_streamed(X):
-        X = X[:, :: X.shape[1] // _SAMPLED + 1]
-    elif is_operator(X) or (is_dask(X) and X.shape[0] > X.shape[1]):
+    if is_operator(X) and _mixtures_differ(X):
+        return None
+    if is_operator(X) or is_streamed(X):
+        most = min(_SAMPLED, _SAMPLED_ENTRIES // X.shape[0] + 1)
+        X = read_columns(X, np.arange(0, X.shape[1], X.shape[1] // most + 1))
+    elif is_dask(X) and X.shape[0] > X.shape[1]:
         return None  # it may not fit in memory
     if n < 2:
         return None
@@ -88,6 +92,15 @@ def _agreement(X: Any, rows: Indices | None, n: int) -> Floats:
     counted = agree <= 2 * equal
     counted[np.unique(sums[1], return_index=True)[1]] = True
     return np.asarray(agree[counted] / _PAIRS)
+
+
+@np.errstate(all="ignore")
+def _mixtures_differ(operator: Any) -> bool:
+    """Tell rows apart by two mixtures of columns, in float32 to hide their rounding."""
+    mixed = operator.matmat(
+        np.random.default_rng(0).normal(size=(operator.shape[1], 2))
+    )
+    return _all_differ(np.array(mixed, np.float32, order="C").view(np.uint64).ravel())
 
 
 def _all_differ(values: NDArray[Any]) -> bool:

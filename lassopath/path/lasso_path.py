@@ -52,7 +52,8 @@ class LassoPath(Result):
         part that a `CertificationError` carries.
     backward_error : float
         The certificate's figure: the worst violation of optimality, relative to the
-        terms that make up a correlation. It is below 1e-12.
+        terms that make up a correlation. It is below 1e-12, unless X is wide,
+        centred and in single precision, which the manual's engine page explains.
     stage : str
         The most careful method needed: "tableau", "rebuilt", "qr" or "refined".
     column_norms, column_means : array of shape (p,)

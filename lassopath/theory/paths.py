@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lassopath.engine.problem import Problem, as_problem
-from lassopath.engine.solve import solve
+from lassopath.engine.solve import solve_as_given
 from lassopath.frames import check_aligned, is_frame
 from lassopath.inputs.arrays import Floats, is_dask
+from lassopath.inputs.implicit import is_mapped, is_operator, is_streamed, read_columns
 from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath, as_path
 from lassopath.path.predict import as_rows
@@ -30,13 +32,28 @@ def problem_of(
     return problem
 
 
+def source_of(
+    X: Any, y: ArrayLike, path: LassoPath, options: dict[str, Any]
+) -> Problem:
+    """Do as `problem_of` does, but check an X beyond memory on the path's columns."""
+    if not (is_operator(X) or (is_mapped(X) and is_streamed(X))):
+        return problem_of(X, y, path, options).source
+    source, used = _read_with_path(X, y, path, options), np.unique(path.knots.features)
+    if len(used):
+        knots = path.knots.renumbered(used.searchsorted)
+        part = Problem(read_columns(X, used), source.y, path.options.for_columns(used))
+        narrow = replace(path, knots=knots, column_norms=path.column_norms[used])
+        _check_belongs(narrow, ScaledProblem(part))
+    return source
+
+
 def path_to(
     problem: ScaledProblem, lam: float, path: LassoPath | None = None
 ) -> LassoPath:
-    """Return a path that reaches `lam`: the given one, if it does."""
-    if path is not None and path.lambdas[-1] <= lam:
+    """Return a path that reaches `lam`: the given one, if it does so exactly."""
+    if path is not None and path.lambdas[-1] <= lam and path.backward_error < TIED:
         return path
-    return solve(problem.source, Limits(lambda_min=lam))
+    return solve_as_given(problem.source, Limits(lambda_min=lam))
 
 
 def at_knot(problem: ScaledProblem, path: LassoPath, k: int) -> Floats:
@@ -83,5 +100,5 @@ def _check_belongs(path: LassoPath, problem: ScaledProblem) -> None:
         b, lam = at_knot(problem, path, k), path.lambdas[k]
         scale = problem.scale(b) + problem.options.l2**0.5 * abs(b).sum()
         sizes = violations(problem, b, problem.correlations(b), lam, scale)
-        if not same or np.max(sizes) > TIED:
+        if not same or np.max(sizes) > TIED + 2 * path.backward_error:
             raise ValueError("path was not computed from this X and y")

@@ -19,7 +19,7 @@ from lassopath.inputs.options import Limits
 from lassopath.inputs.sparse import as_csc
 from lassopath.path.lasso_path import LassoPath
 from lassopath.path.model import Model
-from lassopath.theory.paths import problem_of
+from lassopath.theory.paths import source_of
 
 
 @lists_options
@@ -85,7 +85,7 @@ def refit(
         problem = as_problem(X, y, **options)
         path = _path_to(problem, lam)
     else:
-        problem = problem_of(X, y, path, options).source
+        problem = source_of(X, y, path, options)
     if path.options.method == "lar" and 0 < relax < 1:
         raise ValueError(
             'the relaxed Lasso needs a path with method="lasso"; '

@@ -146,10 +146,42 @@ def test_a_memory_map_is_not_copied(store, monkeypatch):
 def test_nan_is_located(store, kind, width):
     X = np.random.default_rng(0).normal(size=(12, width))
     X[11, 8] = np.nan
-    # An operator spreads it along its row or its column, as 0·NaN is NaN.
-    place = "" if kind == "operator" else "row 11, column 8"
-    with pytest.raises(ValueError, match=f"X has NaN at {place}"):
+    # An operator spreads it along its column, as 0·NaN is NaN.
+    place = "or an infinity, as its" if kind == "operator" else "at row 11,"
+    with pytest.raises(ValueError, match=f"X has NaN {place} column 8"):
         lp.lasso_path(store(X, kind), np.arange(12))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_replicates_stay_in_one_fold(store, kind):
+    X = np.random.default_rng(0).normal(size=(12, 200))
+    X, y = np.r_[X, X], 3 * np.r_[X[:, 3], X[:, 3]] + np.sin(np.r_[:12, :12])
+    found, expected = (lp.cross_validate(Z, y, 4) for Z in (store(X, kind), X))
+    assert found.lambda_best == pytest.approx(expected.lambda_best)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_refit_takes_a_path_of_the_same_data_only(store, kind):
+    X, y = genotypes(12, 200)
+    path = lp.lasso_path(X, y, fit_intercept=True)
+    lam = path.lambdas[0] / 3
+    found, expected = (lp.refit(Z, y, lam, path=path) for Z in (store(X, kind), X))
+    assert_allclose(found.coef, expected.coef)
+    with pytest.raises(ValueError, match="not computed from this X"):
+        lp.refit(store(X[::-1], kind), y, lam, path=path)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_column_too_small_to_square_is_refused(store, kind):
+    X, y = genotypes(12, 200)
+    X = np.c_[X, 1e-170 * y]
+    with pytest.raises(ValueError, match=r"column 200 of X.*small"):
+        lp.lasso_path(store(X, kind), y, normalize=True)
+
+
+def test_an_operator_needs_its_transpose():
+    with pytest.raises(NotImplementedError, match="rmatvec"):
+        lp.lasso_path(LinearOperator((3, 3), lambda b: b), [1, 2, 3])
 
 
 def test_rows_that_come_in_a_new_order_each_time_are_refused():

@@ -43,6 +43,24 @@ def test_the_mean_of_y_is_not_fitted_from_rounding_errors(dtype):
     assert path.intercept(0) == 0 and not path.options.fit_intercept
 
 
+def test_one_model_is_a_point_of_that_path():
+    X, y = standardised(10, 50, "f4")
+    path = lp.lasso_path(X, y)
+    end, late = path.rss[-1] ** 0.5, path.lambdas[-2] / 2
+    norm = np.linalg.norm(y - path.predict(X, late))
+    assert_allclose(lp.lasso(X, y, l1_norm=1e12).coef, path.coef(0))
+    assert lp.lasso(X, y, residual_norm=norm).lam == pytest.approx(late, rel=1e-2)
+    with pytest.raises(ValueError, match="out of reach"):
+        lp.lasso(X, y, residual_norm=end / 2)
+    assert lp.lasso_path(X, y, method="lar").rss[-1] == pytest.approx(end**2)
+    assert len(lp.refit(X, y, path.lambdas[0] / 2, path=path).support)
+
+
+def test_basis_pursuit_takes_the_data_as_given():
+    X, y = standardised(10, 50, "f4")
+    assert_allclose(X @ lp.basis_pursuit(X, y).coef, y, atol=1e-6)
+
+
 def test_a_path_that_stops_sooner_is_exact():
     X, y = standardised(60, 200, "f4")
     path = lp.lasso_path(X, y, lambda_min=5.0)

@@ -1,4 +1,4 @@
-"""The one policy for what follows a batch. docs/engine.md has its diagram."""
+"""The one policy for what follows a batch. docs/engine.md lists its steps."""
 
 from lassopath._kernel.basis.qr cimport QR
 from lassopath._kernel.walk.workspace cimport FAILED, MISSED

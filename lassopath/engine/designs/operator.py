@@ -12,7 +12,7 @@ from lassopath._kernel.data.operator import OperatorColumns
 from lassopath._kernel.support.pulse import Pulse
 from lassopath.engine.designs.plan import Plan, check_columns
 from lassopath.engine.designs.response import CentredY
-from lassopath.inputs.arrays import Floats, Indices, check_finite, row_blocks
+from lassopath.inputs.arrays import Floats, Indices, row_blocks
 from lassopath.inputs.centred import Centred
 from lassopath.inputs.implicit import read_columns
 from lassopath.inputs.options import MEMORY_LIMIT, Options
@@ -59,15 +59,12 @@ class CentredOperator:
                 self.means = self.X.rmatmat(weight[:, None] / weight.sum())[:, 0]
             for some in row_blocks(self.n, self.p):
                 rows = read_columns(self.X.H, np.arange(some.start, some.stop)).T
-                check_finite(rows, "X", some.start)
                 self.squares += weight[some] @ (rows - self.means) ** 2
             formed = self._find_far()
         for some in row_blocks(len(formed), self.n):
             view = self._centred(formed[some])
             self.squares[formed[some]] = view.squares()
             self.means[formed[some]] = 0 if view.means is None else view.means
-        for j in np.flatnonzero(np.isnan(self.squares))[:1]:
-            check_finite(read_columns(self.X, j[None]), "X", left=j)
         self.far = np.intersect1d(self._find_far(), np.flatnonzero(self.squares))
 
     def _find_far(self) -> Indices:
@@ -77,10 +74,20 @@ class CentredOperator:
 
 def plan_operator(X: Any, response: CentredY, options: Options, pulse: Pulse) -> Plan:
     """Plan the path of an operator, which always runs on a working set."""
+    mixed = X.rmatvec(np.random.default_rng(0).normal(size=X.shape[0]))
+    if not np.isfinite(mixed).all():
+        column = np.flatnonzero(~np.isfinite(mixed))[0]
+        raise ValueError(f"X has NaN or an infinity, as its column {column} shows")
     view = CentredOperator(X, response)
+
+    def with_entries(some: Indices) -> Indices:
+        some = some[mixed[some] != 0]
+        blocks = (some[block] for block in row_blocks(len(some), view.n))
+        return np.concatenate([some[:0], *(b[view.columns(b).any(0)] for b in blocks)])
+
     squares = np.ascontiguousarray(view.squares, dtype=float).reshape(view.p)
     columns = OperatorColumns(view, squares, response.rank, options.penalty)
-    check_columns(columns.lengths, lambda some: some[squares[some] > 0])
+    check_columns(columns.lengths, with_entries)
 
     def with_rows() -> Design:
         design = columns.design(Response(response.y, response.norm), pulse)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
-from lassopath.engine.solve import solve
+from lassopath.engine.solve import solve_as_given
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath
@@ -58,4 +58,6 @@ def limit_for_signs(problem: ScaledProblem, signs: Floats) -> Limit:
     """Solve basis pursuit for the fit of unit coefficients with these signs."""
     b = signs / problem.units
     source = problem.source._replace(y=problem.predict(b) - problem.response.mean)
-    return Limit.of(problem, solve(source, Limits(), progress=False), problem.fit(b))
+    return Limit.of(
+        problem, solve_as_given(source, Limits(), progress=False), problem.fit(b)
+    )

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lassopath._kernel.tolerances import NEAR
-from lassopath.engine.solve import solve
+from lassopath.engine.solve import solve_as_given
 from lassopath.inputs.arrays import as_vector
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
@@ -140,7 +140,7 @@ def rational_path(
     (Fraction(0, 1), Fraction(0, 1), Fraction(15, 8))
     """
     rounded, exact, means, many_digits = read_exactly(X, y, given_options(locals()))
-    guide = solve(rounded, Limits(max_knots=MOST_KNOTS), progress=False)
+    guide = solve_as_given(rounded, Limits(max_knots=MOST_KNOTS), progress=False)
 
     def preferred(lam: float) -> NDArray[np.bool_]:
         b = guide.coef(max(lam * (1 - NEAR), guide.lambdas[-1]))

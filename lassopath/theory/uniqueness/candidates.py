@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lassopath.engine.solve import solve
+from lassopath.engine.solve import solve_as_given
 from lassopath.inputs.arrays import Floats, Indices
 from lassopath.inputs.options import Limits
 from lassopath.theory.scaled import ScaledProblem
@@ -66,7 +66,7 @@ def _trials(problem: ScaledProblem, deadline: float) -> Iterator[Floats]:
     """Follow a few random responses, as far as a segment that leaves out a tie."""
     for y in np.random.default_rng(0).standard_normal((_TRIES, problem.n)):
         faces.check_time(deadline)
-        path = solve(problem.source._replace(y=y), _TRIAL, progress=False)
+        path = solve_as_given(problem.source._replace(y=y), _TRIAL, progress=False)
         for k in np.flatnonzero(path.may_not_be_unique)[:1]:
             yield np.sign(path.coef(path.lambdas[k : k + 2].mean()))
 

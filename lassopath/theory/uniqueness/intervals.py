@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lassopath.engine.problem import as_problem
-from lassopath.engine.solve import solve
+from lassopath.engine.solve import solve_as_given
 from lassopath.inputs.arrays import as_number
 from lassopath.inputs.keywords import given_options, lists_options
 from lassopath.inputs.options import Limits
@@ -157,7 +157,7 @@ def uniqueness(
     if path is None:
         source = as_problem(X, y, **options)
         check_lasso(source.options, "uniqueness")
-        path = solve(source, Limits(lambda_min))
+        path = solve_as_given(source, Limits(lambda_min))
     else:
         problem = problem_of(X, y, path, options)
         check_lasso(problem.options, "uniqueness")
