@@ -249,7 +249,8 @@ def _nmr(parser: argparse.ArgumentParser) -> None:
         metavar="SPECTRA",
         help="a table with ppm and a column per mixture, a Bruker folder, or JCAMP-DX",
     )
-    add("library", type=Path, metavar="LIBRARY", help="the pure compounds, likewise")
+    add("library", type=Path, metavar="LIBRARY", help="pure spectra, or multiplets")
+    add("--relative-to", metavar="COMPOUND", help="give amounts as ratios to this one")
     add("--ppm", default="ppm", metavar="COLUMN", help="the axis (default: ppm)")
     add("--protons", **_FILE, help="a table of compounds, with a column named protons")
     add("--library-mhz", type=float, metavar="MHZ", help="the library's frequency")
@@ -276,6 +277,7 @@ def _nmr(parser: argparse.ArgumentParser) -> None:
         help="ppm to ignore, in place of water and urea; may be repeated",
     )
     add("--no-mask", dest="mask", action="store_const", const=[], help="ignore no ppm")
+    add("--no-reference", dest="reference", action="store_false", help="keep the axis")
     add("--no-baseline", dest="baseline", action="store_false", help="fit no baseline")
     add("--seed", dest="rng", type=int, metavar="SEED", help="for the simulations")
     add("--json", action="store_true", help="print one JSON object, not the report")

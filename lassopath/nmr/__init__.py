@@ -5,6 +5,7 @@ spectrum. The `library` is cut into `multiplets`, which move along the `grid`.
 `fitting` finds the amounts, and `evidence` the q-values where the model does not fit.
 """
 
+from lassopath.nmr.peaks import library_from_peaks
 from lassopath.nmr.pipeline import quantify
 from lassopath.nmr.reading import Spectra, read_spectra
 from lassopath.nmr.result import Quantification, Row
@@ -15,6 +16,7 @@ __all__ = [
     "Row",
     "SimulatedLibrary",
     "Spectra",
+    "library_from_peaks",
     "quantify",
     "read_spectra",
     "simulated_library",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ LEAST_POINTS = 200
 _USUAL_MHZ = 600.0
 _MHZ = 20, 2000
 _MOST_STRETCH = 2.5
-_WIDEST = 300  # ppm: wider than a spectrum of carbon
+WIDEST_AXIS = 300  # ppm: wider than a spectrum of carbon
 
 
 def as_axis(ppm: Any, name: str) -> Floats:
@@ -43,7 +44,7 @@ def as_axis(ppm: Any, name: str) -> Floats:
             f"{name} must strictly rise or strictly fall, but turns or repeats"
             f"{first_place(np.append(False, wrong))}"
         )
-    if np.ptp(axis) > _WIDEST:  # masks, shifts and decoys would all be out of scale
+    if np.ptp(axis) > WIDEST_AXIS:  # masks, shifts and decoys would all be out of scale
         raise ValueError(
             f"{name} runs from {axis[0]:g} to {axis[-1]:g}, so it is not in ppm; "
             "divide an axis in Hz by the frequency in MHz"
@@ -103,6 +104,15 @@ def compound_names(names: Any, library: Any, count: int) -> tuple[str, ...]:
                 "columns; reorder the library, or leave names out"
             )
     return checked
+
+
+def position_of(compound: Any, names: tuple[str, ...]) -> int:
+    """Return the place of a compound in the library."""
+    if compound in names:
+        return names.index(compound)
+    close = get_close_matches(str(compound), names, 1)
+    hint = f"; did you mean {close[0]!r}?" if close else ""
+    raise ValueError(f"the library has no compound {compound!r}{hint}")
 
 
 def sample_names(samples: Any, spectra: Any, count: int) -> tuple[str, ...]:
@@ -172,19 +182,16 @@ def as_mhz(value: Any, name: str) -> float:
 
 def as_fields(library_mhz: Any, spectrum_mhz: Any) -> tuple[float, float]:
     """Return the frequencies of the library and of the spectra."""
-    if library_mhz is None and spectrum_mhz is None:
-        return _USUAL_MHZ, _USUAL_MHZ
-    fields = []
-    for name, value in ("library_mhz", library_mhz), ("spectrum_mhz", spectrum_mhz):
-        if value is None:
-            raise ValueError(f"{name} is missing: give both frequencies, or neither")
-        fields.append(as_mhz(value, name))
+    if spectrum_mhz is None and library_mhz is not None:
+        raise ValueError("spectrum_mhz is missing, and library_mhz is of no use alone")
+    own = _USUAL_MHZ if spectrum_mhz is None else as_mhz(spectrum_mhz, "spectrum_mhz")
+    fields = own if library_mhz is None else as_mhz(library_mhz, "library_mhz"), own
     if max(fields) > _MOST_STRETCH * min(fields):
         raise ValueError(
             f"library_mhz and spectrum_mhz must be within a factor of {_MOST_STRETCH}: "
             "beyond that multiplets change their shape, and not only their width"
         )
-    return fields[0], fields[1]
+    return fields
 
 
 def masked_points(mask: Any, ppm: Floats) -> Flags:

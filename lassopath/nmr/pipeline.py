@@ -24,7 +24,10 @@ from lassopath.nmr.fitting.mixture import Mixture
 from lassopath.nmr.grid import Grid
 from lassopath.nmr.library import Library
 from lassopath.nmr.prepare import check_identifiable, pure_spectra, usable_points
+from lassopath.nmr.reading import Spectra
+from lassopath.nmr.reference import referenced
 from lassopath.nmr.result import Multiplets, Quantification
+from lassopath.nmr.simulate import SimulatedLibrary
 from lassopath.tuning.workers import check_jobs, run_all
 
 WATER_AND_UREA = ((4.5, 5.1), (5.5, 6.5))
@@ -39,6 +42,7 @@ def quantify(
     protons: Any = None,
     *,
     samples: Any = None,
+    relative_to: str | None = None,
     library_ppm: Any = None,
     library_mhz: float | None = None,
     spectrum_mhz: float | None = None,
@@ -49,6 +53,7 @@ def quantify(
     max_shift: float = 0.02,
     multiplet_shift: float = 0.005,
     mask: Any = WATER_AND_UREA,
+    reference: bool = True,
     baseline: bool = True,
     variance_weights: bool = True,
     rng: Any = 0,
@@ -68,10 +73,11 @@ def quantify(
     ----------
     ppm : array_like of shape (n,)
         The chemical shifts: rising or falling, and evenly spaced but for gaps.
-    spectra : array_like or data frame of shape (n,) or (n, m)
-        The mixtures, in any units.
-    library : array_like or data frame of shape (n, p)
-        The pure spectra, each in any units.
+    spectra : Spectra, or array_like or data frame of shape (n,) or (n, m)
+        The mixtures, in any units. `Spectra` bring their names and frequency.
+    library : SimulatedLibrary, or array_like or data frame of shape (n, p)
+        The pure spectra, each in any units. A `SimulatedLibrary` brings its names,
+        protons, axis and frequency.
     names : list of str, optional
         The compounds; by default a frame's column names, or x0, x1, and so on.
     protons : array_like of shape (p,) or mapping, optional
@@ -79,11 +85,13 @@ def quantify(
         shares of the area and are not molar.
     samples : list of str, optional
         The spectra's names; by default a frame's column names, or 0, 1, and so on.
+    relative_to : str, optional
+        A compound, such as creatinine. Concentrations are then ratios to its own.
     library_ppm : array_like, optional
-        The library's own axis, if it differs. It is interpolated onto `ppm`.
+        The library's own axis, if it differs. Points beyond it are ignored.
     library_mhz, spectrum_mhz : float, optional
-        The proton frequencies of the two spectrometers. Give both if they differ,
-        and the library's splittings are rescaled.
+        The proton frequencies of the two spectrometers. If they differ, the library's
+        splittings are rescaled. By default it has that of the spectra.
     fdr : float
         The greatest expected share of false compounds among those present, in a
         spectrum that the model does not fit as it stands.
@@ -101,6 +109,8 @@ def quantify(
         very well may go to twice `max_shift` plus this. 0 keeps compounds rigid.
     mask : list of (float, float) or None
         Intervals of ppm to ignore; by default those of water and urea.
+    reference : bool
+        Move each spectrum so that its TSP or DSS peak, if it has one, is at 0 ppm.
     baseline : bool
         Fit a smooth baseline along with the compounds.
     variance_weights : bool
@@ -121,25 +131,40 @@ def quantify(
     >>> from lassopath import nmr
     >>> pure = nmr.simulated_library()
     >>> y = pure.mixture({"C03": 1.0, "C11": 0.2})
-    >>> result = nmr.quantify(pure.ppm, y, pure.spectra, pure.names, pure.protons)
+    >>> result = nmr.quantify(pure.ppm, y, pure)
     >>> [row.name for row in result.table()], result.guaranteed
     (['C03', 'C11'], True)
     """
     alpha, eta = as_positive(alpha, "alpha", 0.5), as_positive(eta, "eta", 0.5)
     fdr, pool = as_positive(fdr, "fdr", 1), as_flag(pool, "pool")
+    if isinstance(spectra, Spectra):
+        samples = spectra.names if samples is None else samples
+        spectra, spectrum_mhz = spectra.values, spectrum_mhz or spectra.mhz
+    if isinstance(library, SimulatedLibrary):
+        names = library.names if names is None else names
+        protons = library.protons if protons is None else protons
+        library_mhz = library_mhz or library.mhz
+        spectrum_mhz = spectrum_mhz or library.mhz
+        library, library_ppm = library.spectra, library.ppm
     library_mhz, spectrum_mhz = arguments.as_fields(library_mhz, spectrum_mhz)
     check_jobs(n_jobs)
     weighted = as_flag(variance_weights, "variance_weights")
     ppm = arguments.as_axis(ppm, "ppm")
+    columns, single = arguments.as_spectra(spectra, "spectra", ppm, "ppm")
+    labels = arguments.sample_names(samples, spectra, columns.shape[1])
+    offsets = np.zeros(len(labels))
+    if as_flag(reference, "reference"):
+        columns, offsets = referenced(ppm, columns)
+    names, pure, heights, areas, masked = pure_spectra(
+        library, names, library_ppm, ppm, arguments.masked_points(mask, ppm)
+    )
+    unit = None if relative_to is None else arguments.position_of(relative_to, names)
     grid = Grid.covering(
         ppm,
-        arguments.masked_points(mask, ppm),
+        masked,
         as_number(max_shift, "max_shift"),
         as_number(multiplet_shift, "multiplet_shift"),
     )
-    columns, single = arguments.as_spectra(spectra, "spectra", ppm, "ppm")
-    labels = arguments.sample_names(samples, spectra, columns.shape[1])
-    names, pure, heights, areas = pure_spectra(library, names, library_ppm, ppm, grid)
     areas_per_proton = areas / arguments.as_protons(protons, names, library)
     size = len(grid.usable)
     flat = sparse.csc_array((size, 0))
@@ -161,7 +186,13 @@ def quantify(
     records, evidence = zip(*outcomes, strict=True)
     stacked = {key: np.stack([r[key] for r in records], axis=-1) for key in records[0]}
     present, q = _decide(stacked.pop("selected"), evidence, alpha, fdr, pool)
-    result = Quantification(ppm, names, labels, alpha, fdr, present, q, **stacked)
+    if unit is not None:
+        amounts = stacked["concentrations"][unit]
+        for key in "concentrations", "detection_limits":
+            stacked[key] = stacked[key] / np.where(amounts > 0, amounts, np.nan)
+    result = Quantification(
+        ppm, names, labels, alpha, fdr, relative_to, present, q, offsets, **stacked
+    )
     return result[0] if single else result
 
 

@@ -14,6 +14,7 @@ from lassopath.nmr import arguments
 from lassopath.nmr.fitting.regression import Regression
 from lassopath.nmr.grid import Grid, spacing
 from lassopath.nmr.library import Library
+from lassopath.nmr.reference import around_zero, without_standard
 
 _BLANK_RUN = 32
 # A compound is measured only if something this tall, for its height, is in view.
@@ -22,17 +23,20 @@ _COLLINEAR = 1e-5
 
 
 def pure_spectra(
-    library: Any, names: Any, library_ppm: Any, ppm: Floats, grid: Grid
-) -> tuple[tuple[str, ...], Floats, Floats, Floats]:
-    """Return names, spectra of height 1 on `ppm`, their old heights and new areas."""
+    library: Any, names: Any, library_ppm: Any, ppm: Floats, masked: Flags
+) -> tuple[tuple[str, ...], Floats, Floats, Floats, Flags]:
+    """Return names, spectra of height 1 on `ppm`, their old heights and new areas.
+
+    Last comes the mask, with the points added on which the library has nothing to say.
+    """
     if library_ppm is None:
         axis, axis_name, remedy = ppm, "ppm", " (or give library_ppm)"
     else:
         axis_name, remedy = "library_ppm", ""
         axis = arguments.as_axis(library_ppm, axis_name)
     pure, _ = arguments.as_spectra(library, "library", axis, axis_name, remedy)
-    p = pure.shape[1]
-    names = arguments.compound_names(names, library, p)
+    names = arguments.compound_names(names, library, pure.shape[1])
+    pure = without_standard(axis, pure)
     # The area includes masked peaks, since the proton count does.
     areas, heights = pure.sum(axis=0) * spacing(axis), pure.max(axis=0)
     if (areas <= 0).any():
@@ -43,11 +47,14 @@ def pure_spectra(
     if library_ppm is not None:
         order = np.argsort(axis)
         pure = np.array([np.interp(ppm, axis[order], x[order], 0, 0) for x in pure.T]).T
-    in_view = pure.max(axis=0, where=grid.usable[grid.places, None], initial=0.0)
+    masked = masked | (ppm < axis.min()) | (ppm > axis.max())
+    if pure[around_zero(ppm)].max(initial=0.0) < _LEAST_HEIGHT:
+        masked |= around_zero(ppm)
+    in_view = pure.max(axis=0, where=~masked[:, None], initial=0.0)
     if in_view.max() < _LEAST_HEIGHT:
         raise ValueError("library has no peak at any point of ppm outside the mask")
     pure[:, in_view < _LEAST_HEIGHT] = 0.0
-    return names, pure, heights, areas / heights
+    return names, pure, heights, areas / heights, masked
 
 
 def check_identifiable(

@@ -20,7 +20,10 @@ from lassopath.path.result import Result
 
 JCAMP_SUFFIXES = ".dx", ".jdx", ".jcamp", ".jcm"
 _SAME_FIELD = 0.01
-_PAIRS = re.compile(rb"##\s*XY(DATA|POINTS)\s*=\s*\(XY\.\.XY\)")
+_TABLES = "XYDATA", "XYPOINTS", "DATATABLE"
+_PROTON_RANGE = 0.0, 10.0  # ppm
+# What a spectrum must have of the fullest one's range and resolution.
+_LEAST_RANGE, _LEAST_RESOLUTION = 0.95, 0.2
 _PLAIN = {"FIRST": "FIRSTX", "LAST": "LASTX", "UNITS": "XUNITS", "VARDIM": "NPOINTS"}
 
 
@@ -36,16 +39,20 @@ class Spectra(Result):
         Those of the files or folders.
     mhz : float or None
         The proton frequency, if the files give it.
+    left_out : tuple of str
+        Each experiment that is no comparable proton spectrum, with the reason.
     """
 
     ppm: Floats
     values: Floats
     names: tuple[str, ...]
     mhz: float | None
+    left_out: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         field = f" at {self.mhz:.0f} MHz" if self.mhz else ""
-        return f"Spectra({len(self.names)} of {len(self.ppm)} points{field})"
+        notes = "".join(f"\nLeft out: {note}" for note in self.left_out)
+        return f"Spectra({len(self.names)} of {len(self.ppm)} points{field}){notes}"
 
 
 class _Spectrum(NamedTuple):
@@ -54,11 +61,16 @@ class _Spectrum(NamedTuple):
     mhz: float | None
 
 
+class _Unsuitable(ValueError):
+    """A sound file that holds no proton spectrum."""
+
+
 def read_spectra(paths: str | os.PathLike[str] | Iterable[Any]) -> Spectra:
     r"""Read processed one-dimensional spectra. This needs the ``nmr`` extra.
 
     Spectra on different axes are interpolated onto the first one's, over the range
-    that all of them cover.
+    that all of them cover. An experiment on another nucleus is left out, and so is
+    one that is much narrower or coarser than the others, such as a calibration.
 
     Parameters
     ----------
@@ -85,7 +97,17 @@ def read_spectra(paths: str | os.PathLike[str] | Iterable[Any]) -> Spectra:
     files = [file for path in given for file in _files_in(Path(path))]
     if not files:
         raise ValueError("paths is empty")
-    spectra, names = [_read(file) for file in files], _names(files)
+    read, reasons = {}, {}
+    for name, file in zip(_names(files), files, strict=True):
+        try:
+            read[name] = _read(file)
+        except _Unsuitable as error:
+            reasons[name] = str(error)
+    if not read:
+        raise ValueError(f"{files[0]}: {next(iter(reasons.values()))}")
+    reasons |= _incomparable(read)
+    names = tuple(name for name in read if name not in reasons)
+    spectra = [read[name] for name in names]
     fields = [one.mhz for one in spectra if one.mhz]
     if fields and np.ptp(fields) > _SAME_FIELD * max(fields):
         raise ValueError(
@@ -93,14 +115,29 @@ def read_spectra(paths: str | os.PathLike[str] | Iterable[Any]) -> Spectra:
             f"{max(fields):.0f} MHz; read and quantify those of each field apart"
         )
     ppm = spectra[0].ppm
-    for name, one in zip(names, spectra, strict=True):
+    for one in spectra:
         ppm = ppm[(one.ppm.min() <= ppm) & (ppm <= one.ppm.max())]
-        if len(ppm) < 2:
-            raise ValueError(
-                f"{name} shares no range of ppm with the spectra before it"
-            )
     values = np.column_stack([_on_axis(one, ppm) for one in spectra])
-    return Spectra(ppm, values, names, fields[0] if fields else None)
+    notes = tuple(f"{name} ({reason})" for name, reason in reasons.items())
+    return Spectra(ppm, values, names, fields[0] if fields else None, notes)
+
+
+def _incomparable(read: dict[str, _Spectrum]) -> dict[str, str]:
+    """Describe the spectra that would cost the fullest one its range or detail."""
+
+    def fullness(ppm: Floats, ends: Any) -> tuple[float, int]:
+        inside = ppm[(min(ends) <= ppm) & (ppm <= max(ends))]
+        return (np.ptp(inside) if len(inside) else 0.0), len(inside)
+
+    axes = {name: one.ppm for name, one in read.items()}
+    best = max(axes.values(), key=lambda ppm: np.prod(fullness(ppm, _PROTON_RANGE)))
+    ends = best[[0, -1]].clip(*_PROTON_RANGE)
+    least = np.multiply(fullness(best, ends), (_LEAST_RANGE, _LEAST_RESOLUTION))
+    return {
+        name: f"it has only {len(ppm):,} points, from {ppm[0]:.3g} to {ppm[-1]:.3g} ppm"
+        for name, ppm in axes.items()
+        if (fullness(ppm, ends) < least).any()
+    }
 
 
 def _files_in(path: Path) -> list[Path]:
@@ -158,6 +195,8 @@ def _read(file: Path) -> _Spectrum:
         check_finite(one.values, "the spectrum")
         if not 0 < np.ptp(one.ppm) < np.inf:
             raise ValueError(f"its axis runs from {one.ppm[0]:g} to {one.ppm[-1]:g}")
+    except _Unsuitable:
+        raise
     except KeyError as error:
         raise ValueError(f"{file}: the parameter {error} is missing") from error
     except (ValueError, IndexError, TypeError, AttributeError) as error:
@@ -173,46 +212,58 @@ def _bruker(nmrglue: Any, file: Path) -> _Spectrum:
     nucleus, acqus = procs.get("AXNUC"), _sample(file) / "acqus"
     if nucleus in (None, "", "off") and acqus.is_file():  # older software
         nucleus = nmrglue.bruker.read_jcamp(str(acqus), encoding="latin-1").get("NUC1")
-    _check(values, procs["SI"], nucleus)
+    _check_nucleus(nucleus)
+    _check_length(values, procs["SI"])
     mhz = as_mhz(procs["SF"], "SF")
     ppm = procs["OFFSET"] - procs["SW_p"] / mhz / len(values) * np.arange(len(values))
     return _Spectrum(ppm, np.asarray(values, dtype=float), mhz)
 
 
 def _jcamp(nmrglue: Any, file: Path) -> _Spectrum:
-    if _PAIRS.search(file.read_bytes()):  # nmrglue would pass over their positions
-        raise ValueError(
-            "it lists its points as (XY..XY); export it as (X++(Y..Y)), or as a table"
-        )
-    records, values = nmrglue.jcampdx.read(str(file))
-    header = {key: value[0] for key, value in records.items()}
-    if "FID" in header.get("DATATYPE", "").upper():
-        raise ValueError("this is a raw FID; transform and phase it first")
-    has_imaginary = isinstance(values, list)
-    values = values[0] if has_imaginary else values
-    if values is None:
-        raise ValueError("this is no JCAMP-DX file of an NMR spectrum")
-    others = records.get("_datatype_NMRSPECTRUM", [])
-    if len(records.get("PAGE", ())) > 1 + has_imaginary or any(
-        "XYDATA" in block or "DATATABLE" in block for block in others
-    ):
-        raise ValueError("it holds several spectra; export each to a file of its own")
+    header, table = _jcamp_block(file.read_text("utf-8-sig", errors="replace"))
+    _check_nucleus(header.get(".OBSERVENUCLEUS"))
     if "SYMBOL" in header:  # NTUPLES: a list in each record, with an entry for X
-        symbols = header["SYMBOL"].replace(" ", "").split(",")
-        x = symbols.index("X")
+        x = header["SYMBOL"].replace(" ", "").split(",").index("X")
         header |= {new: header[old].split(",")[x] for old, new in _PLAIN.items()}
-        if "I" not in symbols and "FACTOR" in header:  # nmrglue scales only a pair
-            values = values * float(header["FACTOR"].split(",")[x + 1])
-    declared = float(header.get("NPOINTS", len(values)))
-    _check(values, declared, header.get(".OBSERVENUCLEUS"))
-    stated = float(header.get(".OBSERVEFREQUENCY", 0))
+        factors = header.get("FACTOR", "1,1,1").split(",")
+        header["XFACTOR"], header["YFACTOR"] = factors[x : x + 2]
+    form, _, numbers = table.partition("\n")
+    if "++" in form:
+        values = nmrglue.jcampdx.getdataarray({"XYDATA": [table]})
+        axis = np.linspace(float(header["FIRSTX"]), float(header["LASTX"]), len(values))
+    else:  # pairs of a position and a height
+        pairs = np.array(re.findall(r"[^\s,;]+", numbers), dtype=float).reshape(-1, 2)
+        axis, values = pairs[:, 0] * float(header.get("XFACTOR", 1)), pairs[:, 1]
+    _check_length(values, float(header.get("NPOINTS", len(values))))
+    stated = float(header.get(".OBSERVEFREQUENCY", header.get("$SF", 0)))
     mhz = as_mhz(stated, ".OBSERVE FREQUENCY") if stated else None
-    ppm = _jcamp_axis(header, len(values), mhz)
-    return _Spectrum(ppm, np.asarray(values, dtype=float), mhz)
+    values = values * float(header.get("YFACTOR", 1))
+    return _Spectrum(_in_ppm(axis, header, mhz), values, mhz)
 
 
-def _jcamp_axis(header: dict[str, str], points: int, mhz: float | None) -> Floats:
-    axis = np.linspace(float(header["FIRSTX"]), float(header["LASTX"]), points)
+def _jcamp_block(text: str) -> tuple[dict[str, str], str]:
+    """Return the records of a file's one spectrum, and the table of its real part."""
+    found, header = [], dict[str, str]()
+    for record in re.sub(r"\$\$.*", "", "\n" + text).split("##")[1:]:
+        label, _, value = record.partition("=")
+        label = re.sub(r"[\s/_-]", "", label).upper()
+        header = {} if label == "TITLE" else header
+        header.setdefault(label, value.strip())
+        is_real = label in _TABLES and "I..I" not in value
+        if is_real and "SPECTRUM" in header.get("DATATYPE", "SPECTRUM").upper():
+            found.append((header, re.sub(r"\n\s*", "\n", value.strip())))
+    if len(found) > 1:
+        raise ValueError("it holds several spectra; export each to a file of its own")
+    if found:
+        return found[0]
+    if re.search(r"(?i)##DATA.?TYPE=.*FID", text):
+        raise _Unsuitable("it is a raw FID, which must be transformed and phased")
+    if re.search(r"(?i)##PEAK.?(TABLE|ASSIGNMENTS)", text):
+        raise _Unsuitable("it is a peak table, and not the whole spectrum")
+    raise ValueError("this is no JCAMP-DX file of an NMR spectrum")
+
+
+def _in_ppm(axis: Floats, header: dict[str, str], mhz: float | None) -> Floats:
     units = header["XUNITS"].strip().upper()
     if units == "PPM":
         return axis
@@ -231,11 +282,14 @@ def _jcamp_axis(header: dict[str, str], points: int, mhz: float | None) -> Float
     return axis
 
 
-def _check(values: Floats, declared: float, nucleus: str | None) -> None:
-    if len(values) != declared:
+def _check_length(values: Floats, declared: float) -> None:
+    if declared - len(values) not in (0, 1):  # Varian's software counts one too many
         raise ValueError(f"it has {len(values)} points, but declares {declared:.0f}")
+
+
+def _check_nucleus(nucleus: str | None) -> None:
     if nucleus and nucleus.strip("^<>").upper() not in ("1H", "H1", "H", "OFF"):
-        raise ValueError(f"its nucleus is {nucleus.strip('^<>')}, not 1H")
+        raise _Unsuitable(f"its nucleus is {nucleus.strip('^<>')}, not 1H")
 
 
 def _on_axis(one: _Spectrum, ppm: Floats) -> Floats:

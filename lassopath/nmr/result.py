@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
-from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -14,14 +13,14 @@ from scipy import sparse
 from lassopath.errors import import_extra
 from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats, Indices
-from lassopath.nmr.arguments import points_between
+from lassopath.nmr.arguments import points_between, position_of
 from lassopath.path.result import Result
 from lassopath.text import align, preview
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SHARED_FIELDS = ("ppm", "names", "samples", "alpha", "fdr")
+_SHARED_FIELDS = ("ppm", "names", "samples", "alpha", "fdr", "relative_to")
 
 
 class Row(NamedTuple):
@@ -68,14 +67,18 @@ class Quantification(Result):
         The names of the compounds and of the spectra.
     alpha, fdr : float
         The levels asked for. `alpha` applies if `guaranteed`, and otherwise `fdr`.
+    relative_to : str or None
+        The compound whose concentration is 1, if any.
     present : ndarray of bool, shape (p,)
         Which compounds pass at that level.
     qvalues : ndarray of shape (p,)
         The least `fdr` at which each compound is present; 1 if the rule does not
         select it. If `guaranteed`, those present have `alpha`.
+    offset : float
+        The ppm by which the spectrum was moved, to put its reference peak at 0.
     concentrations : ndarray of shape (p,)
-        Each compound's area per proton, relative to the area of the spectrum. It is
-        0 for a compound that is neither present nor tentative.
+        Each compound's area per proton, over the spectrum's area or over that of
+        `relative_to`. It is 0 for a compound that is neither present nor tentative.
     detection_limits : ndarray of shape (p,)
         On the same scale. Infinite for a compound that has no peak in view.
     coef : ndarray of shape (p,)
@@ -100,8 +103,10 @@ class Quantification(Result):
     samples: tuple[str, ...]
     alpha: float
     fdr: float
+    relative_to: str | None
     present: Flags
     qvalues: Floats
+    offset: Any
     concentrations: Floats
     detection_limits: Floats
     coef: Floats
@@ -118,7 +123,7 @@ class Quantification(Result):
     @property
     def tentative(self) -> Flags:
         """Which other compounds the fit uses. They have amounts, but no promise."""
-        return (self.concentrations > 0) & ~self.present
+        return (self.coef > 0) & ~self.present
 
     @property
     def fits(self) -> Any:
@@ -132,9 +137,18 @@ class Quantification(Result):
 
     @property
     def verdict(self) -> Any:
-        """A sentence on how far the selection can be trusted, or one per spectrum."""
+        """How far the result can be trusted, in words; one text per spectrum."""
         if self.present.ndim == 2:
             return tuple(one.verdict for one in self)
+        text = self._promise()
+        if self.offset:
+            text += f" The reference peak was moved to 0 from {-self.offset:.3f} ppm."
+        if (unit := self.relative_to) and not self.present[j := self.names.index(unit)]:
+            state = "only tentative" if self.coef[j] else "not found"
+            text += f" Amounts are relative to {unit}, which is {state}."
+        return text
+
+    def _promise(self) -> str:
         if self.guaranteed:
             return (
                 "The model fits: the chance of any false compound is at most "
@@ -240,20 +254,13 @@ class Quantification(Result):
                 for j in np.flatnonzero(one.present).tolist()
             }
             return plot_spectrum(curves, one.unexplained[rows], own, one.verdict, ax)
-        j = self._position(compound)
+        j = position_of(compound, self.names)
         status = "not in the fit"
-        if one.concentrations[j]:
+        if one.coef[j]:
             status = "present" if one.present[j] else "tentative"
             status += f", q = {one.qvalues[j]:.2g}"
         shapes, amount = multiplets.of(j)[rows], multiplets.amounts[j]
         return plot_compound(curves, shapes, amount, compound, status, ax)
-
-    def _position(self, compound: str) -> int:
-        if compound in self.names:
-            return self.names.index(compound)
-        close = get_close_matches(str(compound), self.names, 1)
-        hint = f"; did you mean {close[0]!r}?" if close else ""
-        raise ValueError(f"the library has no compound {compound!r}{hint}")
 
     def __repr__(self) -> str:
         if self.present.ndim == 2:
@@ -280,7 +287,8 @@ class Quantification(Result):
         return text
 
     def _listing(self, rows: list[Row]) -> str:
-        lines = [("compound", "concentration", "detection limit", "shift (ppm)", "q")]
+        amount = f"ratio to {self.relative_to}" if self.relative_to else "concentration"
+        lines = [("compound", amount, "detection limit", "shift (ppm)", "q")]
         lines += [
             (
                 row.name,

@@ -28,12 +28,15 @@ class SimulatedLibrary(Result):
     spectra : ndarray of shape (n, p)
     names : tuple of str
     protons : ndarray of shape (p,)
+    mhz : float or None
+        The frequency for which `library_from_peaks` computed them.
     """
 
     ppm: Floats
     spectra: Floats
     names: tuple[str, ...]
     protons: Floats
+    mhz: float | None = None
 
     def mixture(
         self,

@@ -114,7 +114,7 @@ def _find_header(rows: Rows, anchors: Sequence[str], given: int | None) -> int |
     named = [
         index
         for index, row in enumerate(rows)
-        if given in (None, index + 1) and not keys.isdisjoint(map(name_key, row))
+        if given in (None, index + 1) and (not keys or keys & {*map(name_key, row)})
     ]
 
     def count_names(index: int) -> int:

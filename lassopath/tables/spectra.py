@@ -1,15 +1,20 @@
-"""Tables of NMR spectra: a column of ppm, and a column for each spectrum."""
+"""Tables for NMR: of spectra, of proton counts, and of multiplets."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lassopath.frames.encoding import Values, check_finite
+from lassopath.tables.reading import read_table
 from lassopath.tables.regression import read_numeric
-from lassopath.tables.table import Table, name_key
+from lassopath.tables.table import FileOptions, Table, name_key
 
 
 class Spectra(NamedTuple):
@@ -26,9 +31,39 @@ class Spectra(NamedTuple):
         return np.array_equal(self.ppm, ppm)
 
 
+def read_with_axis(file: Path, axis: str, options: FileOptions) -> tuple[Table, str]:
+    """Return a table and its axis: the column so named, or else the row names."""
+    try:
+        table = read_table(file, [axis], options, text=["name", "couplings"])
+        return table, table.find(axis)
+    except ValueError:
+        with suppress(ValueError, IndexError):
+            first = replace(options, header_row=options.header_row or 1)
+            table = read_table(file, [], first)
+            # Row numbers are no axis.
+            if (_complete(table, table.row_names[0]) % 1).any():
+                return table, table.row_names[0]
+        raise
+
+
+def read_peaks(table: Table, axis: str) -> dict[str, Any]:
+    """Read the columns that `library_from_peaks` takes."""
+    names, couplings = (
+        ["" if cell is None else str(cell) for cell in table.data[column].to_pylist()]
+        for column in map(table.find, ("name", "couplings"))
+    )
+    if table.options.decimal == ",":
+        couplings = [re.sub(r",(?=\d)", ".", cell) for cell in couplings]
+    return {
+        "name": names,
+        "ppm": _complete(table, axis),
+        "protons": _complete(table, table.find("protons")),
+        "couplings": ["" if c in table.options.missing else c for c in couplings],
+    }
+
+
 def read_spectra(table: Table, axis: str) -> Spectra:
     """Read every column but the axis and the row names as a spectrum."""
-    axis = table.find(axis)
     names = [n for n in table.names if n != axis and n not in table.row_names]
     if not names:
         raise ValueError(f"there is no spectrum beside {axis!r}")
