@@ -157,6 +157,7 @@ def spike(ppm, pure, rng):
 
 def decoy_study(library, urine):
     doubled, p = with_decoys(library, np.random.default_rng(1)), len(library["names"])
+    urine = {**urine, "mixtures": urine["mixtures"][:, ::2]}  # this study is slow
     for pool in False, True:
         result = quantify_urine(doubled, urine, pool=pool)
         listings = {"present": result.present, "in the fit": result.concentrations > 0}
@@ -185,6 +186,40 @@ def spike_study(library, urine):
         for height in SPIKE_HEIGHTS:
             found = result.present[rows][heights == height]
             print(f"pool={pool}, spikes at {height:.1%}: {found.sum()} of {found.size}")
+
+
+def half_known(library, count, seed):
+    """Mix real compounds, withhold half, and return q-values and who is truly in."""
+    ppm, pure = library["ppm"], library["library"].astype(float)
+    rng, unit = np.random.default_rng(seed), pure / pure.sum(axis=0)
+    mixed = rng.permutation(pure.shape[1])[:count]
+    y = sum(
+        rng.lognormal() * np.interp(ppm - rng.uniform(-0.005, 0.005), ppm, unit[:, j])
+        for j in mixed
+    )
+    y = y / (y.sum() * np.diff(ppm).mean()) + 0.01 * rng.normal(size=len(y))
+    known = np.setdiff1d(range(pure.shape[1]), mixed[count // 2 :])
+    return nmr.quantify(ppm, y, pure[:, known]).qvalues, np.isin(known, mixed)
+
+
+def withheld_study(library, _urine):
+    for count in 50, 60:
+        runs = [half_known(library, count, 100 * count + k) for k in range(15)]
+        q, true = map(np.concatenate, zip(*runs, strict=True))
+        for level in 0.05, 0.1, 0.2:
+            listed = true[q <= level]
+            print(
+                f"{count} compounds, q ≤ {level}: {(~listed).sum()} of {len(listed)} "
+                f"false; {listed.sum() / true.sum():.0%} of the known ones found",
+                flush=True,
+            )
+
+
+def seed_study(library, urine):
+    some = {**urine, "mixtures": urine["mixtures"][:, :8]}
+    lists = [quantify_urine(library, some, pool=False, rng=k).present for k in range(3)]
+    every, some = np.all(lists, axis=0).sum(axis=0), np.any(lists, axis=0).sum(axis=0)
+    print(f"Three seeds agree on {every.tolist()} of {some.tolist()}", flush=True)
 
 
 def agreement(result, urine, name):
@@ -228,6 +263,8 @@ def time_study(library, urine):
 
 
 STUDIES = {
+    "withheld": withheld_study,
+    "seeds": seed_study,
     "decoys": decoy_study,
     "spikes": spike_study,
     "urine": urine_study,

@@ -76,7 +76,7 @@ def run(args: Namespace) -> None:
     if args.output:
         write_csv([_COLUMNS.split(), *_every_compound(result)], args.output)
     if args.json:
-        found = {"alpha": result.alpha, "fdr": result.fdr}
+        found: dict[str, Any] = {"alpha": result.alpha, "fdr": result.fdr}
         found |= {"samples": [*map(_summary, result)], "left_out": spectra.left_out}
         print(json.dumps(found))
         return

@@ -5,11 +5,14 @@ spectrum. The `library` is cut into `multiplets`, which move along the `grid`.
 `fitting` finds the amounts, and `evidence` the q-values where the model does not fit.
 """
 
-from lassopath.nmr.peaks import library_from_peaks
 from lassopath.nmr.pipeline import quantify
 from lassopath.nmr.reading import Spectra, read_spectra
 from lassopath.nmr.result import Quantification, Row
-from lassopath.nmr.simulate import SimulatedLibrary, simulated_library
+from lassopath.nmr.simulate import (
+    SimulatedLibrary,
+    library_from_peaks,
+    simulated_library,
+)
 
 __all__ = [
     "Quantification",

@@ -36,17 +36,16 @@ class Method:
     @cached_property
     def templates(self) -> Templates:
         """The library and its decoys, for spectra that the model does not fit."""
-        return Templates(self.library, np.random.default_rng(self.seed))
+        return Templates(self.library)
 
 
 class Analysis(NamedTuple):
     """What one spectrum shows, in the units of the grid and the scaled inputs.
 
-    `selected` is by the rule. `evidence` is None if the rule's guarantee holds.
+    `evidence` is None if the rule's guarantee holds.
     """
 
     fit: Fit
-    selected: Flags
     limits: Floats
     library: Library
     shifts: list[Floats]
@@ -66,11 +65,7 @@ class _Attempt(NamedTuple):
     fit: Fit
     noise: Noise
     stray: Floats
-
-    @property
-    def misfit(self) -> Floats:
-        """`stray`, and foreign peaks, which weights explain away if noise is tiny."""
-        return np.maximum(self.stray, self.noise.foreign)
+    misfit: Floats
 
 
 def analyse(mixture: Mixture, method: Method) -> Analysis:
@@ -92,7 +87,6 @@ def analyse(mixture: Mixture, method: Method) -> Analysis:
     used = selected | (False if evidence is None else evidence.winners)
     return Analysis(
         fit=regression.non_negative(mixture.y, used),
-        selected=selected,
         limits=limits,
         library=best.library,
         shifts=best.shifts,
@@ -104,25 +98,19 @@ def analyse(mixture: Mixture, method: Method) -> Analysis:
 
 
 def _best_attempt(plain: _Attempt, rough: Fit, evidence: Evidence) -> _Attempt:
-    """Explain a misfit by shifts or by unknown peaks, and by both only if need be."""
-    library, unmoved = plain.library, _around_unknown_peaks(plain)
-    if not library.grid.reach:
-        return unmoved or plain
-    moved = _attempt(
-        plain.mixture,
-        *align(plain.mixture, library, rough, evidence.shifts, evidence.sure()),
-    )
-    if moved.stray.max() <= 1:
-        return moved
-    if unmoved and not evidence.proves_a_shift(library.line_width):
-        return unmoved
-    return _around_unknown_peaks(moved) or moved
+    """Explain a misfit by shifts, or else by unknown peaks among unmoved ones.
 
-
-def _around_unknown_peaks(whole: _Attempt) -> _Attempt | None:
-    design, width = whole.regression.design, whole.library.line_width
-    found = without_unknown_peaks(whole.mixture, design, whole.fit, width)
-    return found and _attempt(found[0], whole.library, whole.shifts, found[1])
+    Once peaks have had to move, what stands above the fit may be a compound's own.
+    """
+    mixture, library, best = plain.mixture, plain.library, plain
+    if library.grid.reach:
+        moved = align(mixture, library, rough, evidence.shifts, evidence.winners)
+        best = _attempt(mixture, *moved)
+        if best.stray.max() <= 1 or evidence.proves_a_shift(library.line_width):
+            return best
+    design, width = plain.regression.design, library.line_width
+    found = without_unknown_peaks(mixture, design, plain.fit, width)
+    return _attempt(found[0], library, plain.shifts, found[1]) if found else best
 
 
 def _attempt(
@@ -132,7 +120,10 @@ def _attempt(
     regression = mixture.regression(library.design(shifts), mixture.noise(earlier))
     fit = regression.non_negative(mixture.y)
     noise = mixture.noise(fit)
-    return _Attempt(mixture, library, shifts, regression, fit, noise, misfit(noise))
+    stray = misfit(noise)
+    # Weights explain foreign peaks away if the noise is tiny, so those count too.
+    worst = np.maximum(stray, noise.foreign)
+    return _Attempt(mixture, library, shifts, regression, fit, noise, stray, worst)
 
 
 def _restored_series(mixture: Mixture, regression: Regression, fit: Fit) -> Series:

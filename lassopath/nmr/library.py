@@ -12,11 +12,10 @@ from scipy import sparse
 from scipy.signal import peak_widths
 
 from lassopath.inputs.arrays import Floats
-from lassopath.nmr.grid import TAIL, Grid
-from lassopath.nmr.multiplets import LAGS, Peaks, joined, split, stretched
+from lassopath.nmr.grid import Grid
+from lassopath.nmr.multiplets import LAGS, Peaks, joined, placed, split, stretched
 
 _TAIL_HEIGHT = 2e-3
-_TAIL = 4  # line widths
 _LEAST_WIDTH = 2.0  # points
 
 
@@ -36,14 +35,15 @@ class Library:
     """
 
     def __init__(self, spectra: Floats, grid: Grid, mhz: float, stretch: float) -> None:
-        self.grid, hertz = grid, grid.step * mhz
+        self.grid, self._hertz = grid, grid.step * mhz
+        self._ends = grid.places.min(), grid.places.max()
         self.multiplets: list[list[Peaks]] = []
-        tails, first, last = [], grid.places.min(), grid.places.max()
+        tails = []
         for spectrum in spectra.T:
             line = grid.spread(spectrum)
             top = np.maximum(line - _tail_height(spectrum), 0.0)
-            parts = [stretched(part, stretch, hertz) for part in split(top, hertz)]
-            self.multiplets.append([part.within(first, last) for part in parts])
+            parts = split(top, self._hertz)
+            self.multiplets.append([self.stretched(part, stretch) for part in parts])
             tails.append(Peaks.of(line - top))
         self.tails = as_matrix(tails, grid)
         self.compounds = [joined(parts) for parts in self.multiplets]
@@ -65,15 +65,15 @@ class Library:
         widths = [peak_widths(curve, [curve.argmax()])[0][0] for curve in curves]
         return max(float(np.median(widths)), _LEAST_WIDTH)
 
-    def broadened(self, widths: Floats) -> Library:
-        """Return a copy in which each compound's lines are so many points wider."""
-        wider, tail = copy(self), min(round(_TAIL * self.line_width), TAIL)
-        wider.multiplets = [
-            [part.broadened(width, tail) for part in parts] if width else parts
-            for parts, width in zip(self.multiplets, widths, strict=True)
-        ]
-        wider.compounds = [joined(parts) for parts in wider.multiplets]
-        return wider
+    def stretched(self, part: Peaks, factor: float) -> Peaks:
+        """Scale a multiplet about its centre, as far as the axis goes."""
+        return stretched(part, factor, self._hertz).within(*self._ends)
+
+    def with_shapes(self, multiplets: list[list[Peaks]]) -> Library:
+        """Return a copy whose multiplets have other shapes."""
+        new = copy(self)
+        new.multiplets, new.compounds = multiplets, [*map(joined, multiplets)]
+        return new
 
     def unshifted(self) -> list[Floats]:
         """Return the shifts that move nothing."""
@@ -83,8 +83,7 @@ class Library:
         """Return one compound's multiplets at their shifted places."""
         if not shifts.any():
             return self.compounds[compound]
-        pairs = zip(self.multiplets[compound], shifts, strict=True)
-        return joined([part.shifted(shift) for part, shift in pairs])
+        return placed(self.multiplets[compound], shifts)
 
     def curves(self, shifts: Sequence[Floats]) -> sparse.csc_array:
         """Return the shifted multiplets as columns, compound after compound."""

@@ -76,6 +76,11 @@ def joined(parts: Sequence[Peaks]) -> Peaks:
     )
 
 
+def placed(parts: Sequence[Peaks], shifts: Floats) -> Peaks:
+    """Return the sum of several parts, each at its own shift."""
+    return joined([part.shifted(by) for part, by in zip(parts, shifts, strict=True)])
+
+
 def split(line: Floats, hertz: float) -> list[Peaks]:
     """Cut between lines that no coupling joins. A point is `hertz` wide."""
     points = Peaks.of(line).points

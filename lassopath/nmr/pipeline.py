@@ -116,7 +116,7 @@ def quantify(
     variance_weights : bool
         Let the noise's variance grow with the signal.
     rng : int, numpy.random.Generator or None
-        Seeds the simulations and the decoys.
+        Seeds the simulations that calibrate the rule.
     n_jobs : int, optional
         How many spectra to fit at once, through joblib; -1 is one for each core.
     progress : bool, optional
@@ -156,31 +156,26 @@ def quantify(
     if as_flag(reference, "reference"):
         columns, offsets = referenced(ppm, columns)
     names, pure, heights, areas, masked = pure_spectra(
-        library, names, library_ppm, ppm, arguments.masked_points(mask, ppm)
+        library, names, library_ppm, ppm, mask, reference
     )
     unit = None if relative_to is None else arguments.position_of(relative_to, names)
-    grid = Grid.covering(
-        ppm,
-        masked,
-        as_number(max_shift, "max_shift"),
-        as_number(multiplet_shift, "multiplet_shift"),
-    )
+    max_shift = as_number(max_shift, "max_shift")
+    multiplet_shift = as_number(multiplet_shift, "multiplet_shift")
+    grid = Grid.covering(ppm, masked, max_shift, multiplet_shift)
     areas_per_proton = areas / arguments.as_protons(protons, names, library)
     size = len(grid.usable)
     flat = sparse.csc_array((size, 0))
     basis = grid.baseline_basis() if as_flag(baseline, "baseline") else flat
     compounds = Library(pure, grid, library_mhz, library_mhz / spectrum_mhz)
     check_identifiable(compounds, basis, names)
-    usables = [
-        usable_points(y, k, grid, len(names) + basis.shape[1])
-        for k, y in enumerate(columns.T)
-    ]
     generator = as_generator(rng)
     white, seed = generator.standard_normal(size), int(generator.integers(2**63))
-    mixtures = [
-        Mixture.scaled(grid.spread(y), usable, basis, weighted, white)
-        for y, usable in zip(columns.T, usables, strict=True)
-    ]
+    mixtures = []
+    for k, y in enumerate(columns.T):
+        usable = usable_points(y, k, grid, len(names) + basis.shape[1])
+        y = grid.spread(y) * usable
+        height = float(np.abs(y).max())
+        mixtures.append(Mixture(y / height, usable, basis, weighted, white, height))
     shared = Method(compounds, alpha, eta, seed), heights, areas_per_proton
     outcomes = run_all(_quantify_one, shared, mixtures, n_jobs, progress, "Spectra")
     records, evidence = zip(*outcomes, strict=True)
@@ -203,7 +198,7 @@ def _decide(
     fdr: float,
     pool: bool,
 ) -> tuple[Flags, Floats]:
-    """Return which of the rule's compounds are present, and their q-values."""
+    """Return which of the fit's compounds are present, and their q-values."""
     # Where the model fits, the chance of any false compound bounds their share.
     present, q = selected.copy(), np.where(selected, alpha, 1.0)
     scores = {k: one.scores for k, one in enumerate(evidence) if one is not None}
@@ -236,7 +231,7 @@ def _quantify_one(
         return np.where(usable, values * mixture.height, np.nan)[grid.places]
 
     return {
-        "selected": analysis.selected & used,
+        "selected": used,
         "concentrations": fit.coef * areas / (area if area > 0 else 1.0),
         "detection_limits": analysis.limits * (areas / area if area > 0 else np.inf),
         "coef": fit.coef * mixture.height / heights,

@@ -23,11 +23,11 @@ _COLLINEAR = 1e-5
 
 
 def pure_spectra(
-    library: Any, names: Any, library_ppm: Any, ppm: Floats, masked: Flags
+    library: Any, names: Any, library_ppm: Any, ppm: Floats, mask: Any, reference: bool
 ) -> tuple[tuple[str, ...], Floats, Floats, Floats, Flags]:
     """Return names, spectra of height 1 on `ppm`, their old heights and new areas.
 
-    Last comes the mask, with the points added on which the library has nothing to say.
+    Last come the points to ignore: the mask, and where the library says nothing.
     """
     if library_ppm is None:
         axis, axis_name, remedy = ppm, "ppm", " (or give library_ppm)"
@@ -36,7 +36,7 @@ def pure_spectra(
         axis = arguments.as_axis(library_ppm, axis_name)
     pure, _ = arguments.as_spectra(library, "library", axis, axis_name, remedy)
     names = arguments.compound_names(names, library, pure.shape[1])
-    pure = without_standard(axis, pure)
+    pure = without_standard(axis, pure) if reference else pure
     # The area includes masked peaks, since the proton count does.
     areas, heights = pure.sum(axis=0) * spacing(axis), pure.max(axis=0)
     if (areas <= 0).any():
@@ -47,7 +47,9 @@ def pure_spectra(
     if library_ppm is not None:
         order = np.argsort(axis)
         pure = np.array([np.interp(ppm, axis[order], x[order], 0, 0) for x in pure.T]).T
-    masked = masked | (ppm < axis.min()) | (ppm > axis.max())
+    masked = (
+        arguments.masked_points(mask, ppm) | (ppm < axis.min()) | (ppm > axis.max())
+    )
     if pure[around_zero(ppm)].max(initial=0.0) < _LEAST_HEIGHT:
         masked |= around_zero(ppm)
     in_view = pure.max(axis=0, where=~masked[:, None], initial=0.0)

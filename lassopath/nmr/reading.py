@@ -230,6 +230,8 @@ def _jcamp(nmrglue: Any, file: Path) -> _Spectrum:
     form, _, numbers = table.partition("\n")
     if "++" in form:
         values = nmrglue.jcampdx.getdataarray({"XYDATA": [table]})
+        if values is None:
+            raise ValueError("its table of numbers is damaged")
         axis = np.linspace(float(header["FIRSTX"]), float(header["LASTX"]), len(values))
     else:  # pairs of a position and a height
         pairs = np.array(re.findall(r"[^\s,;]+", numbers), dtype=float).reshape(-1, 2)

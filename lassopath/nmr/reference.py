@@ -11,7 +11,7 @@ from lassopath.nmr.fitting.noise import spread
 from lassopath.nmr.grid import spacing
 
 _NEAR = 0.25  # ppm: no metabolite has a line so close to 0
-_WIDEST = 0.02  # ppm
+_WIDEST = 0.05  # ppm: a few Hz on a benchtop instrument
 _CLEAR = 20.0  # standard deviations of the noise
 _LEAST_SHARE = 0.1  # of the tallest line nearby, which rules out its satellites
 _FAINTEST = 1e-4  # of the spectrum's height

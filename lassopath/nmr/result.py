@@ -72,8 +72,8 @@ class Quantification(Result):
     present : ndarray of bool, shape (p,)
         Which compounds pass at that level.
     qvalues : ndarray of shape (p,)
-        The least `fdr` at which each compound is present; 1 if the rule does not
-        select it. If `guaranteed`, those present have `alpha`.
+        The least `fdr` at which each compound is present; 1 if it is not in the fit.
+        If `guaranteed`, those present have `alpha`.
     offset : float
         The ppm by which the spectrum was moved, to put its reference peak at 0.
     concentrations : ndarray of shape (p,)
@@ -167,14 +167,11 @@ class Quantification(Result):
         return (self[k] for k in range(len(self)))
 
     def __getitem__(self, sample: int | str) -> Quantification:
-        if isinstance(sample, str) and sample not in self.samples:
-            raise KeyError(f"no spectrum is named {sample!r}")
-        k = (
-            self.samples.index(sample)
-            if isinstance(sample, str)
-            else operator.index(sample)
-        )
-        if not -len(self) <= k < len(self):
+        if isinstance(sample, str):
+            if sample not in self.samples:
+                raise KeyError(f"no spectrum is named {sample!r}")
+            sample = self.samples.index(sample)
+        if not -len(self) <= (k := operator.index(sample)) < len(self):
             raise IndexError(f"no spectrum {k} among {len(self)}")
         if self.present.ndim == 1:
             return self

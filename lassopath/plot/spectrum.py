@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 
 from lassopath.inputs.arrays import Floats
@@ -18,7 +19,7 @@ from lassopath.text import printable
 _NAMED = 12
 _NAME_LENGTH = 20
 _NAME_PITCH = 0.035  # of the axis
-_TOWERING = 3.0  # times the median of the named peaks
+_TOWERING = 3.0  # times the median of the named peaks, or a compound's own peak
 _PANELS, _PANELS_ACROSS = 9, 3
 _LEAST_SHOWN = 0.02  # of a compound's tallest line, or of a multiplet's
 _SURROUNDINGS = 0.015  # ppm
@@ -106,8 +107,15 @@ def plot_compound(
         panel.plot(x, y, color=ink(0.45), linewidth=2.2, label="spectrum")
         panel.plot(x, rest, color=colour(0), linewidth=1, label="rest of the fit")
         if amount:
-            panel.plot(x, own, color=colour(1), linewidth=1.2, label="this compound")
+            floor = min(y.min(), rest.min())
+            raised = Affine2D().translate(0, floor) + panel.transData
+            panel.plot(x, own, color=colour(1), label="this compound", transform=raised)
             panel.plot(x, rest + own, ":", color=ink(), linewidth=1, label="whole fit")
+            # Taller neighbours are cut off, or a trace would be a flat line.
+            height = min(
+                max(y.max(), (rest + own).max()) - floor, _TOWERING * own.max()
+            )
+            panel.set_ylim(floor - 0.05 * height, floor + 1.05 * height)
         else:
             scaled = y.min() + shape[near] * np.ptp(y) / heights[k] / 2
             panel.plot(
@@ -121,7 +129,6 @@ def plot_compound(
     title = f"{printable(shortened(name, []))}: {status}"
     first.set_title(title, loc="left", fontsize="medium", pad=14, **AS_TYPED)
     first.set_ylabel("intensity")
-    first.margins(y=0.05)
     bottom, top = first.get_ylim()
     first.set_ylim(top=top + 0.3 * (top - bottom))  # room for the legend
     first.legend(loc="upper left", ncols=2, frameon=False, fontsize="x-small")

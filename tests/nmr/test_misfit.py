@@ -171,3 +171,40 @@ def test_the_overview_names_its_peaks_and_cuts_one_that_towers():
         one.plot(ppm=(7, 8))
     with pytest.raises(ValueError, match=r"did you mean '.a..'"):
         one.plot(compound="$a$")
+
+
+def test_a_trace_on_a_high_baseline_fills_its_panel():
+    y = 1000 + 5000 * lines(np.array([1.01])) + 20 * lines(np.array([1.0]))
+    library = np.c_[lines(np.array([1.0])), lines(np.array([1.01]))]
+    ax = nmr.quantify(PPM, y + PURE.mixture({}), library).plot(compound="x0")
+    own = ax.lines[2]
+    heights = (own.get_transform() - ax.transAxes).transform(own.get_xydata())[:, 1]
+    assert 0 < heights.min() < heights.max() - 0.2 < 0.8
+
+
+def test_one_line_is_not_taken_for_two_multiplets():
+    pure = lines(np.array([4.3, 4.338]))
+    assert not with_library(crowded(0) + 900 * lines(np.array([4.318])), pure).present[
+        0
+    ]
+    assert with_library(crowded(0) + 900 * pure, pure).present[0]
+
+
+def test_the_main_compound_is_present_though_one_line_is_damped():
+    centres, rng = np.array([3.04, 3.93]), np.random.default_rng(0)
+    y = lines(centres, np.array([3, 1])) + 0.01 * lines(rng.uniform(1, 4.4, 30))
+    assert with_library(5e4 * y, lines(centres, np.array([3, 2]))).present[0]
+
+
+def test_a_coupling_may_differ_a_little_from_the_librarys():
+    def quartet(hertz):
+        return lines(np.r_[pair(2.54, hertz), pair(2.67, hertz)], width=0.001)
+
+    one = with_library(300 * quartet(16.3), quartet(15))
+    assert one.present[0] and one.coef[0] == pytest.approx(300, rel=0.05)
+
+
+def test_no_qvalue_is_below_the_share_of_look_alikes_or_follows_the_seed(found):
+    assert 0.03 < found.qvalues.min() < 0.04
+    other = nmr.quantify(PPM, SPECTRA, PURE.spectra, rng=1)
+    assert (other.present == found.present).all()

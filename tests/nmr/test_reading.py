@@ -14,10 +14,10 @@ PPM, Y = PURE.ppm[::-1], np.rint(100 * PURE.mixture({"C01": 1.0, "C03": 0.2}))[:
 STEP = PPM[0] - PPM[1]
 
 
-def bruker(folder, y=Y, mhz=700.13, offset=PPM[0], order="<", scale=-2):
+def bruker(folder, y=Y, mhz=700.13, offset=PPM[0], order="<", scale=-2, size=6500):
     folder.mkdir(parents=True)
     (y / 2.0**scale).astype(f"{order}i4").tofile(folder / "1r")
-    procs = {"SI": len(Y), "XDIM": 0, "SF": mhz, "SW_p": STEP * len(Y) * mhz}
+    procs = {"SI": size, "XDIM": 0, "SF": mhz, "SW_p": STEP * len(Y) * mhz}
     procs |= {"OFFSET": offset, "NC_proc": scale, "BYTORDP": int(order == ">")}
     lines = [f"##${key}= {value}" for key, value in procs.items()]
     (folder / "procs").write_text("\n".join(["##TITLE= procs", *lines, "##END=\n"]))
@@ -47,6 +47,7 @@ TUPLES = (
     *("PAGE= N=2", f"DATA TABLE= (X++(I..I)), XYDATA{table(-Y)}"),
 )
 REAL = *TUPLES[:2], "SYMBOL= X, R", *TUPLES[3:-2]
+PAIRS = "".join(f"\n{2 * x}, {2 * y}" for x, y in zip(PPM, Y, strict=True))
 
 
 @pytest.mark.parametrize(
@@ -57,8 +58,20 @@ REAL = *TUPLES[:2], "SYMBOL= X, R", *TUPLES[3:-2]
         (f"$OFFSET= {PPM[0]}", *IN_HZ),
         (f".SHIFT REFERENCE= INTERNAL, D2O, 1, {PPM[0]}", *TUPLES),
         (".SHIFT REFERENCE= (INTERNAL, D2O, , )", f"$OFFSET= {PPM[0]}", *REAL),
+        (f"$OFFSET= {PPM[0]}", *TUPLES[:-2]),
+        (f"NPOINTS= {len(Y) + 1}", *IN_PPM),
+        (IN_PPM[0], "XFACTOR= .5", "YFACTOR= .5", f"XYPOINTS= (XY..XY){PAIRS}"),
     ],
-    ids=["ppm", "reference", "offset", "tuples", "real part alone"],
+    ids=[
+        "ppm",
+        "reference",
+        "offset",
+        "tuples",
+        "real",
+        "no-imaginary-page",
+        "varian",
+        "pairs",
+    ],
 )
 def test_jcamp_gives_the_same_spectrum_in_every_form(tmp_path, records):
     read = nmr.read_spectra(jcamp(tmp_path / "urine.jdx", *records))
@@ -88,6 +101,26 @@ def carbon(folder):
     (folder / "a/acqus").write_text("##TITLE= acqus\n##$NUC1= <13C>\n##END=\n")
 
 
+@pytest.mark.parametrize(
+    ("make", "note"),
+    [
+        (carbon, "a (its nucleus is 13C"),
+        (
+            lambda d: bruker(d / "a", offset=2.5),
+            "a (it has only 6,500 points, from 2.5",
+        ),
+        (lambda d: bruker(d / "a", offset=40), "a (it has only 6,500 points, from 40"),
+        (lambda d: bruker(d / "a", Y[::10], size=650), "a (it has only 650 points"),
+    ],
+)
+def test_an_experiment_that_is_not_comparable_is_left_out(tmp_path, make, note):
+    make(tmp_path)
+    bruker(tmp_path / "b")
+    read = nmr.read_spectra(tmp_path)
+    assert read.names == ("b",) and np.allclose(read.ppm, PPM)
+    assert f"Left out: {note}" in repr(read)
+
+
 def linked(folder):
     block = jcamp(folder / "a.dx", *IN_PPM).read_text()
     (folder / "a.dx").write_text(f"##TITLE= t\n##DATA TYPE= LINK\n{2 * block}##END=\n")
@@ -100,7 +133,6 @@ def linked(folder):
         (lambda d: (d / "1r").touch(), "no file procs"),
         (lambda d: bruker(d / "a", Y[:-8]), r"1r: .*(6492|reshape)"),
         (lambda d: [bruker(d / "a"), bruker(d / "b", mhz=600)], "600 to 700 MHz"),
-        (lambda d: [bruker(d / "a"), bruker(d / "b", offset=40)], "b shares no range"),
         (lambda d: (d / "a.dx").write_text("ppm,y\n1,2"), "a.dx: this is no JCAMP"),
         (lambda d: jcamp(d / "a.dx", *IN_HZ, kind="NMR FID"), "raw FID"),
         (lambda d: jcamp(d / "a.dx", ".OBSERVE NUCLEUS= ^13C", *IN_HZ), "is 13C"),
@@ -111,7 +143,12 @@ def linked(folder):
         (lambda d: bruker(d / "a", mhz=0), "SF must be a proton frequency"),
         (lambda d: jcamp(d / "a.dx", "XUNITS= SECONDS", *IN_HZ[1:]), "in SECONDS"),
         (lambda d: jcamp(d / "a.dx", "FIRSTX= 0", *IN_HZ), "runs from 0 to 0"),
-        (lambda d: jcamp(d / "a.dx", *IN_PPM[:3], "XYDATA= (XY..XY)\n4,1"), "XY..XY"),
+        (
+            lambda d: jcamp(d / "a.dx", *IN_PPM[:3], "PEAK TABLE= (XY..XY)"),
+            "peak table",
+        ),
+        (lambda d: jcamp(d / "a.dx", "NPOINTS= 6502", *IN_PPM), "declares 6502"),
+        (lambda d: jcamp(d / "a.dx", "XYDATA= (X++(Y..Y))\n1A?"), "damaged"),
         (lambda d: [jcamp(d / f"a.{x}", *IN_HZ) for x in ("dx", "jdx")], "'a' twice"),
     ],
 )
@@ -135,8 +172,20 @@ def test_the_command_reads_a_folder_and_its_field(tmp_path, capsys):
         True,
     )
     assert [*sample["concentrations"]] == [*sample["qvalues"]] == ["C01", "C03"]
-    assert main([*line, "--spectrum-mhz", "700"]) == 1
-    assert "give --library-mhz too" in capsys.readouterr().err
+    assert main([*line, "--library-mhz", "200"]) == 1  # the folder says 700
+    assert "within a factor" in capsys.readouterr().err
     for flag in "--library-mhz", "--jobs", "--fdr":
         assert main([*line, flag, "0"]) == 1
         assert f"error: {flag} must" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("form", [{"sep": " ", "index_label": False}, {}], ids=str)
+def test_row_names_are_the_axis_unless_they_count_rows(tmp_path, capsys, form):
+    spectra, library = tmp_path / "spectra.txt", tmp_path / "library.txt"
+    pd.DataFrame({"a": Y, "b": Y}, PPM).to_csv(spectra, **form)
+    pd.DataFrame(PURE.spectra, PURE.ppm, PURE.names).to_csv(library, **form)
+    assert main(["nmr", str(spectra), str(library)]) == 0
+    assert capsys.readouterr().out.count("2 of 4 compounds present") == 2
+    pd.DataFrame({"a": Y, "b": Y}).to_csv(spectra, **form)
+    assert main(["nmr", str(spectra), str(library)]) == 1
+    assert "no column is named 'ppm'" in capsys.readouterr().err

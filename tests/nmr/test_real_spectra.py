@@ -1,9 +1,14 @@
 """A small part of benchmarks/nmr.py, on the real library and spectra."""
 
+import io
+from pathlib import Path
+
 import numpy as np
+import pandas as pd
 import pytest
 
 from benchmarks.nmr import citrate_recovered, load, quantify_urine, trial
+from lassopath import nmr
 
 
 @pytest.fixture(scope="module")
@@ -33,3 +38,24 @@ def test_urine_has_the_same_leading_compound_as_asics_and_gets_no_guarantee(
     assert not result.fits.any()
     assert result.present[result.names.index("L-Alanine")].all()
     assert citrate_recovered(result, library, urine) > 0.75
+
+
+@pytest.mark.slow
+def test_a_displaced_citrate_is_found_and_creatinine_keeps_its_amount(
+    library, data_dir
+):
+    urine = load(data_dir, "mtbls1_urine")
+    urine["mixtures"] = urine["mixtures"][:, 21]
+    usual, wide = (quantify_urine(library, urine, max_shift=s) for s in (0.02, 0.04))
+    assert usual.present[usual.names.index("Citrate")]
+    j = usual.names.index("Creatinine")
+    assert usual.coef[j] == pytest.approx(wide.coef[j], rel=0.05)
+
+
+def test_the_manual_shows_what_its_table_finds_in_urine(data_dir):
+    page = (Path(__file__).parents[2] / "docs/nmr.md").read_text(encoding="utf-8")
+    peaks = pd.read_csv(io.StringIO(page.split("```text\n")[1].split("```")[0]))
+    urine = load(data_dir, "mtbls1_urine")
+    ppm, y = urine["ppm"], urine["mixtures"][:, 0]
+    pure = nmr.library_from_peaks(peaks, ppm, 700)
+    assert repr(nmr.quantify(ppm, y, pure, relative_to="creatinine")) in page

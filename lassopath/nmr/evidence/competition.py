@@ -12,28 +12,27 @@ from lassopath.inputs.arrays import Floats
 from lassopath.nmr.evidence.matching import Remainder
 from lassopath.nmr.evidence.templates import DECOYS, Templates
 
-_SURE = 0.1  # a q-value
+# A compound keeps the peaks that it matched if it beats all of its decoys, or else has
+# this score: the decoys of a tall singlet find other tall singlets.
+_CLEAR = 2.0
+# Real molecules resemble each other more than decoys do. In mixtures of real spectra,
+# half of them unknown, this share of even the best matches is false.
+_LOOK_ALIKES = 0.03
 
 
 class Evidence(NamedTuple):
     """What one spectrum says of each compound (column 0) and of each of its decoys.
 
-    `winners` beat all of their own decoys, and the `unbeaten` every compound's.
-    `shifts` has the points by which each winner's multiplets moved, and otherwise 0.
+    `shifts` has the points by which the multiplets of the `winners` moved, or else 0.
     """
 
     scores: Floats
     winners: Flags
     shifts: list[Floats]
-    unbeaten: Flags
-
-    def sure(self) -> Flags:
-        """Tell which compounds matched so well that the fit must leave them there."""
-        return qvalues(self.scores, self.winners) <= _SURE
 
     def proves_a_shift(self, width: float) -> bool:
-        """Tell whether a compound that beats every decoy is half a line from home."""
-        best = np.flatnonzero(self.unbeaten)
+        """Tell whether a compound that few decoys rival is half a line from home."""
+        best = np.flatnonzero(qvalues(self.scores, self.winners) <= 2 * _LOOK_ALIKES)
         return any(np.abs(np.median(self.shifts[j])) > width / 2 for j in best)
 
 
@@ -43,36 +42,24 @@ def compete(y: Floats, usable: Flags, templates: Templates) -> Evidence:
     So of two compounds that look alike, only one gets the credit for a peak.
     """
     remainder, compounds = Remainder(y, usable, templates), templates.compounds
-    scores = np.zeros((len(compounds), 1 + DECOYS))
+    grid, scores = templates.grid, np.zeros((len(compounds), 1 + DECOYS))
     winners, shifts = np.zeros(len(scores), dtype=bool), templates.library.unshifted()
     alone = {
-        j: remainder.match(parts, decoys=False).scores[0]
+        j: remainder.match(parts, decoys=False)[0][0]
         for j, parts in enumerate(compounds)
         if parts
     }
     for j in sorted(alone, key=alone.__getitem__, reverse=True):
         scores[j], moves = remainder.match(compounds[j], decoys=True)
-        winners[j] = scores[j, 0] > scores[j, 1:].max()
+        winners[j] = scores[j, 0] > min(_CLEAR, scores[j, 1:].max())
         if winners[j]:
             remainder.claim(compounds[j], moves)
             # Multiplets too small to be matched follow the others.
             shifts[j][:] = np.median(moves)
-            shifts[j][[part.place for part in compounds[j]]] = moves
-            shifts[j] *= templates.stride
-    return Evidence(
-        _standardised(scores), winners, shifts, scores[:, 0] > scores[:, 1:].max()
-    )
-
-
-def _standardised(scores: Floats) -> Floats:
-    """Put compounds on one scale: a lone line scores by chance far more than ten do.
-
-    A compound counts as one of its decoys here, so that they stay exchangeable.
-    """
-    spreads = scores.std(axis=1, keepdims=True)
-    typical = np.median(spreads[spreads > 0]) if spreads.any() else 1.0
-    centred = scores - scores.mean(axis=1, keepdims=True)
-    return np.asarray(centred / np.hypot(spreads, typical))
+            if grid.slack:
+                shifts[j][[part.place for part in compounds[j]]] = moves
+            shifts[j] = (shifts[j] * templates.stride).clip(-grid.far, grid.far)
+    return Evidence(scores, winners, shifts)
 
 
 def pooled(scores: Mapping[int, Floats]) -> Mapping[int, Floats]:
@@ -100,7 +87,7 @@ def qvalues(scores: Floats, candidates: Flags) -> Floats:
     decoys = np.sort(scores[:, 1:], axis=None)
     order = np.flatnonzero(candidates)[np.argsort(-scores[candidates, 0])]
     above = len(decoys) - np.searchsorted(decoys, scores[order, 0])
-    rates = (1 + above) / DECOYS / np.arange(1, len(order) + 1)
+    rates = _LOOK_ALIKES + (1 + above) / DECOYS / np.arange(1, len(order) + 1)
     q = np.ones(len(scores))
     q[order] = np.minimum.accumulate(rates[::-1])[::-1].clip(max=1)
     return q

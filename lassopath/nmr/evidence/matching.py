@@ -9,8 +9,6 @@ each shift, at the amount and shifts that make it largest.
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 
 from lassopath.inference.active_set.null import Flags, Singles
@@ -20,22 +18,15 @@ from lassopath.nmr.evidence.templates import Template, Templates
 # The decoys keep the q-values valid whatever these are; they only decide the power.
 _LOUDNESS_WIDTH = 1.7  # line widths
 _LEVELLING = 0.8  # 0 weighs all points alike, and 1 makes all peaks equally tall
-_TALL = 0.9  # the quantile of loudness above which a match counts up to double
+_TALL = 0.9  # the quantile of loudness above which a peak is tall
+_RARITY = 0.4  # what a match gains in weight, for each factor e in loudness above that
 _AMOUNT_RATIO = 1.5
 _LEAST_AMOUNT = 1e-6  # of the spectrum's height
 _LEAST_LEFT = 0.1  # no match is trusted to explain the last tenth of a window
 _DOUBT = 0.3  # the share by which what another compound has claimed may be off
-# The costs of moving a compound or a multiplet to its limit, and a multiplet beyond.
-_REACH_COST = 4.0
-_SLACK_COST = 1.4
-_FAR_COST = 2.0
-
-
-class Match(NamedTuple):
-    """The scores of a compound and of its decoys, and its own shifts in samples."""
-
-    scores: Floats
-    shifts: Indices
+_STRETCH_HANDICAP = 0.97
+# In ppm, for a compound and for a multiplet within it. Far larger ones do occur.
+_USUAL_SHIFT, _USUAL_SLACK = 0.006, 0.004
 
 
 class Remainder:
@@ -54,26 +45,27 @@ class Remainder:
         samples = slice(None, None, templates.stride)
         # A tall neighbour must not drown the rest of a window.
         self.weights = (usable / (loudness + quiet) ** _LEVELLING)[samples]
-        self.tallness = (loudness / (loudness + tall))[samples]
+        self.tallness = np.log1p(loudness / tall)[samples]
         self.values, self.claimed = values[samples], np.zeros(len(self.weights))
         self.least_square = (_LEAST_AMOUNT * top) ** 2
         steps = np.arange(np.log(quiet) / 2, np.log(1.5 * top), np.log(_AMOUNT_RATIO))
         self.amounts = np.exp(steps).astype(np.float32)
 
-    def match(self, parts: list[Template], decoys: bool) -> Match:
-        """Find the best amount and shifts for a compound, and for each decoy."""
+    def match(self, parts: list[Template], decoys: bool) -> tuple[Floats, Indices]:
+        """Return the scores of a compound and its decoys, and its shifts in samples."""
         offsets = np.array([part.offsets[: None if decoys else 1] for part in parts])
         span = np.abs(offsets).max() + self.templates.far
         profiles = [self._profile(part, span) for part in parts]
         ratios, tall, shifts = map(np.array, zip(*profiles, strict=True))
-        scores, blocks = _place(ratios, tall, offsets + span, self.templates)
-        return Match(scores, shifts[np.arange(len(parts)), blocks])
+        rooms = np.array([part.room for part in parts])
+        scores, blocks = _place(ratios, tall, offsets + span, rooms, self.templates)
+        return scores, shifts[np.arange(len(parts)), blocks]
 
     def claim(self, parts: list[Template], shifts: Indices) -> None:
         """Subtract a compound, in the amount that fits best."""
         curve = np.zeros(len(self.values))
         for part, shift in zip(parts, shifts, strict=True):
-            curve[part.start + shift :][: len(part.shape)] += part.shape
+            curve[part.start + shift :][: len(part.window)] += part.shapes[0]
         weighted = curve * self.weights
         if (product := weighted @ self.values) > 0:
             curve *= product / (weighted @ curve)
@@ -88,55 +80,60 @@ class Remainder:
         """
         block, count = self.templates.block, 2 * span + 1
         first = part.start - span * block - block // 2
-        near = slice(first, first + count * block + len(part.shape) - 1)
+        near = slice(first, first + count * block + len(part.window) - 1)
         values, weights = self.values[near], self.weights[near]
         squares = values**2 + (_DOUBT * self.claimed[near]) ** 2 + self.least_square
         before = np.correlate(weights * squares, part.window)
-        products = np.correlate(weights * values, part.window * part.shape)
-        lengths = np.correlate(weights, part.window * part.shape**2)
-        before[lengths == 0] = lengths[lengths == 0] = 1.0  # all of it is masked
-        cosines = (products / np.sqrt(before * lengths)).reshape(count, block)
         moves = self.templates.grid.reach > 0
-        best = np.arange(count) * block + (cosines.argmax(1) if moves else block // 2)
-        heights = products[best] / lengths[best]
-        tallness = self.tallness[first + best + part.shape.argmax()]
-        freedom = part.freedom * (1 + tallness)  # chance offers few tall peaks to match
-        curvature = (1 - _LEAST_LEFT) * lengths[best] / before[best]
-        a, b, power = np.array([curvature, 2 * heights, -freedom / 2], "f4")[..., None]
+        shapes = part.shapes[: None if moves else 1]
+        products, lengths = (
+            np.array([np.correlate(data, part.window * shape) for shape in kernels])
+            for data, kernels in ((weights * values, shapes), (weights, shapes**2))
+        )
+        before[before == 0] = lengths[lengths == 0] = 1.0  # all of it is masked
+        products[1:] *= _STRETCH_HANDICAP
+        cosines = products / np.sqrt(before * lengths)
+        within = cosines.max(0).reshape(count, block).argmax(1) if moves else block // 2
+        best = np.arange(count) * block + within
+        forms = cosines[:, best].argmax(axis=0)
+        products, lengths = products[forms, best], lengths[forms, best]
+        tallness = self.tallness[first + best + part.shapes[0].argmax()]
+        freedom = part.freedom * (1 + _RARITY * tallness)  # chance offers few such
+        curvature = (1 - _LEAST_LEFT) * lengths / before[best]
+        terms = curvature, 2 * products / lengths, -freedom / 2
+        a, b, power = np.array(terms, np.float32)[..., None]
         ratios = power * np.log(1 + a * self.amounts * (self.amounts - b))
-        return ratios, tallness > 0.5, first + best - part.start
+        return ratios, tallness > np.log(2), first + best - part.start
 
 
 def _place(
-    ratios: Singles, tall: Flags, homes: Indices, t: Templates
+    ratios: Singles, tall: Flags, homes: Indices, rooms: Indices, t: Templates
 ) -> tuple[Floats, Indices]:
     """Return each candidate's score, and the block of each multiplet of the first.
 
-    `ratios` is by multiplet, block and amount; `homes` by multiplet and candidate.
+    `ratios` is by multiplet, block and amount, and `homes` by multiplet and candidate.
+    `rooms` has the least and the most by which each multiplet may leave its compound.
     """
-    rows = np.arange(len(homes))[:, None, None]
-    centres, steps = np.arange(-t.reach, t.reach + 1), np.arange(-t.far, t.far + 1)
-    near = ratios.copy()
-    for step in range(1, t.slack + 1):
-        moved = ratios - _cost(step, t.slack, _SLACK_COST)
-        np.maximum(near[:, step:], moved[:, :-step], out=near[:, step:])
-        np.maximum(near[:, :-step], moved[:, step:], out=near[:, :-step])
-    # A multiplet goes far only to a tall peak, and if the match pays the cost.
-    may_go = tall[..., None] & (ratios > _FAR_COST) & (t.grid.slack > 0)
-    far = np.where(may_go, ratios - _FAR_COST, -np.inf)[rows, homes[..., None] + steps]
-    either = np.maximum(
-        near[rows, homes[..., None] + centres], far.max(2, keepdims=True)
+    # A multiplet goes beyond the slack only to a tall peak.
+    far = np.where(tall[..., None], ratios, -np.inf)
+    best, taken = ratios.copy(), np.zeros(ratios.shape, np.int16)
+    for step in range(rooms.min(), rooms.max() + 1):
+        moved = np.roll(ratios if abs(step) <= t.slack else far, -step, axis=1)
+        moved -= _cost(step * t.block_ppm / _USUAL_SLACK)
+        moved[(step < rooms[:, 0]) | (step > rooms[:, 1])] = -np.inf
+        taken[moved > best] = step
+        np.maximum(best, moved, out=best)
+    centres = np.arange(-t.reach, t.reach + 1)
+    totals = sum(
+        (own[home[:, None] + centres] for own, home in zip(best, homes, strict=True)),
+        -_cost(centres * t.block_ppm / _USUAL_SHIFT)[:, None],
     )
-    totals = either.sum(axis=0) - _cost(centres, t.reach, _REACH_COST)[:, None]
     centre, amount = np.unravel_index(totals[0].argmax(), totals[0].shape)
-    # With those two settled, see where each multiplet went.
-    apart = np.abs(steps - centres[centre])
-    tied = ratios[rows[:, 0], homes[:, :1] + steps, amount]
-    tied = np.where(apart > t.slack, -np.inf, tied - _cost(apart, t.slack, _SLACK_COST))
-    chosen = np.maximum(tied, far[:, 0, :, amount]).argmax(axis=1)
-    return totals.max(axis=(1, 2)).astype(float), homes[:, 0] + steps[chosen]
+    blocks = homes[:, 0] + centres[centre]
+    blocks += taken[np.arange(len(blocks)), blocks, amount]
+    return totals.max(axis=(1, 2)).astype(float), blocks
 
 
-def _cost(shift: Indices | int, limit: int, at_limit: float) -> Singles:
-    """Return minus the logarithm of a normal prior."""
-    return np.asarray(at_limit * (shift / max(limit, 1)) ** 2, dtype=np.float32)
+def _cost(shift: Floats | float) -> Singles:
+    """Return minus the logarithm of a Cauchy prior."""
+    return np.asarray(np.log1p(shift**2), dtype=np.float32)

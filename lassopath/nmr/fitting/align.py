@@ -8,23 +8,23 @@ shift only if it stands out after allowing for every place that was tried.
 from __future__ import annotations
 
 import numpy as np
-from scipy.ndimage import convolve1d
 
 from lassopath.inference.active_set.null import Flags
 from lassopath.inputs.arrays import Floats
 from lassopath.nmr.fitting.mixture import Mixture
 from lassopath.nmr.fitting.noise import Noise, quiet_series
-from lassopath.nmr.fitting.place import Place
 from lassopath.nmr.fitting.regression import Fit
 from lassopath.nmr.fitting.search import Search, least_gains, summit
-from lassopath.nmr.library import Library, as_matrix
+from lassopath.nmr.grid import TAIL
+from lassopath.nmr.library import Library
+from lassopath.nmr.multiplets import Peaks, placed
 
-_RELAXED_ROUNDS = 5
-_COMPOUND_ROUNDS = 3
-_MULTIPLET_ROUNDS = 3
+_ROUNDS = 3  # of whole compounds, and then as many of their multiplets
 # A multiplet has fewer places to try than its compound, so less gain will do.
 _MULTIPLET_DISCOUNT = 0.6
-_BROADENINGS = np.array([0.1, 0.2, 0.35, 0.55, 0.8])  # line widths
+_STRETCHES = 0.93, 0.96, 1.03, 1.06, 1.09
+_WIDENINGS = 0.1, 0.2, 0.35, 0.55, 0.8, 1.2  # line widths
+_TAIL = 4  # line widths
 
 
 def is_displaced(library: Library, fit: Fit, noise: Noise) -> bool:
@@ -33,7 +33,7 @@ def is_displaced(library: Library, fit: Fit, noise: Noise) -> bool:
     least = least_gains(library, noise.series)
     for j, peaks in enumerate(library.compounds):
         search.subtract(peaks, -fit.coef[j])
-        gains, _ = search.gains(peaks, reach)
+        gains = search.gains(peaks, reach)
         search.subtract(peaks, fit.coef[j])
         if gains.max() - gains[reach] > least[j]:
             return True
@@ -43,131 +43,101 @@ def is_displaced(library: Library, fit: Fit, noise: Noise) -> bool:
 def align(
     mixture: Mixture, library: Library, fit: Fit, matched: list[Floats], sure: Flags
 ) -> tuple[Library, list[Floats], Fit]:
-    """Return the library with its lines broadened, its shifts in points, and the fit.
+    """Return the library with its shapes adjusted, its shifts in points, and the fit.
 
-    `matched` has the shifts at which compounds beat their decoys. Only through them
-    can a multiplet leave its compound by more than the slack. The `sure` compounds
-    stay near theirs, so that an amount comes from the peaks that gave the evidence.
+    The `sure` compounds start at the shifts at which they `matched`, and stay near
+    them, so that an amount comes from the peaks that gave the evidence. Only in that
+    way can a multiplet leave its compound by more than the slack.
     """
-    places = [Place(*pair, library.grid) for pair in zip(matched, sure, strict=True)]
-    noise = _relax(mixture, library, fit, places)
-    shifts = [place.shifts for place in places]  # they change in place
-    for turn in range(_COMPOUND_ROUNDS + _MULTIPLET_ROUNDS):
-        fit = _fit_evident(mixture, library, shifts, noise)
-        noise = mixture.misfit_noise(fit)
-        search, least = Search(fit, noise), least_gains(library, quiet_series(noise))
+    state = _Alignment(mixture, library, fit, matched)
+    for _ in range(_ROUNDS):
+        for j in state.refit():
+            state.move_compound(j, matched[j], sure[j])
+    limit = library.grid.far - library.grid.slack
+    anchors = [moves.clip(-limit, limit) for moves in state.shifts]
+    for _ in range(_ROUNDS):
+        for j in state.refit():
+            if state.fit.coef[j]:
+                state.move_multiplets(j, anchors[j])
+    shapes = [*library.multiplets]
+    for j in state.refit():
+        if sure[j] and state.fit.coef[j]:
+            shapes[j] = state.reshaped(j)
+    state.library = library.with_shapes(shapes)
+    state.refit()
+    for j in np.flatnonzero(state.fit.coef == 0).tolist():
+        state.shifts[j] = matched[j]
+    return state.library, state.shifts, state.fit
+
+
+class _Alignment:
+    """The shifts so far, the fit at them, and the gain `needed` to change them."""
+
+    def __init__(
+        self, mixture: Mixture, library: Library, fit: Fit, shifts: list[Floats]
+    ) -> None:
+        self.mixture, self.library, self.fit = mixture, library, fit
+        self.shifts = [moves.copy() for moves in shifts]
+
+    def refit(self) -> list[int]:
+        """Fit the compounds that stand out, and list all in their order to move."""
+        mixture, library = self.mixture, self.library
+        noise = mixture.misfit_noise(self.fit)
+        regression = mixture.regression(library.design(self.shifts), noise)
+        positive = regression.non_negative(mixture.y).coef > 0
+        self.needed = least_gains(library, quiet_series(noise))
+        evident = regression.significant(mixture.y, positive, self.needed)
+        self.fit = regression.non_negative(mixture.y, evident)
+        self.search = Search(self.fit, noise)
         # The strongest go first, so that the weak do not chase their misfit.
-        for j in np.argsort(-(fit.coef**2) * library.overlaps[:, 0], kind="stable"):
-            whole = turn < _COMPOUND_ROUNDS or not fit.coef[j]
-            move = _move_compound if whole else _move_multiplets
-            move(search, library, j, fit.coef[j], places[j], least[j])
-    fit = _fit_evident(mixture, library, shifts, noise)
-    search, amounts = Search(fit, noise), fit.coef * sure
-    library = library.broadened(_widths(search, library, shifts, amounts, least))
-    fit = _fit_evident(mixture, library, shifts, noise)
-    for j in np.flatnonzero(fit.coef == 0):
-        places[j].go_home()
-    return library, shifts, fit
+        strengths = self.fit.coef**2 * library.overlaps[:, 0]
+        return [*np.argsort(-strengths, kind="stable")]
 
+    def move_compound(self, j: int, home: Floats, sure: bool) -> None:
+        """Fit compound j at its best shift if that gains enough, or else at home."""
+        search, library, shifts = self.search, self.library, self.shifts[j]
+        reach, slack, needed = library.grid.reach, library.grid.slack, self.needed[j]
+        search.subtract(library.placed(j, shifts), -self.fit.coef[j])
+        gains = search.gains(library.compounds[j], reach)
+        if sure:
+            away = np.abs(np.arange(-reach, reach + 1) - np.median(home))
+            gains *= away <= max(slack, reach / 4, 1)
+        # Multiplets that lie apart must pay for that freedom.
+        cost = needed * _MULTIPLET_DISCOUNT * (len(set(home)) - 1)
+        places = home, np.full(len(home), summit(gains))
+        tried = [search.gain(library.placed(j, at)) for at in places]
+        moves = bool(gains.max() > needed and tried[1][0] > tried[0][0] - cost)
+        shifts[:] = places[moves]
+        if tried[moves][0] > needed:
+            search.subtract(library.placed(j, shifts), tried[moves][1])
 
-def _relax(mixture: Mixture, library: Library, fit: Fit, places: list[Place]) -> Noise:
-    """Let each compound appear at many shifts at once, and move it to its strongest.
+    def move_multiplets(self, j: int, anchors: Floats) -> None:
+        """Move each multiplet near its anchor, keeping their proportions."""
+        search, shifts, amount = self.search, self.shifts[j], self.fit.coef[j]
+        slack = self.library.grid.slack
+        for k, peaks in enumerate(self.library.multiplets[j]):
+            anchor = round(anchors[k])
+            search.subtract(peaks.shifted(shifts[k]), -amount)
+            best_amounts, lengths = search.amounts(peaks.shifted(anchor), slack)
+            gains = amount * (2 * best_amounts - amount) * lengths
+            now = np.interp(shifts[k] - anchor, np.arange(-slack, slack + 1), gains)
+            if gains.max() - now > self.needed[j] * _MULTIPLET_DISCOUNT:
+                shifts[k] = anchor + summit(gains)
+            search.subtract(peaks.shifted(shifts[k]), amount)
 
-    That problem is convex, so no compound keeps another's peak merely because it
-    came first. Each round adds every compound's most promising shift.
-    """
-    reach, allowed = library.grid.reach, np.array([place.allowed for place in places])
-    offered = [j for j, place in enumerate(places) if place.matched.any()]
-    offers = [library.placed(j, places[j].matched) for j in offered]
-    amounts = np.zeros(allowed.shape)
-    amounts[:, reach] = fit.coef * allowed[:, reach]
-    noise = mixture.misfit_noise(fit)
-    for _ in range(_RELAXED_ROUNDS):
-        search, tried = Search(fit, noise), amounts > 0
-        for j, peaks in enumerate(library.compounds):
-            gains = search.gains(peaks, reach)[0] * allowed[j]
-            tried[j, gains.argmax()] |= gains.max() > 0
-        columns = [
-            library.compounds[j].shifted(k - reach) for j, k in np.argwhere(tried)
-        ]
-        design = as_matrix(columns + offers, library.grid)
-        fit = mixture.regression(design, noise).non_negative(mixture.y)
-        amounts[tried], taken = np.split(fit.coef, [len(columns)])
-        noise = mixture.misfit_noise(fit)
-    # A shift that falls between two points shares its amount between them.
-    pooled = convolve1d(amounts, [0.9, 1.0, 0.9], mode="constant")
-    for j in np.flatnonzero(amounts.any(axis=1)).tolist():
-        places[j].go(pooled[j].argmax() - reach)
-    for j, amount in zip(offered, taken, strict=True):
-        if amount > pooled[j].max():
-            places[j].go_to_match()
-    return noise
-
-
-def _fit_evident(
-    mixture: Mixture, library: Library, shifts: list[Floats], noise: Noise
-) -> Fit:
-    """Fit only the compounds that stand out enough to deserve a shift."""
-    regression = mixture.regression(library.design(shifts), noise)
-    positive = regression.non_negative(mixture.y).coef > 0
-    least = least_gains(library, quiet_series(noise))
-    evident = regression.significant(mixture.y, positive, least)
-    return regression.non_negative(mixture.y, evident)
-
-
-def _move_compound(
-    search: Search, library: Library, j: int, amount: float, place: Place, needed: float
-) -> None:
-    """Fit compound j at its best shift, or where it is, if it gains enough there."""
-    peaks, placed = library.compounds[j], library.placed(j, place.shifts)
-    search.subtract(placed, -amount)
-    gains, amounts = search.gains(peaks, library.grid.reach)
-    gains *= place.allowed
-    # The scan has tried every rigid place in reach. Any other must pay for its freedom.
-    freedoms = place.freedoms()
-    staying, amount = search.gain(placed) if amount and freedoms else (0.0, 0.0)
-    staying -= needed * _MULTIPLET_DISCOUNT * freedoms
-    if max(gains.max(), staying) <= needed:
-        place.go_home()
-    elif staying > gains.max():
-        search.subtract(placed, amount)
-    else:
-        place.go(shift := summit(gains))
-        search.subtract(peaks.shifted(shift), amounts[gains.argmax()])
-
-
-def _move_multiplets(
-    search: Search, library: Library, j: int, amount: float, place: Place, needed: float
-) -> None:
-    """Move each multiplet near its anchor, keeping their proportions."""
-    slack, shifts = library.grid.slack, place.shifts
-    for k, peaks in enumerate(library.multiplets[j]):
-        anchor = round(place.anchors[k])
-        search.subtract(peaks.shifted(shifts[k]), -amount)
-        best_amounts, lengths = search.amounts(peaks.shifted(anchor), slack)
-        gains = amount * (2 * best_amounts - amount) * lengths
-        now = np.interp(shifts[k] - anchor, np.arange(-slack, slack + 1), gains)
-        if gains.max() - now > needed * _MULTIPLET_DISCOUNT:
-            shifts[k] = anchor + summit(gains)
-        search.subtract(peaks.shifted(shifts[k]), amount)
-
-
-def _widths(
-    search: Search,
-    library: Library,
-    shifts: list[Floats],
-    amounts: Floats,
-    least: Floats,
-) -> Floats:
-    """Broaden each compound that has an amount, for as long as that gains enough."""
-    widths, rising = np.zeros(len(shifts)), amounts > 0
-    for width in _BROADENINGS * library.line_width:
-        now, wider = library.broadened(widths), library.broadened(width * rising)
-        for j in np.flatnonzero(rising).tolist():
-            own = library.placed(j, shifts[j])
-            search.subtract(own, -amounts[j])
-            old, new = (search.gain(x.placed(j, shifts[j]))[0] for x in (now, wider))
-            search.subtract(own, amounts[j])
-            rising[j] = new - old > least[j]
-        widths[rising] = width
-    return widths
+    def reshaped(self, j: int) -> list[Peaks]:
+        """Stretch a compound's multiplets, then broaden them, if that gains enough."""
+        search, library, shifts = self.search, self.library, self.shifts[j]
+        parts, width = library.multiplets[j], library.line_width
+        tail = min(round(_TAIL * width), TAIL)
+        search.subtract(placed(parts, shifts), -self.fit.coef[j])
+        for change, sizes in (
+            (library.stretched, _STRETCHES),
+            (lambda part, size: part.broadened(size * width, tail), _WIDENINGS),
+        ):
+            trials = [parts, *([change(part, s) for part in parts] for s in sizes)]
+            gains = [search.gain(placed(trial, shifts))[0] for trial in trials]
+            gains[0] += self.needed[j]
+            parts = trials[np.argmax(gains)]
+        search.subtract(placed(parts, shifts), self.fit.coef[j])
+        return parts

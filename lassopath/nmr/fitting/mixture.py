@@ -22,7 +22,7 @@ _STEEPEST_MISFIT = 0.4
 
 @dataclass(frozen=True, eq=False)
 class Mixture:
-    """A spectrum `y` on the grid, divided by its `height`.
+    """A spectrum `y` on the grid, divided by its `height`, and 0 where not `usable`.
 
     `basis` spans its baseline. `white` is a draw of unit noise, and `weighted`
     says whether the variance may depend on the signal.
@@ -34,19 +34,6 @@ class Mixture:
     weighted: bool
     white: Floats
     height: float
-
-    @classmethod
-    def scaled(
-        cls,
-        y: Floats,
-        usable: Flags,
-        basis: sparse.csc_array,
-        weighted: bool,
-        white: Floats,
-    ) -> Mixture:
-        """Scale a spectrum to height 1, with zeros where it is not usable."""
-        height = float(np.abs(y[usable]).max())
-        return cls(y * usable / height, usable, basis, weighted, white, height)
 
     def regression(self, design: sparse.csc_array, noise: Noise | None) -> Regression:
         """Set up a fit, weighted by the noise once that has been estimated."""

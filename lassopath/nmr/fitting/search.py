@@ -51,10 +51,10 @@ class Search:
         seen = lengths > 1e-6 * lengths.max()
         return products / np.where(seen, lengths, np.inf), lengths
 
-    def gains(self, peaks: Peaks, reach: int) -> tuple[Floats, Floats]:
-        """Return each shift's gain, and the positive amount that gives it."""
+    def gains(self, peaks: Peaks, reach: int) -> Floats:
+        """Return each shift's gain, at a positive amount."""
         amounts, lengths = self.amounts(peaks, reach)
-        return np.maximum(amounts, 0.0) ** 2 * lengths, amounts
+        return np.asarray(np.maximum(amounts, 0.0) ** 2 * lengths)
 
 
 def summit(gains: Floats) -> float:

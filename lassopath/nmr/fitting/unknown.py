@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import numpy as np
 from scipy import sparse
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
@@ -15,7 +14,7 @@ from lassopath.nmr.fitting.regression import Fit
 _ROUNDS = 8
 _STANDS_OUT = 4.5  # standard deviations
 _NEARLY_NOISE = 2.0  # a misfit; the feet of the unknown peaks remain
-_MOST_OVERSHOOT = 0.02  # of the sum of squares of the fit
+_MOST_HIDDEN = 0.5  # of the sum of squares of the fit
 _MOST_LEFT_OUT = 0.15  # of the points
 
 
@@ -40,9 +39,9 @@ def without_unknown_peaks(
             break
         rest = replace(mixture, usable=usable)
         fit = rest.regression(design, rest.noise(fit)).non_negative(rest.y)
-    # Lines that are merely too broad stand out too, but there the fit overshoots.
-    over = np.minimum(fit.residual[mixture.usable & ~rest.usable], 0.0)
-    if not len(over) or over @ over > _MOST_OVERSHOOT * (fit.signal @ fit.signal):
+    # Lines of the wrong width stand out too, but those are the fit's own.
+    hidden = fit.signal[mixture.usable & ~rest.usable]
+    if not len(hidden) or hidden @ hidden > _MOST_HIDDEN * (fit.signal @ fit.signal):
         return None
     explained = misfit(rest.noise(fit)).max() <= _NEARLY_NOISE
     return (rest, fit) if explained else None
