@@ -8,13 +8,18 @@ spectrum. The `library` is cut into `multiplets`, which move along the `grid`.
 from lassopath.nmr.pipeline import quantify
 from lassopath.nmr.reading import Spectra, read_spectra
 from lassopath.nmr.result import Quantification, Row
-from lassopath.nmr.simulate import SimulatedLibrary, simulated_library
+from lassopath.nmr.simulate import (
+    SimulatedLibrary,
+    library_from_peaks,
+    simulated_library,
+)
 
 __all__ = [
     "Quantification",
     "Row",
     "SimulatedLibrary",
     "Spectra",
+    "library_from_peaks",
     "quantify",
     "read_spectra",
     "simulated_library",
