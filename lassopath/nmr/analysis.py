@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import chdtri, ndtri
 
 from lassopath.inference.active_set.calibration import calibrate
 from lassopath.inference.active_set.null import Flags, NullLaw
@@ -160,5 +161,8 @@ def _select(
     rng = np.random.default_rng(method.seed)
     calibration = calibrate(law, method.alpha, "lasso", None, rng)
     selected[visible] = fit.coef[visible] > errors * calibration.critical
-    limits[visible] = errors * (calibration.critical + calibration.margin(method.eta))
+    # Half of η goes to overestimated noise, and half to the estimates.
+    inflation = np.sqrt(chdtri(df, method.eta / 2) / df)
+    margin = -ndtri(method.eta / (2 * law.size))
+    limits[visible] = errors * (calibration.critical * inflation + margin)
     return selected, limits
