@@ -1,19 +1,12 @@
 """Time cross-validation against scikit-learn, on two cores, and leave-one-out.
 
-On wheat, also tune the elastic net against cv.glmnet, with the same folds.
-
 Run ``python -m benchmarks.cross_validation [--data FOLDER]``.
 """
 
 import argparse
-import shutil
-import subprocess
-import tempfile
-import time
 import warnings
 from pathlib import Path
 
-import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LassoLarsCV
 from sklearn.model_selection import KFold
@@ -32,7 +25,7 @@ def compare(n, p, repeats):
     folds, theirs = KFold(10), LassoLarsCV(cv=KFold(10), max_iter=10**6)
 
     def ours(n_jobs):
-        return lp.cross_validate(X, y, folds, fit_intercept=True, n_jobs=n_jobs)
+        return lp.cross_validate(X, y, folds, lambda_min=0, n_jobs=n_jobs)
 
     calls = {0: lambda: theirs.fit(X, y), 1: lambda: ours(1), 2: lambda: ours(2)}
     other, one, two = best_times(calls, rounds=repeats).values()
@@ -46,7 +39,7 @@ def compare(n, p, repeats):
 
 def leave_one_out(folder, repeats):
     X, y = real(folder, "riboflavin")
-    options = {"fit_intercept": True, "normalize": True}
+    options = {"fit_intercept": True, "normalize": True, "lambda_min": 0}
 
     def single_paths():
         for _ in y:
@@ -58,24 +51,6 @@ def leave_one_out(folder, repeats):
         f"Leave-one-out on riboflavin: {loo:.3f} s, which is {loo / paths:.2f} × n "
         f"single paths ({paths:.3f} s for n = {len(y)})."
     )
-
-
-def elastic_net(folder):
-    X, y = real(folder, "wheat")
-    folds = np.random.default_rng(0).permutation(len(y)) % 10
-    options = {"fit_intercept": True, "normalize": True, "l2": [0, 0.1, 1, 10]}
-    start = time.perf_counter()
-    cv = lp.cross_validate(X, y, "loo", groups=folds, **options)
-    print(f"Wheat: {time.perf_counter() - start:.1f} s for all four values of l2")
-    for l2, each in cv.by_l2.items():
-        print(f"l2 = {l2:g}: error {each.error(each.lambda_best):.4f}", flush=True)
-    if not (rscript := shutil.which("Rscript")):
-        print("cv.glmnet skipped: it needs R.")
-        return
-    with tempfile.TemporaryDirectory() as scratch:
-        file, script = Path(scratch, "problem"), Path(__file__).with_name("cv_glmnet.R")
-        np.column_stack([folds + 1, y, X]).T.tofile(file)
-        subprocess.run([rscript, script, file, str(len(y))], check=True)
 
 
 def main():
@@ -94,9 +69,8 @@ def main():
             compare(n, p, args.repeats)
         if args.data:
             leave_one_out(args.data, 3 * args.repeats)
-            elastic_net(args.data)
         else:
-            print("Leave-one-out and the elastic net skipped: they need --data.")
+            print("Leave-one-out skipped: it needs --data.")
 
 
 if __name__ == "__main__":

@@ -26,14 +26,20 @@ def test_synthetic_mixtures(library):
 
 
 @pytest.mark.slow
-def test_urine_has_the_same_leading_compound_as_asics_and_gets_no_guarantee(
+def test_urine_has_the_leading_compound_that_integrals_show_and_gets_no_guarantee(
     library, data_dir
 ):
     urine = load(data_dir, "mtbls1_urine")
     urine["mixtures"] = urine["mixtures"][:, :5]
     result = quantify_urine(library, urine)
     assert np.median(result.r2) > 0.92
-    leaders = urine["asics_names"][urine["asics_quant"][:, :5].argmax(axis=0)]
+
+    def area(start):
+        return urine["mixtures"][abs(urine["ppm"] - start - 0.015) < 0.015].sum(axis=0)
+
+    # The α anomer is 36% of glucose, on a floor of urea. Creatinine's line is a methyl.
+    glucose, creatinine = (area(5.225) - area(5.19)) / 0.36, area(3.035) / 3
+    leaders = np.where(glucose > creatinine, "D-Glucose", "Creatinine")
     assert [one.table()[0].name for one in result] == leaders.tolist()
     assert not result.fits.any()
     assert result.present[result.names.index("L-Alanine")].all()
