@@ -65,7 +65,15 @@ def unpack_dask(X: Any, **vectors: Any) -> tuple[Any, Encoding | None, dict[str,
     for chunk, own, top in zip(chunks, prints, tops, strict=False):
         block = dask.delayed(_in_order)(chunk, own, fixed[top : top + len(own)], top)
         blocks.append(da.from_delayed(block, (len(own), X.shape[1]), np.float64))
-    return da.concatenate(blocks), encoding, known
+    return _one_layer(da.concatenate(blocks)), encoding, known
+
+
+def _one_layer(X: Any) -> Any:
+    """Flatten a graph, of which Dask would otherwise submit tasks that nothing needs.
+
+    A cluster fails on those if it has not yet forgotten the computation before.
+    """
+    return type(X)(dict(X.dask), X.name, X.chunks, X.dtype, np.empty((0, 0), X.dtype))
 
 
 def _checked(chunk: Any, block_info: Any) -> Any:
