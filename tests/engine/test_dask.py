@@ -120,6 +120,17 @@ def test_whatever_computes_x_again_finds_the_same_order():
     assert lp.check_optimality(X, y, path.coef(1.0), 1.0)
 
 
+@pytest.mark.parametrize("width", [2, 300])
+def test_a_cluster_that_is_slow_to_forget_is_not_confused(client, monkeypatch, width):
+    X, y = synthetic(30, width)
+    lazy, kept = 2 * da.from_array(X, (7, 100)), []
+    monkeypatch.setattr(distributed.Future, "release", lambda self: kept.append(self))
+    found = lp.cross_validate(lazy, y, 2).lambda_best
+    assert found == pytest.approx(lp.cross_validate(2 * X, y, 2).lambda_best)
+    updates = [event for _, event in client.get_events("scheduler")]
+    assert not any(each.get("metrics", {}).get("key_collisions") for each in updates)
+
+
 def test_rows_that_cannot_be_paired_are_refused():
     table = restless()
     with pytest.raises(ValueError, match="Persist the frame"):

@@ -50,6 +50,8 @@ def _on_dask(
     X: Any, vectors: Floats, squared: int, summary: Any, facts: Floats, origin: Any
 ) -> Floats:
     da, meta = import_extra("dask.array", "dask"), np.empty((0, 0))
+    if origin is not None:
+        origin = da.from_array(origin, X.chunks[1:], name=False)
     parts = da.blockwise(
         lambda block, part, row: _products(block, part, row, squared, Stop())[None],
         "ijk",

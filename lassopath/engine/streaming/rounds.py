@@ -83,13 +83,12 @@ def solve_streamed(
 
 def _measure(X: Any, runs: list[_Run]) -> Any:
     """Give each run its columns' norms and means; return their correlations with y."""
-    origin = X[0].astype(float) if runs[0].problem.options.fit_intercept else None
+    origin = np.array(X[0], float) if runs[0].problem.options.fit_intercept else None
     weights = [run.root**2 for run in runs]
     vectors = [*(run.root * run.response.y for run in runs), *weights, *weights]
     sums = one_pass(X, np.column_stack(vectors), len(runs), origin=origin)
     for j in np.flatnonzero(~np.isfinite(sums).all(axis=1))[:1]:
         check_finite(read_columns(X, j[None]), "X", left=j)
-    origin = None if origin is None else np.asarray(origin)
     scores = [
         run.measure(origin, *sums.T[k :: len(runs)]) for k, run in enumerate(runs)
     ]
