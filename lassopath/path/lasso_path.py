@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -454,11 +454,12 @@ class LassoPath(Result):
         ax: Axes | None = None,
         *,
         x: str | None = None,
-        lam: float | None = None,
+        lam: float | Mapping[str, float] | None = None,
         highlight: int | Sequence[str | int] | None = None,
         scale: str | None = None,
         knots: bool | None = None,
         ranges: tuple[Any, Any] | None = None,
+        legend: bool = True,
     ) -> Axes:
         """Draw the coefficient path; see `lassopath.plot.coefficients`."""
         from lassopath.plot import coefficients
@@ -472,6 +473,7 @@ class LassoPath(Result):
             scale=scale,
             knots=knots,
             ranges=ranges,
+            legend=legend,
         )
 
     def explore(

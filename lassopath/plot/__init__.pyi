@@ -14,3 +14,4 @@ from .geometry.proximal import objective as objective
 from .geometry.proximal import soft_threshold as soft_threshold
 from .geometry.regions import sign_regions as sign_regions
 from .style import ProjectionError as ProjectionError
+from .style import notation as notation

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,9 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from lassopath.inputs.arrays import Floats, as_number, check_choice
 from lassopath.path import lookup
 from lassopath.path.lasso_path import LassoPath, as_path
-from lassopath.plot.style import ink
+from lassopath.plot.legend import draw_legend
+from lassopath.plot.style import as_typed, ink
+from lassopath.text import printable
 
 FEW_KNOTS = 40
 _APART = 0.01  # knots this share of the axis from each other can be told apart
@@ -35,18 +39,19 @@ def natural_kind(path: LassoPath) -> str:
 class Abscissa:
     """Where each λ is drawn. On every kind of axis the path runs from left to right.
 
-    `lambdas` are the values to draw through.
+    `lambdas` are the values to draw through. `marks` pairs a name with each λ to mark,
+    and `lam` is the first of those.
     """
 
-    def __init__(
-        self, path: LassoPath, kind: str | None, lam: float | None = None
-    ) -> None:
+    def __init__(self, path: LassoPath, kind: str | None, lam: Any = None) -> None:
         self.path = as_path(path)
         kind = natural_kind(path) if kind is None else kind
         check_choice(kind, "x", _TITLES)
-        self.lam = None if lam is None else as_number(lam, "lam")
-        if self.lam is not None:
-            lookup.locate(path.lambdas, self.lam)  # refuses a λ below the path
+        given = lam.items() if isinstance(lam, Mapping) else [("", lam)]
+        self.marks = [(k, as_number(v, "lam")) for k, v in given if lam is not None]
+        for _, value in self.marks:
+            lookup.locate(path.lambdas, value)  # refuses a λ below the path
+        self.lam = self.marks[0][1] if self.marks else None
         self.kind = "lambda" if kind == "log" and path.lambdas[0] == 0 else kind
         self.lambdas = self._grid()
 
@@ -80,9 +85,10 @@ class Abscissa:
         """Take rows of values at the knots, dense or sparse, to `lambdas`."""
         return at_knots @ lookup.interpolation_matrix(self.path.lambdas, self.lambdas)
 
-    def draw(self, ax: Axes, knots: bool | None = None, chosen: bool = True) -> None:
-        """Set up the axis, and mark the `knots` and the `chosen` λ."""
-        ax.set_xlabel(_TITLES[self.kind])
+    def draw(self, ax: Axes, knots: bool | None = None) -> None:
+        """Set up the axis, and mark the `knots`."""
+        ax.set_xlabel(_TITLES[self.kind], wrap=True)
+        ax.yaxis.label.set_wrap(True)
         if self.kind == "log":
             ax.set_xscale("log")
         if self.kind == "step":
@@ -94,17 +100,27 @@ class Abscissa:
             ax.set_xlabel(f"{_TITLES[self.kind]}, with knots marked")
             across = ax.get_xaxis_transform()
             ax.vlines(self.position(shown), 0, 1, transform=across, gid="knots", **look)
-        if chosen and self.lam is not None:
-            self._mark(ax, self.lam)
+
+    def mark(self, ax: Axes, *explained: Any, legend: bool = True) -> None:
+        """Finish a plot: mark each λ, and list it below the artists to be `explained`."""
+        look: dict[str, Any] = {"color": ink(0.8), "linewidth": 1, "gid": "chosen"}
+        lines = []
+        for (name, lam), dashes in zip(self.marks, cycle(["--", ":", "-."])):
+            label = f"λ = {lam:.4g}" + (f" ({printable(str(name))})" if name else "")
+            lines.append(ax.axvline(self.position(lam), ls=dashes, label=label, **look))
+        if legend and (explained or lines):
+            for text in draw_legend(ax, [*explained, *lines]).texts[len(explained) :]:
+                text.set(**as_typed())
 
     def _grid(self) -> Floats:
         """Return the knots; on a log axis, where segments bend, add points between."""
         knots = self.path._norm_curve[0]  # under LAR it bends between knots too
-        if self.lam is not None and self.lam > knots[0]:
-            knots = np.append(self.lam, knots)
+        marked = [lam for _, lam in self.marks if lam]
+        if max(marked, default=0) > knots[0]:
+            knots = np.append(max(marked), knots)
         if self.kind != "log":
             return knots
-        end = knots[-1] or min(self._settled(), self.lam or np.inf)
+        end = knots[-1] or min([self._settled(), *marked])
         between = np.geomspace(end, knots[0], _CURVE_POINTS).clip(end, knots[0])
         return np.union1d(knots[knots > 0], between)[::-1]
 
@@ -127,22 +143,6 @@ class Abscissa:
         else:  # under LAR the norm can fall again
             last = self.positions[abs(self.positions - first).argmax()]
             ax.set_xlim(first + 0.02 * (first - last), last)
-
-    def _mark(self, ax: Axes, lam: float) -> None:
-        at = self.position(lam)
-        ax.axvline(at, color=ink(0.8), linewidth=1, linestyle="--", gid="chosen")
-        across = (ax.transScale + ax.transLimits).transform((at, 0))[0]
-        side = "left" if across < 0.1 else "right" if across > 0.9 else "center"
-        ax.annotate(
-            rf"$\lambda$ = {lam:.4g}",
-            (at, 0),
-            xycoords=ax.get_xaxis_transform(),
-            xytext=(0, 6),
-            textcoords="offset points",
-            horizontalalignment=side,
-            fontsize="small",
-            bbox={"facecolor": ink(0), "linewidth": 0, "pad": 1.5},
-        )
 
 
 def _label_short_range(ax: Axes, ratio: float) -> None:

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from lassopath.inputs.arrays import Floats
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
+from lassopath.plot.legend import draw_legend
 from lassopath.plot.lines import draw_level
 from lassopath.plot.style import colour, colours, get_axes, ink, line_styles
 from lassopath.text import counted
@@ -22,7 +23,9 @@ _LEAST_TAIL = 3.0  # but at least this factor in λ
 _SETTLED = 0.002  # of an error's whole fall: less is not seen
 
 
-def cross_validation(result: CrossValidation, ax: Axes | None = None) -> Axes:
+def cross_validation(
+    result: CrossValidation, ax: Axes | None = None, *, legend: bool = True
+) -> Axes:
     """Draw the cross-validation error, its standard error and both choices of λ.
 
     The axis ends soon after the minimum. If several `l2` were tried, each has a curve.
@@ -32,6 +35,7 @@ def cross_validation(result: CrossValidation, ax: Axes | None = None) -> Axes:
     result : CrossValidation
     ax : matplotlib Axes, optional
         By default, those of a new figure.
+    legend : bool, default True
 
     Returns
     -------
@@ -67,7 +71,8 @@ def cross_validation(result: CrossValidation, ax: Axes | None = None) -> Axes:
         draw_level(ax, result.error(lam), color=ink(0.5), linewidth=0.8, linestyle=":")
         _mark(ax, axis, lam, result.error(lam), "one standard error", 2)
         _trim(ax, band[0].min(), band[1][lambdas >= best].max(initial=highest))
-    ax.legend(loc="best", fontsize="small")
+    if legend:
+        draw_legend(ax)
     return ax
 
 
@@ -100,7 +105,7 @@ def criterion(result: InformationCriterion, ax: Axes | None = None) -> Axes:
     ax.set_ylabel(label)
     least = result.values[result.lambdas == best][0]
     _mark(ax, axis, best, least, f"least {label}", 1)
-    ax.legend(loc="best", fontsize="small")
+    draw_legend(ax)
     return ax
 
 
@@ -145,7 +150,7 @@ def _draw_axis(
     best = best if best > _AS_ZERO * top else 0.0
     axis = Abscissa(path, "log", best or None)
     axis.span(top, min(end, best or end))
-    axis.draw(ax, knots=False, chosen=False)
+    axis.draw(ax, knots=False)
     return axis
 
 

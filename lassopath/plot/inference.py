@@ -11,7 +11,8 @@ from matplotlib.ticker import MaxNLocator
 
 from lassopath.inference.active_set.rule import Selection
 from lassopath.inputs.arrays import Floats
-from lassopath.plot.labels import name_ends, shortened
+from lassopath.plot.labels import fitting, name_ends
+from lassopath.plot.legend import draw_legend
 from lassopath.plot.lines import draw_grey, draw_level, draw_named
 from lassopath.plot.style import colour, get_axes, ink, name_ticks
 
@@ -29,9 +30,10 @@ def plot_intervals(
 ) -> Axes:
     """Draw one interval to a line. The rows of `effects` are lower, estimate, upper."""
     ax = get_axes(ax)
-    ax.set_xlabel(f"effect per standard deviation, with its {100 * level:g}% interval")
+    title = f"effect per standard deviation, with its {100 * level:g}% interval"
+    ax.set_xlabel(title, wrap=True)
     places = np.arange(len(names))
-    name_ticks(ax.yaxis, places, [shortened(name, names) for name in names])
+    name_ticks(ax.yaxis, places, fitting(ax, names))
     if not names:
         ax.text(
             0.5, 0.5, "no variable is selected", ha="center", transform=ax.transAxes
@@ -52,7 +54,7 @@ def plot_intervals(
             cut = shown & (end == edge)
             ax.plot(end[cut], places[cut], arrow, color=tone)
     ax.set_ylim(len(names) - 0.5, -0.5)
-    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), frameon=False, borderaxespad=0)
+    draw_legend(ax)
     return ax
 
 
@@ -65,19 +67,13 @@ def plot_frequencies(
     sizes = np.arange(curves.shape[1], dtype=float)
     draw_grey(ax, [np.column_stack([sizes, curve]) for curve in curves[len(names) :]])
     lines = draw_named(ax, sizes, curves[: len(names)], names)
-    draw_level(ax, threshold, color=ink(0.7), linestyle="--", linewidth=1)
-    ax.annotate(
-        f"threshold {threshold:.2f}",
-        (0, threshold),
-        xytext=(4, 3),
-        textcoords="offset points",
-        color=ink(0.7),
-        fontsize="small",
-    )
+    label = f"threshold {threshold:.2f}"
+    level = draw_level(ax, threshold, color=ink(0.7), ls="--", lw=1, label=label)
     ax.set(xlim=(0, sizes[-1]), ylim=(0, 1.05))
     ax.set(xlabel="variables that have entered", ylabel="share of the halves")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     name_ends(ax, lines)
+    draw_legend(ax, [level])
     return ax
 
 
@@ -103,15 +99,8 @@ def plot_thresholds(
         (~tested, None if tested.all() else "too few rows to test", ink(0.2), ink(0.2)),
     ):
         size = 6 if count <= _MOST_NAMES else 3
-        ax.plot(
-            places[shown],
-            estimates[shown],
-            "o",
-            label=label,
-            ms=size,
-            mfc=face,
-            mec=edge,
-        )
+        dots = places[shown], estimates[shown]
+        ax.plot(*dots, "o", label=label, ms=size, mfc=face, mec=edge)
     if count <= _MOST_NAMES:
         name_ticks(ax.xaxis, places, rule.feature_names, rotation=90)
     else:
@@ -121,7 +110,7 @@ def plot_thresholds(
     low, high = ax.get_ylim()
     ax.set_ylim(max(low, -top), min(high, top))
     ax.set_ylabel("estimate / standard error")
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
+    draw_legend(ax)
     return ax
 
 

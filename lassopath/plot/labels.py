@@ -15,13 +15,14 @@ from matplotlib.transforms import Affine2D
 from scipy.optimize import isotonic_regression
 
 from lassopath.inputs.arrays import Floats
-from lassopath.plot.style import write
+from lassopath.plot.style import MATH, write
 
 LEFT, RIGHT = 0, 1
 _SIZE = "small"
 _PITCH = 1.35  # from one name to the next, in font sizes
 _GAP = 16  # from the axes to the names, in points
-_LONGEST = 44  # in characters: a longer name would leave the plot no room
+_LETTERS = 14, 44  # to which a long name is cut, in a panel of each of these widths:
+_WIDTHS = 3.4, 6.4  # in inches
 
 
 def room_for_names(ax: Axes) -> int:
@@ -42,9 +43,18 @@ def spread(wanted: Floats, pitch: float, low: float, high: float) -> Floats:
     return heights
 
 
-def shortened(name: str, others: list[str], longest: int = _LONGEST) -> str:
+def fitting(ax: Axes, names: list[str]) -> list[str]:
+    """Shorten the names that would leave the plot no room."""
+    panels = getattr(ax.get_gridspec(), "ncols", 1)
+    longest = np.interp(
+        ax.figure.bbox.width / ax.figure.dpi / panels, _WIDTHS, _LETTERS
+    )
+    return [shortened(name, names, int(longest)) for name in names]
+
+
+def shortened(name: str, others: list[str], longest: int) -> str:
     """Cut the middle out of a long name, keeping where it parts from the others."""
-    if len(name) <= longest:
+    if len(name) <= longest or (MATH.get() and "$" in name):
         return name
     half = longest // 2
     shared = max((_shared(name, other) for other in others if other != name), default=0)
@@ -61,7 +71,7 @@ def _shared(name: str, other: str) -> int:
 def name_ends(ax: Axes, lines: Sequence[Line2D], side: int = RIGHT) -> None:
     """Write each line's label beside the axes, tied to the line's end on that side."""
     names: list[Any] = []
-    labels = [str(line.get_label()) for line in lines]
+    labels = fitting(ax, [str(line.get_label()) for line in lines])
     for index, line in enumerate(lines):
         leader = {
             "arrowstyle": "-",
@@ -74,7 +84,7 @@ def name_ends(ax: Axes, lines: Sequence[Line2D], side: int = RIGHT) -> None:
         }
         name = write(
             ax,
-            shortened(labels[index], labels),
+            labels[index],
             (side, 0),
             xycoords=("axes fraction", "data"),
             xytext=(0, 0),

@@ -44,12 +44,13 @@ def draw_grey(ax: Axes, curves: Sequence[Floats]) -> None:
     ax.autoscale_view(scalex=False)
 
 
-def draw_level(ax: Axes, level: float, **look: Any) -> None:
+def draw_level(ax: Axes, level: float, **look: Any) -> Line2D:
     """Draw a line across the axes.
 
     ``axhline`` adds a rounding error to the limits, which swamps data in small units.
     """
     across = ax.get_yaxis_transform()
-    ax.add_artist(Line2D([0, 1], [level, level], transform=across, **look))
+    ax.add_artist(line := Line2D([0, 1], [level, level], transform=across, **look))
     ax.update_datalim([(0, level)], updatex=False)
     ax.autoscale_view(scalex=False)
+    return line

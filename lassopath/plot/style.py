@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import cycle, islice, product
 from typing import Any
 
@@ -10,6 +13,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 
+from lassopath.inputs.arrays import as_count, as_flag
+from lassopath.inputs.names import names_of
 from lassopath.text import printable
 
 # The first six colours are Okabe and Ito's, and the next three Paul Tol's, made for
@@ -21,6 +26,45 @@ PALETTE = (BLUE, RED, GREEN, PINK, ORANGE, SKY, INDIGO, WINE, OLIVE, BROWN)
 
 # Text properties under which neither mathtext nor LaTeX interprets a name.
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
+MATH = ContextVar("math", default=False)
+FIRST = ContextVar("count_from", default=0)
+
+
+@contextmanager
+def notation(*, math: bool = False, count_from: int = 0) -> Iterator[None]:
+    """Choose how the plots made inside a ``with`` block write names and numbers.
+
+    Parameters
+    ----------
+    math : bool, default False
+        Typeset what is between dollar signs in a name, as in ``"$X_1$"``.
+    count_from : int, default 0
+        The number shown for the first row, and for the first column if it has no name.
+
+    Examples
+    --------
+    >>> import lassopath as lp
+    >>> with lp.plot.notation(count_from=1):
+    ...     lp.lasso_path([[2, 1]], [1]).plot().texts[0].get_text()
+    'x1'
+    """
+    math, count_from = as_flag(math, "math"), as_count(count_from, "count_from")
+    tokens = MATH.set(math), FIRST.set(count_from)
+    try:
+        yield
+    finally:
+        MATH.reset(tokens[0])
+        FIRST.reset(tokens[1])
+
+
+def as_typed() -> dict[str, Any]:
+    """Return the properties of a user's text: it is not interpreted unless they ask."""
+    return {} if MATH.get() else AS_TYPED
+
+
+def column_names(columns: Any, names: Sequence[str] | None) -> tuple[str, ...]:
+    """Return the columns' names, or else their numbers in the present notation."""
+    return names_of([j + (0 if names else FIRST.get()) for j in columns], names)
 
 
 class ProjectionError(ValueError):
@@ -78,9 +122,9 @@ def tint(base: Any, strength: float) -> str:
 
 def write(ax: Axes, name: str, xy: Any, **properties: Any) -> Any:
     """Annotate a point with a user's text, as typed."""
-    return ax.annotate(printable(name), xy, **AS_TYPED, **properties)
+    return ax.annotate(printable(name), xy, **as_typed(), **properties)
 
 
 def name_ticks(axis: Any, positions: Any, names: Any, **properties: Any) -> None:
     """Label the ticks of ``ax.xaxis`` or ``ax.yaxis`` with a user's text, as typed."""
-    axis.set_ticks(positions, list(map(printable, names)), **AS_TYPED, **properties)
+    axis.set_ticks(positions, list(map(printable, names)), **as_typed(), **properties)

@@ -135,11 +135,11 @@ class CrossValidation(Result):
         sparser = as_flag(one_se, "one_se")
         return self.path.model(self.lambda_1se if sparser else self.lambda_best)
 
-    def plot(self, ax: Axes | None = None) -> Axes:
+    def plot(self, ax: Axes | None = None, *, legend: bool = True) -> Axes:
         """Draw the error with its standard error, and mark both choices of λ."""
         from lassopath.plot.curves import cross_validation
 
-        return cross_validation(self, ax=ax)
+        return cross_validation(self, ax=ax, legend=legend)
 
 
 @lists_options

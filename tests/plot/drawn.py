@@ -39,6 +39,10 @@ def named_lines(ax):
     return {line.get_label(): line for line in ax.lines if line.get_label() in names}
 
 
+def legend_of(ax):
+    return [text.get_text() for text in ax.get_legend().texts]
+
+
 def label_boxes(ax):
     """The boxes of the texts alone, without their leader lines."""
     ax.figure.canvas.draw()

@@ -328,7 +328,7 @@ def test_a_bound_is_told_and_its_correlation_stays_in_view(visit):
     X, y = np.eye(2), [3, 1]
     path = lp.lasso_path(X, y, upper=1)
     page = visit(path.explore(X, y, lam=2))
-    assert page.inner_text("#status").endswith("x0 reaches its bound")
+    assert page.inner_text("#status").endswith("x0 reaches its upper bound of 1")
     assert not page.is_visible("#plane")
     enter(page, "#lambda", 0.1)
     assert_shows(page, path, 0.1)

@@ -30,6 +30,7 @@ from tests.plot.drawn import (
     assert_labels_apart,
     awkward_problem,
     label_boxes,
+    legend_of,
     named_lines,
     parts,
     points,
@@ -247,15 +248,8 @@ def test_drawing_on_given_axes_needs_no_pyplot():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-@pytest.mark.parametrize("lam", [5000, 1e-4])
-def test_the_label_of_a_lambda_at_either_end_stays_inside(lam):
-    ax = PATH.plot(lam=lam)
-    box = label_boxes(ax)[0]
-    assert ax.bbox.x0 - 1 <= box.x0 < box.x1 <= ax.bbox.x1 + 1
-
-
 def test_a_figure_pickles():
-    assert_labels_apart(pickle.loads(pickle.dumps(PATH.plot())))
+    assert_labels_apart(pickle.loads(pickle.dumps(PATH.plot(lam=100))))
 
 
 def test_bands_are_the_range_of_the_solutions():
@@ -331,8 +325,8 @@ def test_correlations_fit_a_figure_with_no_layout_engine():
 def test_the_norm_rises_to_basis_pursuit_only_for_an_exact_fit():
     ax = lp.plot.l1_norm(lp.lasso_path([[1, 0, 2 / 3], [0, 1, 2 / 3]], [2, 2]))
     assert_allclose(points(ax, "norm"), [[8 / 3, 0], [0, 3]])
-    assert ax.texts[0].get_text() == "basis pursuit value, 3"
-    assert lp.plot.l1_norm(PATH).texts[0].get_text() == "least-squares limit, 3460"
+    assert legend_of(ax)[0] == "basis pursuit value, 3"
+    assert legend_of(lp.plot.l1_norm(PATH)) == ["least-squares limit, 3460"]
     assert not parts(lp.plot.l1_norm(lp.lasso_path(X, Y, max_knots=3)), "limit")
 
 
@@ -341,7 +335,7 @@ def test_fitted_values_are_the_predictions():
     rows = [int(name.split()[1]) for name in named_lines(ax)]
     drawn = [line.get_ydata() for line in named_lines(ax).values()]
     assert_allclose(drawn, PATH.predict(X[rows], PATH.lambdas))
-    assert_allclose(parts(ax, "y")[0].get_offsets()[:, 1], Y[rows])
+    assert_allclose([dot.get_ydata()[0] for dot in parts(ax, "y")], Y[rows])
     assert "200 of 442 rows" in ax.get_ylabel()
 
 
@@ -453,7 +447,7 @@ def test_a_lar_coefficient_crosses_zero_where_the_norm_bends():
 @pytest.mark.parametrize("options", [{"method": "lar"}, {"upper": 0.5}])
 def test_only_the_plain_lasso_ends_at_basis_pursuit(options):
     ax = lp.plot.l1_norm(lp.lasso_path([[2, 1]], [1.2], **options))
-    assert ax.texts[0].get_text().startswith("limit at")
+    assert legend_of(ax)[0].startswith("limit at")
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ from lassopath.plot.along.variables import (
 )
 from lassopath.plot.labels import name_ends, room_for_names
 from lassopath.plot.lines import draw_grey, draw_level, draw_named
-from lassopath.plot.style import get_axes, ink
+from lassopath.plot.style import column_names, get_axes, ink
 
 
 def coefficients(
@@ -30,11 +30,12 @@ def coefficients(
     ax: Axes | None = None,
     *,
     x: str | None = None,
-    lam: float | None = None,
+    lam: float | Mapping[str, float] | None = None,
     highlight: int | Sequence[str | int] | None = None,
     scale: str | None = None,
     knots: bool | None = None,
     ranges: tuple[Any, Any] | None = None,
+    legend: bool = True,
 ) -> Axes:
     """Draw each coefficient along the path, with the leading variables named.
 
@@ -46,8 +47,8 @@ def coefficients(
     x : {"log", "lambda", "l1_norm", "fraction", "step"}, optional
         The horizontal axis. On each, the path starts at the left. By default
         "lambda" if the knots are few and can be told apart on it, or else "log".
-    lam : float, optional
-        A λ to mark. The variables named are then those of the model at `lam`.
+    lam : float or dict of floats, optional
+        A λ to mark, or several by name. The variables named are those of the first.
     highlight : int or list of names or indices, optional
         The variables to colour and name, or how many. By default all, or of
         more than ten the eight that matter most.
@@ -60,6 +61,8 @@ def coefficients(
     ranges : (X, y), optional
         The path's data. Where there are many solutions, a band then shows the range
         of each coefficient.
+    legend : bool, default True
+        Whether to give the value of each marked λ.
 
     Returns
     -------
@@ -74,6 +77,7 @@ def coefficients(
     ['a', 'b']
     """
     axis = Abscissa(path, x, lam)
+    lam = axis.lam
     factors, title = coefficient_scale(path, scale)
     bands = {} if ranges is None else find_bands(axis, factors, ranges)
     free = [j for j, band in bands.items() if lam is None or is_open(band, lam)]
@@ -88,7 +92,7 @@ def coefficients(
     ax.set_ylabel(title)
     draw_level(ax, 0, color=ink(0.55), zorder=2.6)  # over the lines that rest on it
     draw_grey(ax, list(_while_active(axis.positions, curves[others])))
-    names = [path.name_of(j) for j in named]
+    names = column_names(named, path.names)
     colours = colours_of(path, named, highlight)
     lines = draw_named(ax, axis.positions, curves[named].toarray(), names, colours)
     draw_bands(ax, axis, bands, dict(zip(named, lines, strict=True)))
@@ -99,6 +103,7 @@ def coefficients(
         ax.set_ylim(cut)
         ax.set_ylabel(f"{title}\n{CUT_NOTE}")
     name_ends(ax, lines)
+    axis.mark(ax, legend=legend)
     return ax
 
 

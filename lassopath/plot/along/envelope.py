@@ -21,7 +21,7 @@ from lassopath.plot.along.variables import (
 )
 from lassopath.plot.labels import LEFT, name_ends, room_for_names
 from lassopath.plot.lines import draw_grey, draw_named
-from lassopath.plot.style import get_axes, ink
+from lassopath.plot.style import column_names, get_axes, ink
 from lassopath.theory.paths import problem_of
 from lassopath.theory.scaled import ScaledProblem
 
@@ -65,7 +65,7 @@ def correlations(
     array([-1., -1.,  0.])
     """
     axis, problem = Abscissa(path, x, lam), problem_of(X, y, path, {})
-    named = bounded(problem, highlighted(path, highlight, lam))
+    named = bounded(problem, highlighted(path, highlight, axis.lam))
     ax = get_axes(ax)
     if highlight is None:
         named = named[: room_for_names(ax)]
@@ -74,9 +74,9 @@ def correlations(
 
     axis.draw(ax)
     ax.set_ylabel(correlation_title(problem, len(curves)))
-    _draw_envelope(ax, axis)
+    edges = _draw_envelope(ax, axis)
     draw_grey(ax, [np.column_stack([axis.positions, c]) for c in curves[len(named) :]])
-    names = problem.names_of(named)
+    names = column_names(named, path.names)
     colours = colours_of(path, named.tolist(), highlight)
     lines = draw_named(ax, axis.positions, curves[: len(named)], names, colours)
     # The lines all meet at the right, so their names go on the left.
@@ -84,6 +84,7 @@ def correlations(
     ax.yaxis.set_label_position("right")
     ax.spines["right"].set_visible(True)
     name_ends(ax, lines, LEFT)
+    axis.mark(ax, *edges[:1])
     return ax
 
 
@@ -130,15 +131,13 @@ def envelope_rule(path: LassoPath) -> str:
     return f"{bound} if active" + ", or beyond at a bound" * path.options.can_hold
 
 
-def _draw_envelope(ax: Axes, axis: Abscissa) -> None:
+def _draw_envelope(ax: Axes, axis: Abscissa) -> list[Any]:
     look: dict[str, Any] = {"color": ink(0.16), "linewidth": 6, "zorder": 1}
     if len(axis.lambdas) == 1:
         look |= {"marker": "o", "markersize": 12}
-    edges = [
+    look["label"] = envelope_rule(axis.path)
+    return [
         ax.plot(axis.positions, sign * axis.lambdas, gid=name, **look)[0]
         for sign, name in ((1, "upper"), (-1, "lower"))
         if sign in allowed_signs(axis.path)
     ]
-    if edges:
-        rule = envelope_rule(axis.path)
-        ax.legend(edges[:1], [rule], loc="upper right", fontsize="small")

@@ -16,7 +16,7 @@ from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
 from lassopath.plot.along.variables import norm_title
 from lassopath.plot.labels import name_ends, room_for_names
 from lassopath.plot.lines import draw_grey, draw_level, draw_named
-from lassopath.plot.style import colour, get_axes
+from lassopath.plot.style import FIRST, colour, get_axes
 
 MOST_ROWS = 200
 _NAMED_ROWS = 6
@@ -46,7 +46,7 @@ def l1_norm(
     Examples
     --------
     >>> import lassopath as lp
-    >>> lp.plot.l1_norm(lp.lasso_path([[2, 1]], [1])).texts[0].get_text()
+    >>> lp.plot.l1_norm(lp.lasso_path([[2, 1]], [1])).lines[-1].get_label()
     'basis pursuit value, 0.5'
     """
     axis = Abscissa(path, x, lam)
@@ -62,9 +62,8 @@ def l1_norm(
         markevery=list(few & np.isin(axis.lambdas, path.lambdas)),
         gid="norm",
     )
-    if path.lambdas[-1] == 0:
-        _draw_limit(ax, path)
     ax.set_ylabel(norm_title(path, r"$\ell_1$"))
+    axis.mark(ax, *([] if path.lambdas[-1] else [_draw_limit(ax, path)]))
     return ax
 
 
@@ -116,16 +115,15 @@ def fitted(
     ax.set_ylabel(f"fitted value{sample}")
     others = np.delete(curves, named, 0)
     draw_grey(ax, [np.column_stack([axis.positions, c]) for c in others])
-    names = [f"row {i}" for i in rows[named]]
+    names = [f"row {i + FIRST.get()}" for i in rows[named]]
     lines = draw_named(ax, axis.positions, curves[named], names)
+    dots = []
     if observed is not None:
-        ends = np.full(len(named), axis.positions[-1])
-        shades = [line.get_color() for line in lines]
-        dots = ax.scatter(
-            ends, observed[rows[named]], 25, shades, clip_on=False, zorder=4, gid="y"
-        )
-        ax.legend([dots], ["observed y"], loc="upper left", fontsize="small")
+        look: dict[str, Any] = {"label": "observed y", "gid": "y", "clip_on": False}
+        for line, value in zip(lines, observed[rows[named]], strict=True):
+            dots += ax.plot(axis.positions[-1], value, "o", c=line.get_color(), **look)
     name_ends(ax, lines)
+    axis.mark(ax, *dots[:1])
     return ax
 
 
@@ -133,20 +131,12 @@ def _evenly(size: int, most: int) -> Any:
     return np.linspace(0, size - 1, min(size, most)).round().astype(np.intp)
 
 
-def _draw_limit(ax: Axes, path: LassoPath) -> None:
+def _draw_limit(ax: Axes, path: LassoPath) -> Any:
     limit, name = path.l1_norms[-1], r"limit at $\lambda$ = 0"
     if path.total_ss is not None and not (path.options.l2 or path.options.can_hold):
         if path.rss[-1] > _EXACT_FIT * path.total_ss:
             name = "least-squares limit"
         elif path.options.method == "lasso":
             name = "basis pursuit value"
-    draw_level(ax, limit, color=colour(1), linestyle="--", linewidth=1, gid="limit")
-    ax.annotate(
-        f"{name}, {limit:.5g}",
-        (0.02, limit),
-        xycoords=("axes fraction", "data"),
-        xytext=(0, -4),
-        textcoords="offset points",
-        verticalalignment="top",
-        color=colour(1),
-    )
+    label = f"{name}, {limit:.5g}"
+    return draw_level(ax, limit, c=colour(1), ls="--", lw=1, gid="limit", label=label)

@@ -9,7 +9,7 @@ import numpy as np
 
 from lassopath.inputs.arrays import Floats, as_count, check_choice
 from lassopath.path.lasso_path import LassoPath
-from lassopath.plot.style import PALETTE
+from lassopath.plot.style import PALETTE, column_names
 
 CUT_NOTE = "(cut: some blow up at the end)"
 _OF_MANY = 8  # how many variables are named when there are more than colours
@@ -156,9 +156,10 @@ def colours_of(
 
 def _column(path: LassoPath, key: Any) -> int:
     if isinstance(key, str):
-        if key not in path.feature_names:
+        names = column_names(range(path.n_features), path.names)
+        if key not in names:
             raise ValueError(f"highlight names no column of X: {key!r}")
-        return path.feature_names.index(key)
+        return names.index(key)
     if as_count(key, "highlight") >= path.n_features:
         raise ValueError(f"highlight has column {key}, but X has {path.n_features}")
     return int(key)

@@ -22,7 +22,7 @@ from lassopath.plot.along.variables import (
 )
 from lassopath.plot.explorer.plane import can_be_dragged, describe_plane, is_planar
 from lassopath.plot.labels import shortened
-from lassopath.plot.style import PALETTE
+from lassopath.plot.style import FIRST, PALETTE, column_names
 from lassopath.text import printable
 from lassopath.theory.paths import problem_of
 
@@ -58,7 +58,7 @@ def describe(
     if planar and can_be_dragged(path):  # any variable may enter
         leading = list(dict.fromkeys([*leading, *place.values()]))[: len(PALETTE)]
     written = {
-        k: printable(path.name_of(columns[k]))
+        k: printable(column_names([columns[k]], path.names)[0])
         for k in [*leading, *range(len(columns))[:_TICKS]]
     }
     return {
@@ -74,6 +74,7 @@ def describe(
         "intercepts": _pack(path.intercepts) if path.options.fit_intercept else None,
         "p": path.n_features,
         "columns": columns,
+        "first": FIRST.get(),
         "names": path.names and list(map(printable, path.names)),
         "shortNames": {
             k: shortened(name, [*written.values()], _LEGEND_CHARACTERS)

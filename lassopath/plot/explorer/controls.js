@@ -6,7 +6,7 @@ function describeStep(step) {
   const knot = Math.floor(step);
   const events = path.events
     .filter((event) => event.knot === knot)
-    .map(({ variable, kind }) => `${names[variable]} ${VERBS[kind]}`);
+    .map((event) => `${names[event.variable]} ${verb(event)}`);
   const more = events.length - MOST_EVENTS;
   const told = events.slice(0, MOST_EVENTS).join(", ") + (more > 0 ? ` and ${more} more` : "");
   let place = `Knot ${knot} of ${lastKnot()}${told && ": "}${told}`;
@@ -103,6 +103,7 @@ function pressKey(event) {
 function usePath(other) {
   path = other;
   for (const id in zooms) delete zooms[id];
+  byId("dashed").hidden = path !== stored;
   byId("stopped").textContent = path === stored ? content.stopNote : "";
   setControls(lambda);
   redraw();
@@ -149,7 +150,7 @@ function connectPlane() {
 function connectChoice() {
   const how = content.chosenBy ? `chosen by ${content.chosenBy}` : "the chosen value";
   byId("choice").hidden = false;
-  byId("how").textContent = `Dashed line: λ = ${written(stored.chosen)}, ${how}.`;
+  byId("how").textContent = `λ = ${written(stored.chosen)}, ${how}.`;
   byId("return").onclick = () => {
     lambda = stored.chosen;
     restore();
@@ -180,6 +181,7 @@ function connectCharts() {
 
 byId("previous").onclick = toPrevious;
 byId("next").onclick = toNext;
+byId("unzoom").onclick = () => usePath(path);
 byId("slider").oninput = ({ target }) => show(valueAt(path.lambdas, target.valueAsNumber));
 byId("lambda").onchange = typeLambda;
 byId("search").oninput = search;
@@ -197,6 +199,14 @@ byId("abscissa").onchange = () => {
 byId("heights").textContent = content.coefficientTitle;
 byId("bounded").textContent = `${content.correlationTitle}: ${content.envelopeRule}`;
 document.onkeydown = pressKey;
+// Leaving a box redraws the page, so the focus moves only once the click has found its target.
+const clickable = ({ target }) => target.closest("button, .xtick");
+document.onmousedown = (event) => !clickable(event);
+const takeFocus = (event) => {
+  if (clickable(event)?.matches(".xtick")) document.activeElement.blur();
+  else clickable(event)?.focus();
+};
+document.addEventListener("click", takeFocus, true);
 if (content.plane) connectPlane();
 if (stored.chosen !== null) connectChoice();
 

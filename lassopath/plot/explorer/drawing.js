@@ -1,6 +1,6 @@
 // What the views share: names, colours, zooming and the call to Plotly.
 
-const MARGIN = { l: 62, r: 12, t: 8, b: 42, autoexpand: false };
+const MARGIN = { l: 62, r: 12, t: 8, b: 42 };
 const CONFIG = { displayModeBar: false, showTips: false, typesetMath: false, doubleClick: false };
 const FEW = 40; // up to this many names or knots are each marked
 // On dark paper, these take the place of the palette's darkest colours.
@@ -33,6 +33,7 @@ const axis = (text, more) => ({
   gridcolor: theme("rule"),
   zerolinecolor: theme("soft"),
   exponentformat: "power",
+  automargin: true,
   ...more,
 });
 
@@ -67,10 +68,15 @@ function allowZoom(id, redraw) {
     for (const name of moved) (zooms[id] ??= {})[name] = [...view.layout[name].range];
     if (moved.length) redraw();
   });
-  view.on("plotly_doubleclick", () => {
+  // The browser counts clicks by the hand's timing, and Plotly by how soon it hears of them.
+  let before;
+  const press = (event) => {
+    if (event.detail < 2) return (before = [selected, byId("search").value]);
+    event.stopPropagation();
     delete zooms[id];
-    redraw();
-  });
+    select(...before); // the first click may have landed on another curve
+  };
+  view.addEventListener("mousedown", press, true);
   // A finger scrolls the page; Plotly would take it for the start of a zoom.
   view.addEventListener("touchstart", (event) => event.stopPropagation(), {
     capture: true,

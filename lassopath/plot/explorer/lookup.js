@@ -2,12 +2,19 @@
 
 const MOST_MATCHES = 200;
 
-function button(text, onclick) {
-  return Object.assign(document.createElement("button"), { textContent: text, onclick });
+function button(text, value, onclick) {
+  return Object.assign(document.createElement("button"), { textContent: text, value, onclick });
+}
+
+// Replace what an element holds. A button's successor, which has its value, gets its focus.
+function refill(id, ...children) {
+  const value = byId(id).querySelector(":focus")?.value;
+  byId(id).replaceChildren(...children);
+  byId(id).querySelector(`[value="${value}"]`)?.focus({ preventScroll: true });
 }
 
 function nameButton(variable, text, colour) {
-  const element = button(text, () => select(variable === selected ? null : variable));
+  const element = button(text, variable, () => select(variable === selected ? null : variable));
   Object.assign(element, { className: "name", ariaPressed: variable === selected });
   element.style.setProperty("--colour", colour);
   return element;
@@ -35,7 +42,7 @@ function listValues(step) {
     add(nameButton(j, names[j], colourOf(j)), coefficientAt(j, step));
   }
   if (path.intercepts && !matches) add("(intercept)", valueAt(path.intercepts, step));
-  byId("values").replaceChildren(rows);
+  refill("values", rows);
   const first = matches?.length > MOST_MATCHES ? `, the first ${MOST_MATCHES}` : "";
   byId("listed").textContent = matches
     ? `${matches.length.toLocaleString("en")} found${first}`
@@ -46,16 +53,20 @@ function listValues(step) {
 function tellHistory() {
   if (selected === null) return byId("history").replaceChildren();
   const events = path.events.filter(({ variable }) => variable === selected);
-  const parts = events.flatMap(({ knot, kind }, k) => [
-    `${k ? "," : ""} ${VERBS[kind]} at λ = `,
-    button(written(path.lambdas[knot]), () => show(path.lambdas[knot])),
+  const parts = events.flatMap((event, k) => [
+    `${k ? "," : ""} ${verb(event)} at λ = `,
+    button(written(path.lambdas[event.knot]), k, () => show(path.lambdas[event.knot])),
   ]);
   const always = path.runs[selected] ? " is active" : " is zero";
   const story = parts.length ? parts : [`${always} on all of this path`];
-  byId("history").replaceChildren(names[selected], ...story, ".");
+  refill("history", names[selected], ...story, ".");
 }
 
-function select(variable) {
+// A search that does not find the variable is dropped, so the page speaks of one at a time.
+function select(variable, sought) {
   selected = variable;
+  if (variable !== null && !matches?.includes(variable)) sought ??= "";
+  byId("search").value = sought ?? byId("search").value;
+  search();
   redraw();
 }

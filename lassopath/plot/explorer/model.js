@@ -12,7 +12,7 @@ function unpack(text, Type = Float64Array) {
 // A variable is an index here. Those that the page has numbers for come first.
 const names = [];
 {
-  const nameOf = (column) => content.names?.[column] ?? `x${column}`;
+  const nameOf = (column) => content.names?.[column] ?? `x${column + content.first}`;
   const known = new Set(content.columns);
   for (const column of known) names.push(nameOf(column));
   for (let column = 0; column < content.p; column++) {
@@ -80,12 +80,12 @@ const activeAt = (step) => path.runs.flatMap((_, j) => (coefficientAt(j, step) ?
 const normAt = (step) =>
   path.runs.reduce((sum, _, j) => sum + penalties[j] * Math.abs(coefficientAt(j, step)), 0);
 
-const VERBS = {
-  enter: "enters",
-  leave: "leaves",
-  hold: "reaches its bound",
-  release: "leaves its bound",
-};
+// A coefficient is held only away from 0, so its sign tells at which bound.
+function verb({ kind, variable, knot }) {
+  const value = coefficientAt(variable, knot);
+  const bound = `its ${value > 0 ? "upper" : "lower"} bound of ${rounded(value, 8)}`;
+  return { hold: `reaches ${bound}`, release: `leaves ${bound}` }[kind] ?? `${kind}s`;
+}
 
 const rounded = (value, digits) => Number(value.toPrecision(digits));
 

@@ -81,9 +81,7 @@ function drawPath() {
   }
   const cut = selected === null && path.cut;
   const colourOf = colouring();
-  byId("legend").replaceChildren(
-    ...content.leading.map((j) => nameButton(j, shortName(j), colourOf(j))),
-  );
+  refill("legend", ...content.leading.map((j) => nameButton(j, shortName(j), colourOf(j))));
   draw(
     "path",
     backToFront.map((variable) => curve(variable, xs, steps, colourOf(variable))),
@@ -100,14 +98,15 @@ function drawPath() {
 
 // The cursor is a plain element over the plot, so moving it redraws no curve.
 function moveCursor() {
-  const { margin, xaxis, width } = byId("path").layout;
+  const { xaxis } = byId("path").layout;
+  const area = byId("path").querySelector(".nsewdrag").getBBox();
   const x = abscissa().at(lambda);
   const [left, right] = xaxis.range;
   const share = ((xaxis.type === "log" ? Math.log10(x) : x) - left) / (right - left);
   Object.assign(byId("cursor").style, {
-    left: `${margin.l + share * (width - margin.l - margin.r)}px`,
-    top: `${margin.t}px`,
-    bottom: `${margin.b}px`,
+    left: `${area.x + share * area.width}px`,
+    top: `${area.y}px`,
+    height: `${area.height}px`,
   });
   byId("cursor").hidden = !(0 <= share && share <= 1);
 }

@@ -6,6 +6,7 @@ const along = (r, direction, length) => r.map((value, k) => value + length * dir
 const towards = (a, b) => along(b, a, -1);
 const heading = (angle) => [Math.cos(angle), Math.sin(angle)];
 const following = (ring, i) => ring[(i + 1) % ring.length];
+const COMPASS = [0, 1, 2, 3].map((k) => heading((k * Math.PI) / 2).map(Math.round));
 const box = (x, y) => [
   [x, y],
   [-x, y],
@@ -51,10 +52,7 @@ function regions(far) {
     const touched = walls.filter(
       (wall) => wall.name && dot(wall.normal, r) > wall.distance - 100 * slack,
     );
-    return touched
-      .slice(0, 4)
-      .map(({ name }, k) => (k < 3 ? name : "…"))
-      .join(", ");
+    return touched.slice(0, 4).map(({ name }, k) => (k < 3 ? name : "…"));
   };
   const sides = ring.map((r, i) => towards(r, following(ring, i)));
   const outward = sides.map(([dx, dy]) => Math.atan2(-dx, dy)); // the ring runs anticlockwise
@@ -62,20 +60,17 @@ function regions(far) {
     const next = following(ring, i);
     const turn = (following(outward, i) - outward[i] + 2 * Math.PI + 1e-9) % (2 * Math.PI);
     const beyond = (from, share) => along(from, heading(outward[i] + share * turn), 3 * far);
+    const middle = along(r, sides[i], 0.5);
     const fan = [0, 0.25, 0.5, 0.75, 1].map((share) => beyond(next, share));
     return [
-      {
-        kind: "edge",
-        text: label(along(r, sides[i], 0.5)),
-        corners: [r, beyond(r, 0), fan[0], next],
-      },
-      { kind: "corner", text: label(next), corners: [next, ...fan] },
+      { kind: "edge", words: label(middle), corners: [r, beyond(r, 0), fan[0], next] },
+      { kind: "corner", words: label(next), corners: [next, ...fan] },
     ];
   });
-  return [...found, { kind: "inside", text: "", corners: ring }];
+  return [...found, { kind: "inside", words: [], corners: ring }];
 }
 
-function areaAndCentre(corners) {
+function centroid(corners) {
   let [twice, centre] = [0, [0, 0]];
   corners.forEach((r, i) => {
     const next = following(corners, i);
@@ -83,7 +78,7 @@ function areaAndCentre(corners) {
     twice += part;
     centre = along(centre, along(r, next, 1), part);
   });
-  return { area: Math.abs(twice) / 2, centre: centre.map((value) => value / (3 * twice)) };
+  return centre.map((value) => value / (3 * twice));
 }
 
 let reach = 0; // from 0 to the nearest side of the view
@@ -111,45 +106,51 @@ function pen({ toPixels }) {
       add(tag, { class: kind, points: corners.map(toPixels).join(" ") }),
     spot: (kind, r) =>
       add("circle", { class: kind, r: "0.4em", transform: `translate(${toPixels(r)})` }),
-    write: (kind, r, text) =>
-      add("text", { class: kind, transform: `translate(${toPixels(r)})` }).append(text),
+    write(kind, r, ...lines) {
+      const text = add("text", { class: kind, transform: `translate(${toPixels(r)})` });
+      lines.forEach((line, k) => {
+        const y = `${1.2 * k - 0.6 * (lines.length - 1)}em`;
+        text.appendChild(add("tspan", { x: 0, y })).append(line);
+      });
+      return text;
+    },
   };
 }
 
-function drawRegions({ shape, write }, { half, em }) {
-  const sides = [
-    [1, 0],
-    [0, 1],
-    [-1, 0],
-    [0, -1],
-  ].map((normal, k) => ({ normal, distance: half[k % 2] }));
+function drawRegions({ shape, write }, { half, em, toPixels }) {
+  const sides = COMPASS.map((normal, k) => ({ normal, distance: half[k % 2] }));
   const all = regions(2 * Math.hypot(...half));
-  for (const { kind, text, corners } of all) {
+  for (const { kind, words, corners } of all) {
     const seen = sides.reduce((polygon, side) => cut(polygon, side), corners);
     const onLeft = (r, i) => {
       const [dx, dy] = towards(r, following(corners, i));
       return dot([-dy, dx], towards(r, path.y)) >= 0;
     };
-    shape("polygon", corners.every(onLeft) ? `${kind} here` : kind, seen);
-    const { area, centre } = areaAndCentre(seen);
+    const region = shape("polygon", corners.every(onLeft) ? `${kind} here` : kind, seen);
+    const centre = centroid(seen);
+    if (all.length > MOST_LABELS || !words.length || !centre.every(Number.isFinite)) continue;
     // Keep the label off the axis, and from under y.
     if (Math.abs(centre[1]) < 0.7 * em) centre[1] = 0.7 * em;
+    const text = words.join(", ");
     const [dx, dy] = towards(path.y, centre).map((gap) => gap / em);
     if (Math.abs(dx) < 1 + 0.3 * text.length && Math.abs(dy) < 1.4) {
       centre[1] = path.y[1] + (dy < 0 ? -1.4 : 1.4) * em;
     }
-    if (all.length <= MOST_LABELS && area > 3 * text.length * em * em && text)
-      write("signs", centre, text);
+    // Try one line, a line for each name, and small print; what fits in no way is left out.
+    for (const [look, lines] of [["signs", [text]], ["signs", words], ["signs small", words]]) {
+      const label = write(look, centre, ...lines);
+      const { width, height } = label.getBBox();
+      const ends = box(width / 2, height / 2).map((r) => along(toPixels(centre), r, 1));
+      if (ends.every((r) => region.isPointInFill(new DOMPoint(...r)))) break;
+      label.remove();
+    }
   }
 }
 
 function drawAxes({ shape, write }, { half, em }) {
   const decade = 10 ** Math.floor(Math.log10(0.8 * reach));
   const tick = decade * [5, 2, 1].find((each) => each * decade <= 0.81 * reach);
-  [
-    [1, 0],
-    [0, 1],
-  ].forEach((direction, row) => {
+  COMPASS.slice(0, 2).forEach((direction, row) => {
     const at = (length, aside = 0) =>
       along(
         direction.map((d) => d * length),
@@ -161,7 +162,7 @@ function drawAxes({ shape, write }, { half, em }) {
       shape("polyline", "axis", [at(value, -0.3), at(value, 0.3)]);
       write("scale", at(value, row ? -1.4 : -0.9), short(value, 0));
     }
-    write("scale", at(half[row] - (row ? 0.6 : 1.5) * em, row ? 1.6 : 0.7), `row ${row}`);
+    write("scale", at(half[row] - (row ? 0.6 : 1.5) * em, row ? 1.6 : 0.7), `row ${row + content.first}`);
   });
 }
 

@@ -33,9 +33,8 @@ function byVariable(id, variables, y) {
         range: [-0.6, x.length - 0.4],
         showgrid: false,
         zeroline: false,
-        automargin: true,
       }),
-      margin: { ...MARGIN, l: 48, b: 24, autoexpand: true },
+      margin: { ...MARGIN, l: 48, b: 24 },
       hovermode: "x",
     },
   };

@@ -14,7 +14,7 @@ from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 from lassopath.inputs.arrays import Floats
 from lassopath.plot.geometry import view
 from lassopath.plot.geometry.callouts import Callouts
-from lassopath.plot.style import AS_TYPED, get_axes, ink, tint
+from lassopath.plot.style import as_typed, get_axes, ink, tint
 from lassopath.text import printable
 
 
@@ -60,7 +60,7 @@ class Canvas:
             "xy", self.low, self.high, titles, strict=False
         ):
             getattr(self.ax, f"set_{axis}lim")(start, stop)
-            getattr(self.ax, f"set_{axis}label")(printable(title), **AS_TYPED)
+            getattr(self.ax, f"set_{axis}label")(printable(title), **as_typed())
         self.ax.set_aspect("equal")
         if self.dimension == 1:
             self.ax.set(ylim=(-0.12 * self.size, 0.12 * self.size), yticks=[])
@@ -85,7 +85,7 @@ class Canvas:
     def title(self, heading: str, detail: str = "") -> Axes:
         """Say what the picture shows, and return its axes."""
         lines = [printable(line) for line in (heading, detail) if line]
-        self.ax.set_title("\n".join(lines), fontsize="medium", **AS_TYPED)
+        self.ax.set_title("\n".join(lines), fontsize="medium", **as_typed())
         ax: Axes = self.ax
         return ax
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from lassopath.frames import encode, is_frame
 from lassopath.inputs.arrays import Floats, as_matrix, as_number
-from lassopath.inputs.names import as_names, names_of
+from lassopath.inputs.names import as_names
+from lassopath.plot.style import column_names
 
 MOST_COLUMNS = 200
 
@@ -27,7 +28,7 @@ def as_design(
     if p > MOST_COLUMNS:
         raise ValueError(f"X has {p:,} columns; at most {MOST_COLUMNS:,} can be drawn")
     if feature_names is None:
-        feature_names = names_of(range(p))
+        feature_names = column_names(range(p), None)
     return X, as_names(feature_names, p)
 
 

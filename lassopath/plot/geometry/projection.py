@@ -21,7 +21,7 @@ from lassopath.plot.geometry.polytope import (
     touching,
     within,
 )
-from lassopath.plot.style import colour, ink, tint
+from lassopath.plot.style import FIRST, colour, ink, tint
 from lassopath.theory.projection import project_null_polytope
 
 MOST_LABELS = 16
@@ -105,7 +105,7 @@ def _frame(
         scene = (
             np.vstack([polytope.vertices, y]) if len(y) == 3 else square(reach, len(y))
         )
-    titles = [f"row {i}" for i in range(len(y))]
+    titles = [f"row {i + FIRST.get()}" for i in range(len(y))]
     canvas = Canvas(ax, scene, titles, margin, across=(fit, 0.55))
     if polytope.cut.any() and len(y) < 3:
         polytope = within(columns, canvas.reach)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from lassopath.inputs.arrays import as_number, as_vector
 from lassopath.plot.geometry.canvas import Canvas, square
+from lassopath.plot.legend import draw_legend
 from lassopath.plot.style import colour, get_axes, ink
 from lassopath.theory import projection
 
@@ -87,5 +88,5 @@ def objective(
     ax.set(xlim=(-reach, reach), ylim=(0, 0.7 * reach**2))
     ax.set(xlabel="coefficient b", ylabel="½(b − z)² + λ|b|")
     ax.set_title(f"The objective of one variable at λ = {lam:.4g}", fontsize="medium")
-    ax.legend(loc="upper center", fontsize="small", framealpha=1)
+    draw_legend(ax)
     return ax

@@ -15,7 +15,7 @@ from lassopath.plot.geometry.canvas import Canvas, square
 from lassopath.plot.geometry.inputs import as_design, as_positive
 from lassopath.plot.geometry.polytope import Polytope, in_order, inradius, unit, within
 from lassopath.plot.geometry.projection import MOST_LABELS, signed_names
-from lassopath.plot.style import colour, ink, tint
+from lassopath.plot.style import FIRST, colour, ink, tint
 
 _SHORT = 4  # a pattern of up to this many signs is written in full
 
@@ -52,7 +52,8 @@ def sign_regions(
     near = inradius(X / lam)
     whole = within(X / lam, 8 * near)
     farthest = abs(whole.vertices[~whole.cut]).max(initial=near)
-    canvas = Canvas(ax, square(3 * farthest), ["y, row 0", "y, row 1"])
+    titles = [f"y, row {i + FIRST.get()}" for i in (0, 1)]
+    canvas = Canvas(ax, square(3 * farthest), titles)
     reach = canvas.reach
     # A projection is no longer than y, so no part beyond 2·reach matters.
     regions = list(_regions(within(X / lam, 2 * reach), reach))
