@@ -22,6 +22,7 @@ extensions += ["sphinx-mathjax-offline"]  # formulas show without a network
 root_doc = "README"
 include_patterns = ["*.md", "docs/**", "notebooks/*", "lassopath/data/*.md"]
 html_theme = "furo"
+html_static_path, html_css_files = ["static"], ["lessons.css"]
 html_show_copyright = html_copy_source = False
 myst_enable_extensions = ["dollarmath"]
 myst_dmath_allow_space = myst_dmath_allow_digits = False  # $5 and $6 are prices

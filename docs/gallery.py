@@ -85,11 +85,10 @@ def along_the_path(path, X, y):
 
 
 def selection(path, X, y):
-    picture(
-        "choosing",
-        lp.cross_validate(X, y, **STANDARD).plot,
-        lp.information_criterion(path, "bic").plot,
-    )
+    cv = lp.cross_validate(X, y, feature_names=path.feature_names, **STANDARD)
+    both = {"min": cv.lambda_best, "1 s.e.": cv.lambda_1se}
+    picture("paper", partial(cv.path.plot, lam=both), cv.plot, size=(6.8, 2.8))
+    picture("choosing", cv.plot, lp.information_criterion(path, "bic").plot)
     rule = lp.active_set_rule(X, feature_names=path.feature_names)
     library = lp.nmr.simulated_library()
     spectrum = library.mixture(dict(zip(library.names, [1.0, 0.5, 0.3], strict=False)))

@@ -23,7 +23,7 @@ def draw_legend(ax: Axes, handles: Sequence[Any] | None = None) -> Legend:
     tight: dict[str, Any] = {"handlelength": 1.4, "handletextpad": 0.4}
     legend = ax.legend(handles=handles, fontsize="small", framealpha=1, **tight)
     legend.set_in_layout(False)
-    ax.add_artist(_Room(ax, legend))
+    ax.add_artist(_Room(ax, legend)).set_clip_on(False)
     return legend
 
 
@@ -37,8 +37,9 @@ class _Room(Artist):
         self.ax, self.legend, self.size = ax, legend, legend.texts[0].get_fontsize()
         self.own = self.stretched = ax.get_ylim()
 
-    def get_tightbbox(self, renderer: Any = None) -> None:
+    def get_tightbbox(self, renderer: Any = None) -> Bbox | None:
         self.draw(renderer)  # so that a layout engine sees the final ticks
+        return self.ax.yaxis.get_tightbbox(renderer, for_layout_only=True)
 
     def draw(self, renderer: Any) -> None:
         ax, legend = self.ax, self.legend

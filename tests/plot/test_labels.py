@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from numpy.testing import assert_allclose
 
 import lassopath as lp
@@ -81,7 +82,8 @@ def assert_legend_hides_nothing(ax):
 def test_no_label_hides_data_or_is_cut_off(plot, size):
     ax = PLOTS[plot](axes(size))
     assert_legend_hides_nothing(ax)
-    for text in ax.xaxis.label, ax.yaxis.label, ax.title, *ax.texts:
+    texts = ax.xaxis.label, ax.yaxis.label, ax.title, *ax.texts
+    for text in filter(Text.get_text, texts):
         box = text.get_window_extent()
         assert ax.figure.bbox.padded(1).contains(*box.min), text
         assert ax.figure.bbox.padded(1).contains(*box.max), text
