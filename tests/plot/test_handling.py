@@ -92,7 +92,7 @@ def test_long_numbers_are_whole_and_the_cursor_follows_the_margin(visit, unit):
         edge = place(page, f"#{view}", 0)[0]
         if view == "path":
             edge = place(page, "#path .ytitle", 1)[0]
-        ticks = page.locator(f"#{view} .ytick text").all()
+        ticks = page.locator(f"#{view} .ytick text:visible").all()
         assert min(tick.bounding_box()["x"] for tick in ticks) >= edge
     dashed = place(page, "#path .layer-above .shapelayer path")[0]
     assert place(page, "#cursor")[0] == pytest.approx(dashed, abs=1)
