@@ -102,7 +102,7 @@ class Abscissa:
             ax.vlines(self.position(shown), 0, 1, transform=across, gid="knots", **look)
 
     def mark(self, ax: Axes, *explained: Any, legend: bool = True) -> None:
-        """Finish a plot: mark each λ, and list it below the artists to be `explained`."""
+        """Finish a plot: mark each λ, and list it below what is to be `explained`."""
         look: dict[str, Any] = {"color": ink(0.8), "linewidth": 1, "gid": "chosen"}
         lines = []
         for (name, lam), dashes in zip(self.marks, cycle(["--", ":", "-."])):

@@ -36,6 +36,7 @@ class _Room(Artist):
         super().__init__()
         self.ax, self.legend, self.size = ax, legend, legend.texts[0].get_fontsize()
         self.own = self.stretched = ax.get_ylim()
+        self.cut: list[Any] = []
 
     def get_tightbbox(self, renderer: Any = None) -> Bbox | None:
         self.draw(renderer)  # so that a layout engine sees the final ticks
@@ -43,9 +44,11 @@ class _Room(Artist):
 
     def draw(self, renderer: Any) -> None:
         ax, legend = self.ax, self.legend
-        free = ax.get_ylim() == self.stretched  # else the user has set the limits
+        while self.cut:
+            self.cut.pop().set_clip_box(ax.bbox)
+        free = ax.get_ylim() in (self.own, self.stretched)  # else the user has set them
         if free:
-            self.stretched = ax.set_ylim(self.own, auto=None)
+            ax.set_ylim(self.own, auto=None)
         if legend is not ax.get_legend() or not legend.get_visible():
             return
         legend.set_loc("upper left")
@@ -63,15 +66,17 @@ class _Room(Artist):
             places |= {f"upper {side}": high, f"lower {side}": 1 - low}
         place = min(places, key=lambda name: max(places[name], 1 - height))
         legend.set_loc(place)
-        if free:
-            extra = max(min(places[place], 1) / max(1 - height, _TALLEST) - 1, 0)
-            ends = np.array([0, extra] if "upper" in place else [-extra, 0])
-            self.stretched = ax.set_ylim(self.own + ends * np.diff(self.own), auto=None)
-            # Curves that already run off the axes end there, and not under the legend.
-            own = Bbox([(0, self.own[0]), (1, self.own[1])])
-            cut = TransformedBbox(own, ax.get_yaxis_transform())
+        if not free:
+            return
+        if places[place] > 1:  # curves that run off the axes end there, as they did
+            self.cut, own = data, Bbox([(0, self.own[0]), (1, self.own[1])])
             for each in data:
-                each.set_clip_box(cut if places[place] > 1 else ax.bbox)
+                each.set_clip_box(TransformedBbox(own, ax.get_yaxis_transform()))
+        if (growth := min(places[place], 1) / max(1 - height, _TALLEST)) > 1:
+            start = 0 if "upper" in place else 1 - growth
+            ends = [(0, start), (0, start + growth)]
+            limits = (ax.transAxes - ax.transData).transform(ends)[:, 1]
+            self.stretched = ax.set_ylim(*limits, auto=None)
 
 
 def _data(ax: Axes) -> list[Any]:

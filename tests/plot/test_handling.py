@@ -19,7 +19,8 @@ def point_on_curve(page, name):
         """name => {
             const {data, _fullLayout: {xaxis, yaxis}} = byId("path");
             const {x, y} = data.find(curve => names[curve.meta] === name);
-            const area = document.querySelector("#path .nsewdrag").getBoundingClientRect();
+            const area = byId("path").querySelector(".nsewdrag")
+                .getBoundingClientRect();
             const k = x.findLastIndex(value => xaxis.d2p(value) < area.width / 2);
             return [area.x + xaxis.d2p(x[k]), area.y + yaxis.d2p(y[k])];
         }""",
@@ -137,8 +138,10 @@ def test_long_names_keep_inside_their_regions(visit):
         "#polytope .signs",
         """labels => labels.map(label => {
             const {left, right, top, bottom} = label.getBoundingClientRect();
-            const under = (x, y) => document.elementsFromPoint(x, y).find(e => e.matches("polygon"));
-            return new Set([left, right].flatMap(x => [under(x, top), under(x, bottom)])).size;
+            const under = (x, y) =>
+                document.elementsFromPoint(x, y).find(each => each.matches("polygon"));
+            const found = [left, right].flatMap(x => [under(x, top), under(x, bottom)]);
+            return new Set(found).size;
         })""",
     )
     assert len(regions) >= 6

@@ -107,6 +107,15 @@ def test_limits_that_the_user_sets_are_kept():
     assert ax.get_ylim() == (-5, 5)
 
 
+def test_wider_limits_show_the_curves_that_were_cut_for_the_legend():
+    ax = blown_up(axes())
+    ax.figure.canvas.draw()
+    assert ax.lines[1].get_clip_box().height < ax.bbox.height
+    ax.set_ylim(-200, 200)
+    ax.figure.canvas.draw()
+    assert ax.lines[1].get_clip_box().height == ax.bbox.height
+
+
 def test_a_legend_that_is_left_out_takes_no_room():
     cv = cross_validated()
     for draw in cv.plot, partial(PATH.plot, lam=BOTH):

@@ -119,6 +119,7 @@ function pen({ toPixels }) {
 
 function drawRegions({ shape, write }, { half, em, toPixels }) {
   const sides = COMPASS.map((normal, k) => ({ normal, distance: half[k % 2] }));
+  const [, topLine] = toPixels([0, half[1] - 1.1 * em]); // which the axis's title takes
   const all = regions(2 * Math.hypot(...half));
   for (const { kind, words, corners } of all) {
     const seen = sides.reduce((polygon, side) => cut(polygon, side), corners);
@@ -141,7 +142,7 @@ function drawRegions({ shape, write }, { half, em, toPixels }) {
       const label = write(look, centre, ...lines);
       const { width, height } = label.getBBox();
       const ends = box(width / 2, height / 2).map((r) => along(toPixels(centre), r, 1));
-      if (ends.every((r) => region.isPointInFill(new DOMPoint(...r)))) break;
+      if (ends.every(([x, y]) => y > topLine && region.isPointInFill(new DOMPoint(x, y)))) break;
       label.remove();
     }
   }

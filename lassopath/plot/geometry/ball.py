@@ -123,7 +123,7 @@ def l1_ball(
     canvas.label(end, loss.centre, loss.centre - coef)
     canvas.cross()
     found = f"at λ = {lam:.4g} they touch at {coordinates(coef, canvas.size)}"
-    return canvas.title("The ℓ1 ball, a contour of the loss, and the path", found)
+    return canvas.title("The ℓ1 ball, a loss contour and the path", found)
 
 
 def _draw_surface(canvas: Canvas, grid: Floats) -> None:
