@@ -52,7 +52,7 @@ def fitting(ax: Axes, names: list[str]) -> list[str]:
     return [shortened(name, names, int(longest)) for name in names]
 
 
-def shortened(name: str, others: list[str], longest: int) -> str:
+def shortened(name: str, others: list[str], longest: int = _LETTERS[1]) -> str:
     """Cut the middle out of a long name, keeping where it parts from the others."""
     if len(name) <= longest or (MATH.get() and "$" in name):
         return name

@@ -34,7 +34,8 @@ class _Room(Artist):
 
     def __init__(self, ax: Axes, legend: Legend) -> None:
         super().__init__()
-        self.ax, self.legend, self.size = ax, legend, legend.texts[0].get_fontsize()
+        self.ax, self.legend = ax, legend
+        self.size = float(legend.texts[0].get_fontsize())
         self.own = self.stretched = ax.get_ylim()
         self.cut: list[Any] = []
 
@@ -56,11 +57,13 @@ class _Room(Artist):
         for size in np.linspace(self.size, min(_SMALLEST, self.size), 12):
             for text in legend.texts:
                 text.set_fontsize(size)
-            width, height = (legend.get_window_extent().size + clear) / ax.bbox.size
+            width, height = (
+                np.add(legend.get_window_extent().size, clear) / ax.bbox.size
+            )
             if width <= 1 and height <= _TALLEST:
                 break
-        data, places = _data(ax), {}
-        points = _points(ax, data)
+        points = _points(ax, data := _data(ax))
+        places: dict[str, float] = {}  # how far the data reach towards each
         for side, share in ("left", 0), ("right", 1), ("center", 0.5):
             low, high = _extent(points, share * (1 - width), width)
             places |= {f"upper {side}": high, f"lower {side}": 1 - low}

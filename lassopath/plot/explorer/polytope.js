@@ -1,6 +1,7 @@
 // The plane of y: the null polytope, the sign regions around it, and the projection.
 
 const MOST_LABELS = 33;
+const SYMBOL = 4; // a label of so few characters reads well even where it overhangs its region
 
 const along = (r, direction, length) => r.map((value, k) => value + length * direction[k]);
 const towards = (a, b) => along(b, a, -1);
@@ -138,10 +139,12 @@ function drawRegions({ shape, write }, { half, em, toPixels }) {
       centre[1] = path.y[1] + (dy < 0 ? -1.4 : 1.4) * em;
     }
     // Try one line, a line for each name, and small print; what fits in no way is left out.
-    for (const [look, lines] of [["signs", [text]], ["signs", words], ["signs small", words]]) {
+    const stack = words.map((word, k) => (k < words.length - 1 ? `${word}, ` : word));
+    for (const [look, lines] of [["signs", [text]], ["signs", stack], ["signs small", stack]]) {
       const label = write(look, centre, ...lines);
       const { width, height } = label.getBBox();
-      const ends = box(width / 2, height / 2).map((r) => along(toPixels(centre), r, 1));
+      const core = text.length <= SYMBOL ? 0.25 : 0.5;
+      const ends = box(core * width, core * height).map((r) => along(toPixels(centre), r, 1));
       if (ends.every(([x, y]) => y > topLine && region.isPointInFill(new DOMPoint(x, y)))) break;
       label.remove();
     }
