@@ -63,7 +63,7 @@ class _Room(Artist):
             if width <= 1 and height <= _TALLEST:
                 break
         points = _points(ax, data := _data(ax))
-        places: dict[str, float] = {}  # how far the data reach towards each
+        places: dict[Any, float] = {}  # how far the data reach towards each
         for side, share in ("left", 0), ("right", 1), ("center", 0.5):
             low, high = _extent(points, share * (1 - width), width)
             places |= {f"upper {side}": high, f"lower {side}": 1 - low}
