@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 import lassopath as lp
 from benchmarks.problems import synthetic
+from lassopath.engine.problem import as_problem
 from tests.engine.checks import fault
 
 dask = pytest.importorskip("dask")
@@ -123,12 +124,20 @@ def test_whatever_computes_x_again_finds_the_same_order():
 @pytest.mark.parametrize("width", [2, 300])
 def test_a_cluster_that_is_slow_to_forget_is_not_confused(client, monkeypatch, width):
     X, y = synthetic(30, width)
-    lazy, kept = 2 * da.from_array(X, (7, 100)), []
-    monkeypatch.setattr(distributed.Future, "release", lambda self: kept.append(self))
-    found = lp.cross_validate(lazy, y, 2).lambda_best
-    assert found == pytest.approx(lp.cross_validate(2 * X, y, 2).lambda_best)
+    table = 2 * da.from_array(np.c_[X, y], (7, 400))
+    monkeypatch.setattr(distributed.Future, "release", lambda _: None)
+    with distributed.Client(client.cluster):
+        found = lp.cross_validate(table[:, :-1], table[:, -1], 2).lambda_best
+    assert found == pytest.approx(lp.cross_validate(2 * X, 2 * y, 2).lambda_best)
     updates = [event for _, event in client.get_events("scheduler")]
     assert not any(each.get("metrics", {}).get("key_collisions") for each in updates)
+
+
+def test_reading_a_row_submits_no_task_of_another_chunk():
+    table = restless()
+    row = as_problem(table[:, :2], table[:, 2]).X[0]
+    graph = dict(row.__dask_optimize__(row.dask, row.__dask_keys__()))
+    assert len(dask.optimization.cull(graph, row.__dask_keys__())[0]) == len(graph)
 
 
 def test_rows_that_cannot_be_paired_are_refused():
