@@ -135,9 +135,10 @@ def test_a_cluster_that_is_slow_to_forget_is_not_confused(client, monkeypatch, w
 
 def test_reading_a_row_submits_no_task_of_another_chunk():
     table = restless()
-    row = as_problem(table[:, :2], table[:, 2]).X[0]
-    graph = dict(row.__dask_optimize__(row.dask, row.__dask_keys__()))
-    assert len(dask.optimization.cull(graph, row.__dask_keys__())[0]) == len(graph)
+    X = as_problem(table[:, :2], table[:, 2]).X
+    for row in X[0], X[100], X[199]:
+        graph = dict(row.__dask_optimize__(row.dask, row.__dask_keys__()))
+        assert len(dask.optimization.cull(graph, row.__dask_keys__())[0]) == len(graph)
 
 
 def test_rows_that_cannot_be_paired_are_refused():
