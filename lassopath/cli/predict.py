@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ def run(args: Namespace) -> None:
             copied = [["row", *range(1, X.shape[0] + 1)]]
         else:
             X, copied, notes = _read(args, encoding, model.support)
+            model = replace(model, encoding=None)  # X is encoded already
     fitted, name = np.c_[model.predict(X)].T.tolist(), encoding.target or "y"
     predicted = [
         [f"predicted {name}" + f" {k}" * (len(fitted) > 1), *values]

@@ -114,12 +114,16 @@ def treatment_effect(
         if as_count(treatment, "treatment") >= len(keys):
             raise ValueError(f"treatment is {treatment}, but X has {len(keys)} columns")
         treatment = str(keys[treatment])
-    j = place_of(treatment, names, problem.encoding or Encoding.numeric(names))
+    encoding = problem.encoding or Encoding.numeric(names)
+    j = place_of(treatment, names, encoding)
     if scaled.n < FEWEST_ROWS:
         raise ValueError(f"{scaled.n} rows are too few: this takes {FEWEST_ROWS}")
     others = np.setdiff1d(usable_columns(scaled), j)
     exposure = ScaledProblem(problem._replace(y=scaled.columns([j])[:, 0]))
     controls = np.union1d(_select(scaled, others), _select(exposure, others))
+    # A factor confounds through all its levels, and each alone is too rare to be found.
+    chosen = {encoding.sources[k] for k in controls}
+    controls = others[[encoding.sources[k] in chosen for k in others]]
     model = LeastSquares(scaled, np.append(controls, j))
     if not model.known[j] or model.rank + 1 >= scaled.n:
         raise ValueError(

@@ -39,9 +39,12 @@ def as_rows(
         if names and not encoding:
             encoding = Encoding.numeric(names)
         X = encoding.apply(X, unseen, needed) if encoding else as_matrix(X)
+    elif encoding and encoding.formula:
+        raise TypeError(
+            "a formula needs a frame in memory, to make its predictors from the named "
+            "columns. On Dask, use map_partitions"
+        )
     elif is_dask(X):
-        if encoding and encoding.formula and hasattr(X, "columns"):
-            raise TypeError("a formula needs a frame in memory: use map_partitions")
         X = _pick_columns(X, encoding.names if encoding else names)
     elif is_sparse(X):
         X = as_csc(X)

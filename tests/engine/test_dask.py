@@ -166,5 +166,5 @@ def test_the_plot_of_fitted_values_takes_a_frame():
     rows = pd.DataFrame({"a": [1, 0, 1], "b": [0, 1, 1], "y": [3, -2, 1]})
     frame, path = dd.from_pandas(rows, 2), lp.lasso_path(rows[["a", "b"]], rows["y"])
     ax = lp.plot.fitted(path, frame[["b", "a"]], frame["y"])
-    (dots,) = (each for each in ax.collections if each.get_gid() == "y")
-    assert_allclose(dots.get_offsets()[:, 1], [-2, 1, 3])
+    dots = [each.get_ydata()[0] for each in ax.lines if each.get_gid() == "y"]
+    assert_allclose(sorted(dots), [-2, 1, 3])

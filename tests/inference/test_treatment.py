@@ -97,3 +97,15 @@ def test_a_frame_and_what_is_refused():
         lp.treatment_effect(frame.assign(copy=2 * frame.d), y, "d")
     with pytest.raises(ValueError, match="too few"):
         lp.treatment_effect(X[:6], y[:6], 0)
+
+
+def test_a_factor_is_controlled_for_whole():
+    rng, covered = np.random.default_rng(1), []
+    for _ in range(60):
+        site = rng.integers(30, size=300)
+        common = rng.normal(size=30)[site]
+        dose = common + rng.normal(size=300)
+        table = pd.DataFrame({"dose": dose, "site": [f"s{k}" for k in site]})
+        found = lp.treatment_effect(table, dose + common + rng.normal(size=300), "dose")
+        covered.append(found.lower < 1 < found.upper)
+    assert np.mean(covered) >= 0.9

@@ -225,3 +225,12 @@ def test_the_command_estimates_a_treatment_effect(run):
     assert "one predictor" in run(*command, "a", "--formula", "a * h", status=1)
     assert "one predictor" in run(*command, "g=p", status=1)
     assert "--no-intercept" in run(*command, "a", "--no-intercept", status=1)
+
+
+def test_an_array_is_not_taken_for_the_predictors():
+    table = pd.DataFrame({"a": np.arange(1.0, 21)})
+    model = lp.lasso(table, np.log(table["a"]), 0.0, formula="log(a)")
+    with pytest.raises(TypeError, match="formula needs a frame"):
+        model.predict(table.to_numpy())
+    path = lp.lasso_path(table, np.log(table["a"]), formula="log(a)")
+    assert lp.plot.fitted(path, table).lines

@@ -138,7 +138,7 @@ def test_a_given_path_is_reused_and_checked(monkeypatch):
     short = lp.lasso_path(X, y, fit_intercept=True, max_knots=2)
     assert_allclose(lp.solution_set(X, y, 0.01, path=short).upper, expected.upper)
     for module in "paths", "uniqueness.intervals":
-        monkeypatch.delattr(f"lassopath.theory.{module}.solve")
+        monkeypatch.delattr(f"lassopath.theory.{module}.solve_as_given")
     assert_allclose(lp.solution_set(X, y, 0.01, path=path).upper, expected.upper)
     assert lp.uniqueness(X, y, path=path).at(0.01).names == expected.names
     for other in (X, y * 1.001), (X[:, ::-1], y), (X[::-1], y):

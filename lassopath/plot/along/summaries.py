@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -106,7 +107,7 @@ def fitted(
     n = X.shape[0]
     observed = None if y is None else as_vector(y, "y", n)
     rows = _evenly(n, MOST_ROWS)
-    curves = np.asarray(path.predict(X[rows], axis.lambdas))
+    curves = np.asarray(replace(path, encoding=None).predict(X[rows], axis.lambdas))
     ax = get_axes(ax)
     count = min(_NAMED_ROWS, room_for_names(ax))
     named = np.argsort(curves[:, -1])[_evenly(len(rows), count)]
