@@ -38,7 +38,8 @@ def source_of(
     """Do as `problem_of` does, but check an X beyond memory on the path's columns."""
     if not (is_operator(X) or (is_mapped(X) and is_streamed(X))):
         return problem_of(X, y, path, options).source
-    source, used = _read_with_path(X, y, path, options), np.unique(path.knots.features)
+    source = _read_with_path(X, y, path, options)
+    used = np.unique(path.knots.features).astype(np.intp)
     if len(used):
         knots = path.knots.renumbered(used.searchsorted)
         part = Problem(read_columns(X, used), source.y, path.options.for_columns(used))
