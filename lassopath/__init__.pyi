@@ -9,6 +9,10 @@ from .errors import IncompletePathError as IncompletePathError
 from .errors import PathTooLargeError as PathTooLargeError
 from .frames.encoding import Column as Column
 from .frames.encoding import Encoding as Encoding
+from .generalized.functions import fused_lasso as fused_lasso
+from .generalized.functions import generalized_lasso_path as generalized_lasso_path
+from .generalized.functions import trend_filter as trend_filter
+from .generalized.result import GeneralizedPath as GeneralizedPath
 from .inference.active_set.build import active_set_rule as active_set_rule
 from .inference.active_set.result import Selection as Selection
 from .inference.active_set.rule import ActiveSetRule as ActiveSetRule

@@ -21,7 +21,7 @@ LAYERS = [
     "plot",
     "inference",
     "tuning",
-    "theory",
+    "theory generalized",
     "engine",
     "path datasets",
     "frames",

@@ -1,0 +1,71 @@
+"""The two Lasso problems whose paths give the signs of Db at every knot.
+
+See Tibshirani and Taylor (2011). Arrays have a row for each knot, from the top down.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from lassopath._kernel.tolerances import EPS
+from lassopath.engine.solve import lasso_path
+from lassopath.errors import CertificationError
+from lassopath.inputs.arrays import Floats, row_blocks
+
+MOST_ROWS = 5000  # a whole path takes memory in proportion to their square
+ILL_CONDITIONED = "D or X is too ill-conditioned for double precision"
+_TIED = 1e-13  # of the terms that make up an entry of Db: less is their rounding
+
+
+def follow(X: Any, y: Floats, **options: Any) -> tuple[Floats, Any, bool]:
+    """Return the engine's knots, its sparse coefficients, and whether it finished."""
+    try:
+        path = lasso_path(X, y, **options)
+    except CertificationError as error:
+        if error.path is None:
+            raise
+        path = error.path
+    knots = path.knots
+    parts = knots.values, knots.features, knots.starts
+    coefs = sparse.csr_array(parts, (len(knots.lambdas), X.shape[1]), copy=True)
+    return knots.lambdas, coefs, path.stop_reason != "uncertified"
+
+
+def dual(D: Any, y: Floats, top: float = np.inf) -> tuple[Floats, Floats, Any]:
+    """Return the knots below `top`, with u and the signs of Db at each.
+
+    X is the identity, so b = y − Dᵀu, where |u| ≤ λ. With s the signs of Dy, the
+    vector 1 − s·u/λ solves a Lasso with bounds, at the penalty 1/λ.
+    """
+    size, jumps = abs(D), D @ y
+    rounding = EPS * (size @ abs(y))
+    jumps[abs(jumps) <= rounding] = 0
+    s, unit = np.where(jumps < 0, -1.0, 1.0), 2.0 ** np.frexp(abs(jumps).max())[1]
+    options = {"lower": 0, "upper": 2, "lambda_min": unit / top}
+    inverses, moves, finished = follow(
+        D.T * s, D.T @ s, penalty_weights=abs(jumps) / unit, **options
+    )
+    if not finished:  # it runs upward, so none of it joins λmax
+        raise CertificationError(ILL_CONDITIONED)
+    # The last knot is `top`, and the first one's coefficients hold down to λ = 0.
+    lambdas = np.append(unit / inverses[-2::-1], 0.0)
+    pulls = moves[np.r_[len(inverses) - 1 : -1 : -1, 0, 0]].toarray()
+    pulls *= -s
+    pulls += s
+    signs = np.empty((len(lambdas), len(s)), np.int8)
+    gram, noise = D @ D.T, _TIED * (size @ size.sum(axis=0))
+    for rows in knot_blocks(*signs.shape):
+        lam, pull = lambdas[rows, None], pulls[1:][rows]
+        held = (abs(pull) == 1) & (pull == pulls[rows]) & (pull == pulls[2:][rows])
+        apart = pull * (jumps - lam * (pull @ gram)) > lam * noise + rounding
+        signs[rows] = pull * (held & apart)
+    pulls[1:-1] *= lambdas[:, None]
+    return lambdas, pulls[1:-1], signs
+
+
+def knot_blocks(knots: int, width: int) -> Any:
+    """Cut the knots into runs whose arrays stay in the processor's cache."""
+    return row_blocks(knots, 32 * width)

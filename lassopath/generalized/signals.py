@@ -1,0 +1,73 @@
+"""A signal's arguments: where its points lie, and which of them are neighbours."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from lassopath.inputs.arrays import Floats, as_real, as_vector, check_finite, first_place
+
+
+def as_signal(y: Any) -> Floats:
+    """Return our own copy of a vector or an image."""
+    values = as_real(y, "y")
+    if values.ndim not in (1, 2) or not values.size:
+        raise ValueError(f"y must be a vector or an image, got shape {values.shape}")
+    check_finite(values, "y")
+    return values.astype(np.float64)
+
+
+def labels_of(y: Any) -> Any:
+    """Return a pandas object's index, or else the positions from 0."""
+    index = getattr(y, "index", None)
+    return index if hasattr(index, "dtype") else np.arange(len(y))
+
+
+def plain(x: Any) -> Any:
+    """Return labels as a NumPy array, with any dates as datetime64."""
+    if hasattr(x, "to_timestamp") and x.dtype.name.startswith("period"):
+        x = x.to_timestamp()
+    if getattr(getattr(x, "dtype", None), "tz", None) is not None:
+        return np.asarray(x, dtype="datetime64[ns]")
+    x = np.asarray(x)
+    return x.astype("datetime64[us]") if x.size and isinstance(x.flat[0], date) else x
+
+
+def as_positions(x: Any, name: str, n: int) -> Floats:
+    """Return n different numbers; dates count in days."""
+    x = plain(x)
+    if x.dtype.kind in "mM":
+        x = (x - x.flat[0]).astype("timedelta64[ns]" if "ns" in x.dtype.name else "m8[us]") / np.timedelta64(1, "D")
+    positions = as_vector(x, name, n, "value of y")
+    repeats = np.ones(n, dtype=bool)
+    repeats[np.unique(positions, return_index=True)[1]] = False
+    if repeats.any():
+        raise ValueError(
+            f"{name} repeats a value{first_place(repeats)}; average y over equal values"
+        )
+    return positions
+
+
+def grid_edges(rows: int, columns: int) -> Any:
+    """Return the pairs of neighbours along the rows, and then down the columns."""
+    nodes = np.arange(rows * columns).reshape(rows, columns)
+    tails, heads = (nodes[:, :-1], nodes[:-1]), (nodes[:, 1:], nodes[1:])
+    return np.transpose([np.append(*tails), np.append(*heads)])
+
+
+def incidence(edges: Any, n: int) -> Any:
+    """Return the matrix of differences along the edges."""
+    pairs = as_real(edges, "edges")
+    if pairs.size and pairs.shape[1:] != (2,):
+        raise ValueError(f"edges must have shape (m, 2), got {pairs.shape}")
+    if (bad := ~np.isin(pairs, np.arange(n))).any():
+        raise ValueError(
+            f"edges has {pairs[bad][0]}{first_place(bad)}, but the nodes are the "
+            f"positions in y, from 0 to {n - 1}"
+        )
+    m = len(pairs)
+    places = np.arange(m).repeat(2), pairs.ravel().astype(np.intp)
+    return sparse.csr_array((np.tile([-1.0, 1.0], m), places), shape=(m, n))
