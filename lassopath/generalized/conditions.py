@@ -58,4 +58,8 @@ class Conditions:
         reached[rows] = state[rows]
         # The unknowns differ greatly in scale, which one correction makes up for.
         state += dgbtrs(factors, width, width, wanted - reached, pivots)[0]
-        return state.T.take(self.b, 1), state.T.take(self.slope, 1), state.T.take(self.u, 1)
+        return (
+            state.T.take(self.b, 1),
+            state.T.take(self.slope, 1),
+            state.T.take(self.u, 1),
+        )

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lassopath._kernel.tolerances import EPS
 from lassopath.engine.solve import lasso_path
 from lassopath.errors import CertificationError
 from lassopath.inputs.arrays import Floats, row_blocks
@@ -34,14 +33,16 @@ def follow(X: Any, y: Floats, **options: Any) -> tuple[Floats, Any, bool]:
     return knots.lambdas, coefs, path.stop_reason != "uncertified"
 
 
-def dual(D: Any, y: Floats, top: float = np.inf) -> tuple[Floats, Floats, Any]:
+def dual(
+    D: Any, y: Floats, rounding: Any, top: float = np.inf
+) -> tuple[Floats, Floats, Any]:
     """Return the knots below `top`, with u and the signs of Db at each.
 
     X is the identity, so b = y − Dᵀu, where |u| ≤ λ. With s the signs of Dy, the
-    vector 1 − s·u/λ solves a Lasso with bounds, at the penalty 1/λ.
+    vector 1 − s·u/λ solves a Lasso with bounds, at the penalty 1/λ. An entry of Dy
+    within its `rounding` is a tie.
     """
     size, jumps = abs(D), D @ y
-    rounding = EPS * (size @ abs(y))
     jumps[abs(jumps) <= rounding] = 0
     s, unit = np.where(jumps < 0, -1.0, 1.0), 2.0 ** np.frexp(abs(jumps).max())[1]
     options = {"lower": 0, "upper": 2, "lambda_min": unit / top}

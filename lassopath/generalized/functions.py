@@ -114,7 +114,9 @@ def fused_lasso(
         x = np.arange(n, dtype=float)
         data = Data(values.ravel(), differences(x, 0), order=0, x=signals.labels_of(y))
         return _solve_signal(x, data, limits)
-    D = signals.incidence(signals.grid_edges(*values.shape) if edges is None else edges, n)
+    D = signals.incidence(
+        signals.grid_edges(*values.shape) if edges is None else edges, n
+    )
     image = values.shape if values.ndim == 2 else None
     return _solve(None, Data(values.ravel(), D, image=image), limits)
 

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components
 
+from lassopath._kernel.tolerances import EPS, NOISE
 from lassopath.errors import CertificationError
 from lassopath.generalized.forms import ILL_CONDITIONED, dual, follow, knot_blocks
 from lassopath.generalized.result import Knot
@@ -78,11 +79,14 @@ def _by_primal(X: Any, y: Floats, D: Any, limits: Limits) -> Iterator[Knot]:
 def _by_dual(X: Any, y: Floats, D: Any, end: float, is_graph: bool) -> Iterator[Knot]:
     """Reduce X to the identity, and follow the dual."""
     start, reduced, back = y, D, sparse.eye_array(D.shape[1], format="csr")
-    if X is not None:
+    if X is None:
+        rounding = EPS * abs(D) @ abs(y)
+    else:
         Q, R = linalg.qr(X, mode="economic")
         back = linalg.solve_triangular(R, np.eye(len(R)))
         start, reduced = y @ Q, D @ back
-    lambdas, duals, signs = dual(reduced, start)
+        rounding = NOISE * linalg.norm(y) * abs(D) @ linalg.norm(back, axis=1)
+    lambdas, duals, signs = dual(reduced, start, rounding)
     first = np.append(signs[1:].any(axis=1), True).argmax()
     last = max(first, (lambdas <= end).argmax())
     if last > first and lambdas[last] < end:

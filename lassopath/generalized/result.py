@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _ACCURATE = 1e-8  # of the data's spread
-_LEAST_SPREAD = 1e-5  # of the largest |y|, whose rounding no fit can avoid
+# An exact fit has no spread, but has the rounding of y, which an X magnifies.
+_LEAST_SPREAD, _LEAST_SPREAD_WITH_X = 1e-5, 1e-2
 
 
 class Knot(NamedTuple):
@@ -107,7 +108,9 @@ class GeneralizedPath(Result):
 
     def support(self, lam: float) -> Indices:
         """Return the rows of D at which Db is not zero, at one λ."""
-        above, below, *weights = lookup.locate(self.lambdas, as_number(lam, "lam", False))
+        above, below, *weights = lookup.locate(
+            self.lambdas, as_number(lam, "lam", False)
+        )
         ends = np.array([above, below])[np.array(weights) > 0]
         return np.unique(self._signs[ends].indices).astype(np.intp)
 
@@ -124,7 +127,7 @@ class GeneralizedPath(Result):
         return self._data.x[self.support(lam) + 1 + self._data.order // 2]
 
     def plot(self, ax: Axes | None = None, *, lam: float | None = None) -> Axes:
-        """Draw the data and the fit at `lam`, or without it, b against λ."""
+        """Draw the data and the fit at `lam`, by default at the middle knot."""
         from lassopath.plot.generalized import draw
 
         return draw(self, ax, lam)
@@ -137,10 +140,11 @@ def gather(
     kept: list[Any] = []
     worst, spread, reason, failure = 0.0, 0.0, "max_active", None
     before = above = np.zeros(data.D.shape[0], np.int8)
+    least = abs(data.y).max() * (_LEAST_SPREAD if X is None else _LEAST_SPREAD_WITH_X)
     try:
         for lam, b, signs, df, error in knots:
             residual = data.y - (b if X is None else X @ b)
-            spread = spread or abs(residual).max() + _LEAST_SPREAD * abs(data.y).max()
+            spread = spread or abs(residual).max() + least
             between = before | signs
             if np.count_nonzero(between) > limits.max_active:
                 break
@@ -157,7 +161,9 @@ def gather(
                 break
     except IncompletePathError as error:
         if not kept:
-            raise CertificationError(f"no knot is certified: {ILL_CONDITIONED}") from None
+            raise CertificationError(
+                f"no knot is certified: {ILL_CONDITIONED}"
+            ) from None
         failure = error
         reason = "uncertified" if type(error) is CertificationError else "memory_limit"
     lambdas, dfs, rss, columns, values, fits = zip(*kept, strict=True)

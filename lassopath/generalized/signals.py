@@ -8,7 +8,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lassopath.inputs.arrays import Floats, as_real, as_vector, check_finite, first_place
+from lassopath.inputs.arrays import (
+    Floats,
+    as_real,
+    as_vector,
+    check_finite,
+    first_place,
+)
 
 
 def as_signal(y: Any) -> Floats:
@@ -40,7 +46,9 @@ def as_positions(x: Any, name: str, n: int) -> Floats:
     """Return n different numbers; dates count in days."""
     x = plain(x)
     if x.dtype.kind in "mM":
-        x = (x - x.flat[0]).astype("timedelta64[ns]" if "ns" in x.dtype.name else "m8[us]") / np.timedelta64(1, "D")
+        x = (x - x.flat[0]).astype(
+            "timedelta64[ns]" if "ns" in x.dtype.name else "m8[us]"
+        ) / np.timedelta64(1, "D")
     positions = as_vector(x, name, n, "value of y")
     repeats = np.ones(n, dtype=bool)
     repeats[np.unique(positions, return_index=True)[1]] = False

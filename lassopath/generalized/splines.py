@@ -15,7 +15,9 @@ from lassopath.inputs.arrays import Floats
 
 def steps(n: int) -> Any:
     """Return the first differences of n values, as a sparse matrix."""
-    return sparse.csr_array(sparse.eye_array(n - 1, n, k=1) - sparse.eye_array(n - 1, n))
+    return sparse.csr_array(
+        sparse.eye_array(n - 1, n, k=1) - sparse.eye_array(n - 1, n)
+    )
 
 
 def spacings(x: Floats, order: int) -> list[Floats]:

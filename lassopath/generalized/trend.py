@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from lassopath._kernel.tolerances import EPS
 from lassopath.errors import CertificationError, PathTooLargeError
 from lassopath.generalized.conditions import Conditions
 from lassopath.generalized.forms import ILL_CONDITIONED, MOST_ROWS, dual, follow
@@ -59,7 +60,7 @@ class Trend:
                 lam, guess = waiting.pop()
                 if lam >= top:
                     continue
-                segment = self._settle(lam, guess)
+                segment = self._settle(lam, signs if guess is None else guess)
                 if above is None:
                     top = lam
                 high = lam if segment is None else segment.reach(top)
@@ -67,7 +68,10 @@ class Trend:
                     if lam >= top * (1 - _TOUCHING):
                         raise CertificationError(ILL_CONDITIONED)
                     # The engine has merged or missed a knot. Look in the gap.
-                    waiting += [(lam, guess), ((top + high) / 2, signs)]
+                    waiting += [
+                        (lam, segment and segment.signs),
+                        ((top + high) / 2, None),
+                    ]
                     continue
                 jump = 0 if above is None else abs(segment.fit(top) - above).max()
                 top = segment.reach(0.0 if above is None else end)
@@ -82,7 +86,10 @@ class Trend:
         m = self.D.shape[0]
         most = _FEW if m <= MOST_ROWS else min(MOST_ENTRIES // m, MOST_ROWS)
         lambdas, coefs, finished = follow(
-            self.splines @ np.eye(m), self.rest, lambda_min=end, max_active=min(max_active, most)
+            self.splines @ np.eye(m),
+            self.rest,
+            lambda_min=end,
+            max_active=min(max_active, most),
         )
         yield 2 * lambdas[0], np.zeros(m, np.int8)
         yield from _midpoints(lambdas, coefs.sign().astype(np.int8))
@@ -92,7 +99,9 @@ class Trend:
             raise PathTooLargeError(f"a signal this long may have {most:,} kinks")
         if m > MOST_ROWS:
             raise CertificationError(ILL_CONDITIONED)
-        lambdas, _, signs = dual(self.D, self.y, 2 * lambdas[-1])
+        lambdas, _, signs = dual(
+            self.D, self.y, EPS * abs(self.D) @ abs(self.y), 2 * lambdas[-1]
+        )
         for lam, guess in _midpoints(lambdas, signs):
             yield max(lam, end), guess
 
@@ -123,7 +132,9 @@ class Segment:
         self.slack = np.where(signs, theta[0], [lam - u[0], lam + u[0]])
         self.rate = np.where(signs, theta[1], [1 - u[1], 1 + u[1]])
         terms = abs(slopes[0]).max() + lam * abs(theta[1])
-        self.allowed = np.where(signs, _ROUNDING * terms, _ROUNDING * lam + trend.unseen)
+        self.allowed = np.where(
+            signs, _ROUNDING * terms, _ROUNDING * lam + trend.unseen
+        )
 
     def fit(self, lam: float) -> Floats:
         """Return b at another λ."""
@@ -146,7 +157,11 @@ class Segment:
     def excess(self, lam: float) -> float:
         """Return the change of y that brings u within its bounds."""
         over = -(self.slack + (lam - self.lam) * self.rate).min(axis=0)
-        return float(((over - _ROUNDING * self.lam) * self.lengths).max(initial=0, where=self.signs == 0))
+        return float(
+            ((over - _ROUNDING * self.lam) * self.lengths).max(
+                initial=0, where=self.signs == 0
+            )
+        )
 
 
 def _midpoints(lambdas: Floats, signs: Any) -> Iterator[tuple[float, Any]]:

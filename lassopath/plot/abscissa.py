@@ -39,6 +39,8 @@ class Abscissa:
     `lambdas` are the values to draw through.
     """
 
+    noun = "variable"
+
     def __init__(
         self, path: LassoPath, kind: str | None, lam: float | None = None
     ) -> None:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import numpy as np
 from matplotlib.axes import Axes
 
+from lassopath.generalized.result import GeneralizedPath
 from lassopath.inputs.arrays import Floats
 from lassopath.path.lasso_path import LassoPath
 from lassopath.plot.abscissa import FEW_KNOTS, Abscissa
+from lassopath.plot.generalized import KnotAxis
 from lassopath.plot.lines import draw_level
 from lassopath.plot.style import colour, colours, get_axes, ink, line_styles
 from lassopath.text import counted
@@ -139,11 +141,15 @@ def _draw_rivals(ax: Axes, axis: Abscissa, rivals: list[CrossValidation]) -> flo
 
 
 def _draw_axis(
-    ax: Axes, path: LassoPath, best: float, top: float, end: float = 0.0
+    ax: Axes, path: LassoPath | GeneralizedPath, best: float, top: float, end: float = 0
 ) -> Abscissa:
     """Set up the coefficient plot's axis to show `best`, from `top` down to `end`."""
     best = best if best > _AS_ZERO * top else 0.0
-    axis = Abscissa(path, "log", best or None)
+    axis = (
+        Abscissa(path, "log", best or None)
+        if isinstance(path, LassoPath)
+        else KnotAxis(path)
+    )
     axis.span(top, min(end, best or end))
     axis.draw(ax, knots=False, chosen=False)
     return axis
@@ -152,7 +158,7 @@ def _draw_axis(
 def _mark(
     ax: Axes, axis: Abscissa, lam: float, value: float, rule: str, rank: int
 ) -> None:
-    size = counted(len(axis.path.support(lam)), "variable")
+    size = counted(len(axis.path.support(lam)), axis.noun)
     label = rf"{rule}: $\lambda$ = {lam:.4g}, {size}"
     at, shade = axis.position(lam), colour(rank)
     ax.axvline(at, color=shade, linewidth=1, linestyle="--")

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import betaln
 
+from lassopath.generalized.result import GeneralizedPath
 from lassopath.inputs.arrays import Floats, Indices, as_positive, check_choice
 from lassopath.inputs.keywords import lists_options
 from lassopath.path.lasso_path import LassoPath, as_path
 from lassopath.path.result import Result
+from lassopath.tuning.differences import generalized_noise
 from lassopath.tuning.noise import (
     Noise,
     can_enter,
@@ -32,7 +34,7 @@ class InformationCriterion(Result):
 
     Attributes
     ----------
-    path : LassoPath
+    path : LassoPath or GeneralizedPath
     criterion : str
     values, df : array of shape (knots,)
         The criterion, and the degrees of freedom, which count an intercept. The
@@ -43,10 +45,10 @@ class InformationCriterion(Result):
     noise_df : float
         The degrees of freedom behind it; infinite if it was given.
     noise_source : str
-        "given", "least squares" or "scaled Lasso".
+        "given", "least squares", "scaled Lasso" or "differences".
     """
 
-    path: LassoPath
+    path: LassoPath | GeneralizedPath
     criterion: str
     values: Floats
     df: Indices
@@ -76,7 +78,9 @@ class InformationCriterion(Result):
 
 @lists_options
 def information_criterion(
-    path: LassoPath, criterion: str = "bic", noise_variance: float | None = None
+    path: LassoPath | GeneralizedPath,
+    criterion: str = "bic",
+    noise_variance: float | None = None,
 ) -> InformationCriterion:
     """Choose λ by Cp, AIC, BIC or extended BIC, with no further fitting.
 
@@ -90,8 +94,9 @@ def information_criterion(
 
     Parameters
     ----------
-    path : LassoPath
-        Computed without `l2`.
+    path : LassoPath or GeneralizedPath
+        Computed without `l2`. A generalised path has its own df, k and p count rows of
+        D, and σ² comes from Dy if X is the identity.
     criterion : {"cp", "aic", "bic", "ebic"}, default "bic"
     noise_variance : float, optional
         σ², which a path that was stopped early needs. By default it is that of least
@@ -113,31 +118,40 @@ def information_criterion(
     <InformationCriterion: Cp, lambda_best = 19.9812,
      noise variance 2932.68 (least squares)>
     """
-    path = as_path(path)
     check_choice(criterion, "criterion", LABELS)
-    if path.options.l2:
+    noise = None
+    if noise_variance is not None:
+        noise = Noise(as_positive(noise_variance, "noise_variance"), np.inf, "given")
+    if isinstance(path, GeneralizedPath):
+        noise, n, df = (
+            noise or generalized_noise(path),
+            float(len(path._data.y)),
+            path.df,
+        )
+    elif as_path(path).options.l2:
         raise ValueError(
             "path has l2 > 0, so its degrees of freedom depend on X, which a path does "
             "not keep; choose λ with cross_validate"
         )
-    if noise_variance is None:
-        noise = estimate_noise(path)
     else:
-        noise = Noise(as_positive(noise_variance, "noise_variance"), np.inf, "given")
-    n, df = sample_size(path), path.df + path.options.fit_intercept
+        noise = noise or estimate_noise(path)
+        n, df = sample_size(path), path.df + path.options.fit_intercept
     scores = path.rss / noise.variance + df * (np.log(n) if "bic" in criterion else 2)
     if criterion == "ebic":
         scores += 2 * _log_model_count(path)
     scores += -n if criterion == "cp" else n * np.log(2 * np.pi * noise.variance)
-    if noise_variance is None and interpolates(path):
+    if noise.source == "scaled Lasso" and interpolates(as_path(path)):
         scores[-1] = np.nan  # any y is fitted there, whatever its noise
     lam = float(path.lambdas[np.nanargmin(scores)])
     return InformationCriterion(path, criterion, scores, df, lam, *noise)
 
 
-def _log_model_count(path: LassoPath) -> Floats:
+def _log_model_count(path: LassoPath | GeneralizedPath) -> Floats:
     """Return log C(p, k) at each knot, counting only the columns open to choice."""
-    is_open = can_enter(path) & (path.prices > 0)
-    p, k = is_open.sum(), path.knots.sums(lambda j, _: is_open[j].astype(float))
+    if isinstance(path, GeneralizedPath):
+        p, k = path._signs.shape[1], np.diff(path._signs.indptr)
+    else:
+        is_open = can_enter(path) & (path.prices > 0)
+        p, k = is_open.sum(), path.knots.sums(lambda j, _: is_open[j].astype(float))
     counts: Floats = -np.log(p + 1) - betaln(p - k + 1, k + 1)
     return counts
