@@ -160,11 +160,11 @@ def trend_filter(
     if (order := as_count(order, "order")) > MOST_ORDER:
         raise ValueError(f"order must be at most {MOST_ORDER}, got {order}")
     check_aligned(y=y, x=x)
-    labels = signals.labels_of(y) if x is None else signals.plain(x)
+    labels = signals.labels_of(y) if x is None else np.asanyarray(x)
     positions = signals.as_positions(labels, "y's index" if x is None else "x", n)
     along = positions.argsort()
     D = differences(positions[along], min(order, n - 1))
-    data = Data(values[along], D, True, order, labels[along].ravel(), along.argsort())
+    data = Data(values[along], D, True, order, labels[along], along.argsort())
     return _solve_signal(positions[along], data, limits)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
@@ -33,23 +33,27 @@ def labels_of(y: Any) -> Any:
 
 
 def plain(x: Any) -> Any:
-    """Return labels as a NumPy array, with any dates as datetime64."""
-    if hasattr(x, "to_timestamp") and x.dtype.name.startswith("period"):
-        x = x.to_timestamp()
-    if getattr(getattr(x, "dtype", None), "tz", None) is not None:
-        return np.asarray(x, dtype="datetime64[ns]")
-    x = np.asarray(x)
-    return x.astype("datetime64[us]") if x.size and isinstance(x.flat[0], date) else x
+    """Return labels as a NumPy array, in which a pandas period is its start."""
+    x = np.asanyarray(x)
+    if hasattr(x[0], "start_time"):
+        return np.array([period.start_time for period in x])
+    return x + np.timedelta64(0, "D") if x.dtype.kind == "M" else x  # months vary
 
 
 def as_positions(x: Any, name: str, n: int) -> Floats:
     """Return n different numbers; dates count in days."""
+    if np.shape(x) != (n,):
+        raise ValueError(
+            f"x must have one value per value of y, got shape {np.shape(x)}"
+        )
     x = plain(x)
     if x.dtype.kind in "mM":
-        x = (x - x.flat[0]).astype(
-            "timedelta64[ns]" if "ns" in x.dtype.name else "m8[us]"
-        ) / np.timedelta64(1, "D")
-    positions = as_vector(x, name, n, "value of y")
+        x = (x - x[0]) / np.timedelta64(1, "D")
+    elif isinstance(x[0], date | timedelta):
+        x = (x - x[0]) / timedelta(days=1)
+    elif x.dtype == np.int64:  # floats would round nanosecond times
+        x = x - x[0]
+    positions = as_vector(x, name, n)
     repeats = np.ones(n, dtype=bool)
     repeats[np.unique(positions, return_index=True)[1]] = False
     if repeats.any():

@@ -86,7 +86,7 @@ class Trend:
         m = self.D.shape[0]
         most = _FEW if m <= MOST_ROWS else min(MOST_ENTRIES // m, MOST_ROWS)
         lambdas, coefs, finished = follow(
-            self.splines @ np.eye(m),
+            self.splines,
             self.rest,
             lambda_min=end,
             max_active=min(max_active, most),

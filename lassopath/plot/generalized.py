@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,8 @@ def draw(path: GeneralizedPath, ax: Axes | None, lam: float | None) -> Axes:
     x, fit = np.arange(len(b)), np.empty_like(b)
     fit[data.rank] = b
     labels = plain(x if data.x is None else data.x)
-    if labels.dtype.kind in "iufM" and (labels[1:] > labels[:-1]).all():
+    is_scale = labels.dtype.kind in "iufM" or isinstance(labels[0], date)
+    if is_scale and (labels[1:] > labels[:-1]).all():
         x = labels
     if x.dtype.kind in "iu":
         ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5], integer=True))
