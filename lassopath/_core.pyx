@@ -30,6 +30,8 @@ def trace(Design design, with_rows, limits):
     often each stage began. `with_rows()` gives the `RowDesign` that QR needs."""
     cdef Driver driver = Driver(design, with_rows, limits, False)
     cdef int outcome
+    if limits.after and not design.columns.least_angle:  # which needs its whole past
+        driver.record.begin_at(limits.after)
     with nogil:
         outcome = driver.run()
     error = driver.record.worst_error(0)
@@ -80,7 +82,7 @@ cdef class Driver:
         cdef double excess = self.goal.excess(self.record, last)
         if excess <= 1 and (excess >= -1 or self.goal.odds == INFINITY):
             return True
-        if last and self.goal.excess(self.record, last - 1) > 0:
+        if last and self.goal.excess(self.record, last - 1) > 1:
             last = 0
         self.record.truncate(last)
         return False

@@ -6,15 +6,18 @@ unless the columns take so few values that new rows would repeat the old ones to
 
 from __future__ import annotations
 
-from math import isqrt
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lassopath._kernel.data.dense_matrix import DenseMatrix
+from lassopath._kernel.support.pulse import Pulse
 from lassopath.inputs.arrays import Floats, Indices, is_dask, is_sparse, row_blocks
+from lassopath.inputs.implicit import is_operator, is_streamed
 from lassopath.inputs.sparse import as_csc
 
+_SAMPLED = 2000  # columns of a streamed X, which stand for them all
 _PAIRS = 1000  # pairs of rows that show how often two agree in a column
 # Equal pairs expected for each repeat, above which repeats are no surprise. It is low
 # because columns are seldom independent, but chance would leave some rows single.
@@ -40,10 +43,14 @@ def find_replicates(X: Any, y: Floats, weight: Floats | None) -> tuple[int, floa
 def _search(X: Any, rows: Indices | None) -> Indices | None:
     """Number the replicates among some rows, or all; return None if there are none."""
     n = X.shape[0] if rows is None else len(rows)
-    if n < 2 or (is_dask(X) and X.shape[0] > X.shape[1]):  # it may not fit in memory
+    if is_streamed(X):
+        X = X[:, :: X.shape[1] // _SAMPLED + 1]
+    elif is_operator(X) or (is_dask(X) and X.shape[0] > X.shape[1]):
+        return None  # it may not fit in memory
+    if n < 2:
         return None
     X = as_csc(X).tocsr() if is_sparse(X) else np.asarray(X)
-    if not is_sparse(X) and _one_column_differs(X):
+    if not is_sparse(X) and DenseMatrix(X, None, None, Pulse()).rows_differ():
         return None
     pairs = n * (n - 1) / 2
     # Where chance would explain even n repeats, a long search can be spared.
@@ -81,12 +88,6 @@ def _agreement(X: Any, rows: Indices | None, n: int) -> Floats:
     counted = agree <= 2 * equal
     counted[np.unique(sums[1], return_index=True)[1]] = True
     return np.asarray(agree[counted] / _PAIRS)
-
-
-def _one_column_differs(X: Any) -> bool:
-    """Try the column that varies most on a few rows: measurements need no more."""
-    some = X[:: isqrt(len(X))]
-    return _all_differ(X[:, (some[1:] != some[:-1]).sum(axis=0).argmax()].copy())
 
 
 def _all_differ(values: NDArray[Any]) -> bool:

@@ -11,7 +11,6 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from lassopath.inputs.arrays import Floats, as_number, check_choice
 from lassopath.path import lookup
 from lassopath.path.lasso_path import LassoPath, as_path
-from lassopath.path.norm import NormCurve
 from lassopath.plot.style import ink
 
 FEW_KNOTS = 40
@@ -74,6 +73,8 @@ class Abscissa:
         if self.kind == "step":
             steps = np.arange(len(path.lambdas), dtype=float)
             return lookup.interpolate(path.lambdas, steps, lam)
+        if self.kind == "fraction":
+            path.lambda_at(fraction=1)  # which refuses if the end is not known
         whole = path.l1_norms.max() if self.kind == "fraction" else 1.0
         return path.l1_norm(lam) / (whole or 1.0)
 
@@ -100,7 +101,7 @@ class Abscissa:
 
     def _grid(self) -> Floats:
         """Return the knots; on a log axis, where segments bend, add points between."""
-        knots = NormCurve.of(self.path).lambdas  # under LAR it bends between knots too
+        knots = self.path._norm_curve[0]  # under LAR it bends between knots too
         if self.lam is not None and self.lam > knots[0]:
             knots = np.append(self.lam, knots)
         if self.kind != "log":

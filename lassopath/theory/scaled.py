@@ -22,11 +22,14 @@ from lassopath.inputs.arrays import (
     Indices,
     as_vector,
     check_finite,
+    is_dask,
     row_blocks,
 )
 from lassopath.inputs.centred import Centred
+from lassopath.inputs.implicit import is_operator, is_streamed, too_large_to_load
 from lassopath.inputs.names import names_of
 from lassopath.inputs.options import Options
+from lassopath.theory.tolerances import SOLVED
 
 # The least eigenvalue at which Cholesky still keeps half the digits.
 _WELL_CONDITIONED = 1e-7
@@ -51,6 +54,8 @@ class ScaledProblem:
     """
 
     def __init__(self, source: Problem) -> None:
+        if is_operator(source.X) or (is_streamed(source.X) and not is_dask(source.X)):
+            raise too_large_to_load(source.X)
         self.source, self.options = source, source.options
         self.n, self.p = source.X.shape
         self.response = prepare_response(source.y, source.options)
@@ -141,8 +146,6 @@ class ScaledProblem:
     ) -> Floats:
         """Return the v nearest `start` with Zᵀv = `wanted` on columns of unit R."""
         units, step = self.units[which], np.zeros(self.p)
-        if not len(which):  # which SciPy refuses before 1.15
-            return start
         for _ in range(2):  # the second round corrects the first one's rounding
             missing = wanted - self.correlate(start)[which]
             step[which] = linalg.cho_solve((factor, False), missing / units) / units
@@ -169,9 +172,22 @@ class ScaledProblem:
         """Return Zᵀ(y − Zb) − l2·b, which optimality bounds by λw."""
         return self.correlate(self.residual(b)) - self.options.l2 * b
 
-    def fingerprints(self) -> Floats:
-        """Return Zᵀg for a fixed random g, on which only equal columns agree."""
-        return self.correlate(np.random.default_rng(0).standard_normal(self.n))
+    def copies(
+        self, which: Indices, sizes: Floats, sides: Floats | None = None
+    ) -> tuple[Indices, Floats]:
+        """Find which of some columns, divided by `sizes`, are equal up to sign.
+
+        Return for each the place of its first copy, and signs that make copies equal:
+        `sides`, if given. Columns are compared as seen from two random directions.
+        """
+        probes = np.random.default_rng(0).standard_normal((2, self.n)).T
+        marks = self.correlate(probes)[which] @ [1, 1j] / sizes
+        signs = np.where(marks.real < 0, -1.0, 1.0) if sides is None else sides
+        order = np.argsort(signs * marks.real)
+        gaps = abs(np.diff((signs * marks)[order], prepend=np.inf))
+        starts = gaps > SOLVED * (self.norms[which] / sizes)[order]
+        firsts = np.minimum.reduceat(order, np.flatnonzero(starts))
+        return firsts[starts.cumsum() - 1][order.argsort()], signs
 
     def bounds(self, lam: float) -> Floats:
         """Return λw. An excluded column has no bound, even at λ = 0."""

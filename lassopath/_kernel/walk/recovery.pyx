@@ -30,7 +30,7 @@ cdef class Recovery:
         if self.space is not self.first_space:
             with gil:
                 self.space = self.first_space
-        self.record.truncate(0)
+        self.record.truncate(self.record.given)
         self.space.open()
         self.patience, self.restarted = PATIENCE, False
         return self.go_to(TABLEAU)
@@ -78,6 +78,8 @@ cdef class Recovery:
                     self.row_space = Workspace(self.with_rows(), self.record, False)
                 self.space = self.row_space
             self.space.open()
+            if 2 * self.space.design.size > self.space.design.p:  # so that none is missed
+                self.space.working_set.admit_all()
         self.stage, self.escalated_at = stage, self.record.count
         self.visits[stage] += 1
         self.space.choose_basis(stage >= CAREFUL, stage >= REFINED)
@@ -119,6 +121,8 @@ cdef class Recovery:
         if self.is_cheap():
             self.record.truncate(0)
         self.drop_unresolved()
+        if self.space.design.room < self.space.design.p:
+            return GIVE_UP
         self.patience = NEVER  # a tableau of that size would not fit
         self.go_to(CAREFUL)
         self.space.working_set.admit_all()
