@@ -108,6 +108,21 @@ def selection(path, X, y):
     )
 
 
+def generalized():
+    rng = np.random.default_rng(0)
+    steps = np.repeat([0, 8, 3], 40) + rng.standard_normal(120)
+    x = rng.uniform(0, 10, 150)
+    bent = np.interp(x, [0, 3, 7, 10], [0, 5, 1, 3]) + 0.5 * rng.standard_normal(150)
+    image = np.pad(np.full((10, 10), 4.0), 5) + rng.standard_normal((20, 20))
+    picture(
+        "generalized",
+        partial(lp.fused_lasso(steps).plot, lam=30),
+        partial(lp.trend_filter(bent, x=x).plot, lam=10),
+        partial(lp.fused_lasso(image).plot, lam=1),
+        size=(13, 3.8),
+    )
+
+
 def geometry():
     plot, row = lp.plot, (12, 4.2)
     picture("objective", plot.objective, plot.soft_threshold)
@@ -172,6 +187,7 @@ def main():
     path = lp.lasso_path(X, y, feature_names=names, **STANDARD)
     along_the_path(path, X, y)
     selection(path, X, y)
+    generalized()
     geometry()
     explorer(path, X, y)
 

@@ -16,6 +16,7 @@ from lassopath.inputs.arrays import Floats, row_blocks
 
 MOST_ROWS = 5000  # a whole path takes memory in proportion to their square
 ILL_CONDITIONED = "D or X is too ill-conditioned for double precision"
+_UNSEEN_PULL = 1e-8  # of the largest |y|: above the rounding of a long cumulative sum
 _TIED = 1e-13  # of the terms that make up an entry of Db: less is their rounding
 
 
@@ -31,6 +32,29 @@ def follow(X: Any, y: Floats, **options: Any) -> tuple[Floats, Any, bool]:
     parts = knots.values, knots.features, knots.starts
     coefs = sparse.csr_array(parts, (len(knots.lambdas), X.shape[1]), copy=True)
     return knots.lambdas, coefs, path.stop_reason != "uncertified"
+
+
+def follow_steps(y: Floats, **limits: Any) -> tuple[Floats, Any, bool]:
+    """Follow the primal of a line, on the means between candidate change points.
+
+    Change points never leave. So candidates that suffice at the last knot suffice
+    above it, and until they do, each stretch adds the point that pulls hardest.
+    """
+    starts = np.array([0, 1 + abs((y - y.mean()).cumsum()[:-1]).argmax()])
+    while True:
+        sizes = np.diff(starts, append=len(y))
+        means, X = np.add.reduceat(y, starts) / sizes, np.tri(len(sizes), k=-1)[:, :-1]
+        options = {"fit_intercept": True, "sample_weight": sizes, **limits}
+        lambdas, coefs, finished = follow(X, means, **options)
+        residual = y - (X @ coefs[-1:].toarray()[0]).repeat(sizes)
+        pulls = np.append(0, abs((residual - residual.mean()).cumsum()[:-1]))
+        pulls[starts] = 0
+        peaks = starts + [part.argmax() for part in np.split(pulls, starts[1:])]
+        peaks = peaks[pulls[peaks] > lambdas[-1] + _UNSEEN_PULL * abs(y).max()]
+        if not len(peaks):
+            places = sparse.eye_array(len(y) - 1, format="csr")[starts[1:] - 1]
+            return lambdas, coefs @ places, finished
+        starts = np.union1d(starts, peaks)
 
 
 def dual(

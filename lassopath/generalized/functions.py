@@ -73,7 +73,7 @@ def generalized_lasso_path(
     data = Data(values, sparse.csr_array(D, dtype=float), X is None)
     order, x = p - shape[0] - 1, np.arange(p, dtype=float)
     is_like = X is None and 0 <= order <= MOST_ORDER
-    if is_like and not (data.D != differences(x, order)).nnz:
+    if is_like and not (differences(x, order) != data.D).nnz:
         return _solve_signal(x, data._replace(order=order, x=np.arange(p)), limits)
     return _solve(X, data, limits)
 

@@ -50,7 +50,7 @@ def as_positions(x: Any, name: str, n: int) -> Floats:
     if x.dtype.kind in "mM":
         x = (x - x[0]) / np.timedelta64(1, "D")
     elif isinstance(x[0], date | timedelta):
-        x = (x - x[0]) / timedelta(days=1)
+        x = (x - x[:1]) / timedelta(days=1)
     elif x.dtype == np.int64:  # floats would round nanosecond times
         x = x - x[0]
     positions = as_vector(x, name, n)

@@ -7,6 +7,7 @@ segment is computed afresh from its signs, with the range of λ in which it is o
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,20 @@ import numpy as np
 from lassopath._kernel.tolerances import EPS
 from lassopath.errors import CertificationError, PathTooLargeError
 from lassopath.generalized.conditions import Conditions
-from lassopath.generalized.forms import ILL_CONDITIONED, MOST_ROWS, dual, follow
+from lassopath.generalized.forms import (
+    ILL_CONDITIONED,
+    MOST_ROWS,
+    dual,
+    follow,
+    follow_steps,
+)
 from lassopath.generalized.result import Knot
 from lassopath.generalized.splines import Splines, differences
 from lassopath.inputs.arrays import Floats
-from lassopath.inputs.options import UNLIMITED, Limits
+from lassopath.inputs.options import Limits
 
 MOST_ENTRIES = 2**27  # points times kinks: the engine keeps a column for each kink
+MOST_KINKS = 2000
 _FEW = 100  # with more kinks than this, the dual is as accurate and much faster
 _ROUNDING = 1e-13  # of λ, for u; and of the largest slope, for Db
 _UNSEEN = 1e-10  # of the data's spread: an excess of u that moves y by less is ignored
@@ -84,12 +92,10 @@ class Trend:
     def _proposals(self, end: float, max_active: int) -> Iterator[tuple[float, Any]]:
         """Yield a λ inside each of the engine's segments, with its signs."""
         m = self.D.shape[0]
-        most = _FEW if m <= MOST_ROWS else min(MOST_ENTRIES // m, MOST_ROWS)
-        lambdas, coefs, finished = follow(
-            self.splines,
-            self.rest,
-            lambda_min=end,
-            max_active=min(max_active, most),
+        most = _FEW if m <= MOST_ROWS else min(MOST_ENTRIES // m, MOST_KINKS)
+        primal = partial(follow, self.splines) if self.order else follow_steps
+        lambdas, coefs, finished = primal(
+            self.rest, lambda_min=end, max_active=min(max_active, most)
         )
         yield 2 * lambdas[0], np.zeros(m, np.int8)
         yield from _midpoints(lambdas, coefs.sign().astype(np.int8))

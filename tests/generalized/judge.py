@@ -43,7 +43,7 @@ def check(path, X, y, D):
     knots, scale = path.lambdas, max(np.linalg.norm(X) * np.linalg.norm(y), 1e-300)
     assert (np.diff(knots) < 0).all()
     coefs = path.coef(knots)
-    size = max(abs(coefs).max(), 1e-300)
+    size = abs(coefs).max() + np.linalg.norm(y) / (np.linalg.norm(X) or 1)
     for k, lam in enumerate(knots_and_midpoints(path), -1):
         b = path.coef(lam)
         apart = abs(D @ b) > 1e-11 * size * abs(D).sum(axis=1)
@@ -154,3 +154,19 @@ def _solve_gram(rows, free, wanted):
         known = sum(v * wanted[at + k] for k, v in enumerate(band[at]) if k)
         wanted[at] = (wanted[at] - known) / band[at][0]
     return wanted
+
+
+def signal(n, noise=0.3, even=True, seed=0):
+    rng = np.random.default_rng(seed)
+    x = np.arange(n, dtype=float) if even else np.sort(rng.uniform(0, n, n))
+    return x, np.sin(10 * x / n) + noise * rng.standard_normal(n)
+
+
+def worst_error(path, x, y, order, count):
+    """Compare knots and midpoints from all along the path with 80-digit solutions."""
+    lams = np.sort(knots_and_midpoints(path))
+    lams = lams[np.linspace(0, len(lams) - 1, min(count, len(lams))).astype(int)]
+    return max(
+        abs(b - precise_trend(x, y, order, lam, path.support(lam), b)).max()
+        for lam, b in zip(lams, path.coef(lams).T, strict=True)
+    ) / np.ptp(y)

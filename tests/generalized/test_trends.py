@@ -12,28 +12,12 @@ from lassopath.generalized import trend
 from lassopath.generalized.splines import Splines
 from tests.generalized.judge import (
     check,
-    knots_and_midpoints,
-    precise_trend,
+    signal,
     trend_matrix,
+    worst_error,
 )
 
 ORDERS = range(4)
-
-
-def signal(n, noise=0.3, even=True, seed=0):
-    rng = np.random.default_rng(seed)
-    x = np.arange(n, dtype=float) if even else np.sort(rng.uniform(0, n, n))
-    return x, np.sin(10 * x / n) + noise * rng.standard_normal(n)
-
-
-def worst_error(path, x, y, order, count):
-    """Compare knots and midpoints from all along the path with 80-digit solutions."""
-    lams = np.sort(knots_and_midpoints(path))
-    lams = lams[np.linspace(0, len(lams) - 1, min(count, len(lams))).astype(int)]
-    return max(
-        abs(b - precise_trend(x, y, order, lam, path.support(lam), b)).max()
-        for lam, b in zip(lams, path.coef(lams).T, strict=True)
-    ) / np.ptp(y)
 
 
 @pytest.mark.parametrize("order", ORDERS)
