@@ -26,10 +26,9 @@ def matrix_knots(X: Any, y: Floats, D: Any, limits: Limits) -> Iterator[Knot]:
     is_graph = (np.diff(D.indptr) == 1) | (np.diff(D.indptr) == 2) & (D.sum(1) == 0)
     if X is None and m and is_graph.all():
         return _by_dual(X, y, D, limits.lambda_min, True)
-    rank, pivots = _rank(D.toarray().T)
-    if rank == m:
+    if m <= p and _rank(D.toarray().T) == m:
         return _by_primal(X, y, D, limits)
-    if X is not None and (rank := _rank(X)[0]) < p:
+    if X is not None and (rank := _rank(X)) < p:
         raise ValueError(
             "D has dependent rows, as a graph with a cycle or a repeated edge does, so "
             f"X must have full column rank; its rank is {rank} of {p} columns"
@@ -42,11 +41,11 @@ def matrix_knots(X: Any, y: Floats, D: Any, limits: Limits) -> Iterator[Knot]:
     return _by_dual(X, y, D, limits.lambda_min, is_graph.all())
 
 
-def _rank(A: Floats) -> tuple[int, Any]:
-    """Return the rank of A's unit columns, and their order with a basis first."""
+def _rank(A: Floats) -> int:
+    """Return the rank of A, whatever the units of its columns."""
     lengths = linalg.norm(A, axis=0)
-    R, pivots = linalg.qr(A / np.where(lengths, lengths, 1), mode="r", pivoting=True)
-    return int((abs(R.diagonal()) > _DEPENDENT).sum()), pivots
+    R, _ = linalg.qr(A / np.where(lengths, lengths, 1), mode="r", pivoting=True)
+    return int((abs(R.diagonal()) > _DEPENDENT).sum())
 
 
 def _by_primal(X: Any, y: Floats, D: Any, limits: Limits) -> Iterator[Knot]:
@@ -58,15 +57,12 @@ def _by_primal(X: Any, y: Floats, D: Any, limits: Limits) -> Iterator[Knot]:
     if X is not None:  # the engine would fit y with a column that is only rounding
         terms = linalg.norm(X, axis=0) @ abs(inverse)
         design[:, linalg.norm(design, axis=0) <= _DEPENDENT * terms] = 0
+    limits = Limits(limits.lambda_min, min(limits.max_active + p - m, p))
     lambdas, coefs, finished = follow(
-        design,
-        y,
-        penalty_weights=np.arange(p) < m,
-        lambda_min=limits.lambda_min,
-        max_active=min(limits.max_active + p - m, p),
+        design, y, limits, penalty_weights=np.arange(p) < m
     )
     signs = coefs[:, :m].sign().astype(np.int8).toarray()
-    unpenalised = _rank(design[:, m:])[0]
+    unpenalised = _rank(design[:, m:])
     for rows in knot_blocks(len(lambdas), max(design.shape)):
         B = coefs[rows] @ inverse.T
         U = (y - (B if X is None else B @ X.T)) @ design[:, :m]

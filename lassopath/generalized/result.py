@@ -175,8 +175,8 @@ def gather(
     path = GeneralizedPath(*arrays, worst, reason, data, table, refit or fits)
     if failure:
         raise type(failure)(
-            f"the path stops at λ = {lambdas[-1]:.6g}, because {failure}. The certified "
-            "part is this error's .path",
+            f"the path stops at λ = {lambdas[-1]:.6g}, because {failure}. The "
+            "certified part is this error's .path",
             path,
         )
     return path

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from lassopath._kernel.tolerances import LARGEST_NORM, SMALLEST_NORM
 from lassopath.inputs.arrays import (
     Floats,
     as_real,
@@ -23,7 +24,12 @@ def as_signal(y: Any) -> Floats:
     if values.ndim not in (1, 2) or not values.size:
         raise ValueError(f"y must be a vector or an image, got shape {values.shape}")
     check_finite(values, "y")
-    return values.astype(np.float64)
+    values = values.astype(np.float64)
+    if (size := abs(values).max()) and not SMALLEST_NORM < size < LARGEST_NORM:
+        raise ValueError(
+            f"y reaches {size:g}, whose square is out of range; rescale it"
+        )
+    return values
 
 
 def labels_of(y: Any) -> Any:

@@ -49,11 +49,14 @@ class Splines(LinearOperator):  # type: ignore[misc]
         self.polynomials = np.linalg.qr(np.vander(x - x.mean(), order + 1, True))[0]
         behind = _squares(self.backward)[::-1]
         squares = np.where(self.late, _squares(self.forward), behind)
-        self.column_squares = squares - (self._gather(self.polynomials.T) ** 2).sum(0)
+        fitted = (self._gather(self.polynomials.T) ** 2).sum(axis=0)
+        # Very uneven gaps can leave only rounding, which must not be negative.
+        self.column_squares = np.maximum(squares - fitted, 1e-14 * squares)
 
     def detrended(self, V: Floats) -> Floats:
         """Subtract from each column its least-squares polynomial."""
-        return V - self.polynomials @ (self.polynomials.T @ V)
+        trend: Floats = self.polynomials @ (self.polynomials.T @ V)
+        return V - trend
 
     def _matmat(self, V: Floats) -> Floats:
         behind = _rise((V.T * self.early)[:, ::-1], self.backward)[:, ::-1]

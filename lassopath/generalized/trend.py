@@ -29,8 +29,9 @@ from lassopath.inputs.options import Limits
 
 MOST_ENTRIES = 2**27  # points times kinks: the engine keeps a column for each kink
 MOST_KINKS = 2000
+_PIECE = 100  # knots: in a longer run, a kink's neighbours crowd the working set
 _FEW = 100  # with more kinks than this, the dual is as accurate and much faster
-_ROUNDING = 1e-13  # of λ, for u; and of the largest slope, for Db
+_ROUNDING = 1e-13  # of λ, for u; and of the terms that make up Db
 _UNSEEN = 1e-10  # of the data's spread: an excess of u that moves y by less is ignored
 _TOUCHING = 1e-10  # of λ: b moves by no more than this share of ‖y − b‖ in such a gap
 _REPAIRS = 8  # signs that are nearly right need one or two
@@ -42,13 +43,13 @@ class Trend:
     def __init__(self, x: Floats, y: Floats, order: int) -> None:
         self.x, self.y, self.order, self.level = x, y, order, np.median(y)
         # Even gaps of 1 suit the banded system, and a power of two rounds nothing.
-        unit = 2.0 ** np.round(np.log2(np.ptp(x) / (len(x) - 1)))
+        unit: float = 2.0 ** round(np.log2(np.ptp(x) / (len(x) - 1)))
         self.D = differences(x / unit, order)
         self.splines, self.unit = Splines(x / unit, order), unit**order
         self.conditions = Conditions(x / unit, y - self.level, order)
         self.rest = self.splines.detrended(y - self.level)
-        self.lengths = abs(self.D).sum(axis=1)
-        self.unseen = _UNSEEN * abs(self.rest).max() / self.lengths
+        self.lengths, self.spread = abs(self.D).sum(axis=1), abs(self.rest).max()
+        self.unseen = _UNSEEN * self.spread / self.lengths
 
     def fit(self, lam: float, signs: Any) -> Floats:
         """Return b at a knot. A long signal has too many to keep them."""
@@ -59,7 +60,7 @@ class Trend:
         """Yield the lower end of each segment, once it is shown to meet the last."""
         end, top, above = limits.lambda_min / self.unit, np.inf, None
         signs = np.zeros(self.D.shape[0], np.int8)
-        if abs(self.rest).max() <= _ROUNDING * abs(self.y).max():
+        if self.spread <= _ROUNDING * abs(self.y).max():
             yield Knot(0.0, self.y, signs, self.order + 1, 0.0)
             return
         for proposal in self._proposals(end, limits.max_active):
@@ -85,18 +86,20 @@ class Trend:
                 top = segment.reach(0.0 if above is None else end)
                 above, signs = segment.fit(top), segment.signs
                 kinks = segment.signs_at(top)
-                df = np.count_nonzero(kinks) + self.order + 1
+                df = int(np.count_nonzero(kinks)) + self.order + 1
+                lam, b = top * self.unit, above + self.level
                 error = jump + segment.excess(top)
-                yield Knot(top * self.unit, above + self.level, kinks, df, error)
+                if (kinks != signs).any():  # `coef` will have only the kinks to go on
+                    error += abs(self.fit(lam, kinks) - b).max()
+                yield Knot(lam, b, kinks, df, error)
 
     def _proposals(self, end: float, max_active: int) -> Iterator[tuple[float, Any]]:
         """Yield a λ inside each of the engine's segments, with its signs."""
         m = self.D.shape[0]
         most = _FEW if m <= MOST_ROWS else min(MOST_ENTRIES // m, MOST_KINKS)
         primal = partial(follow, self.splines) if self.order else follow_steps
-        lambdas, coefs, finished = primal(
-            self.rest, lambda_min=end, max_active=min(max_active, most)
-        )
+        limits = Limits(end, min(max_active, most), _PIECE)
+        lambdas, coefs, finished = primal(self.rest, limits)
         yield 2 * lambdas[0], np.zeros(m, np.int8)
         yield from _midpoints(lambdas, coefs.sign().astype(np.int8))
         if lambdas[-1] <= end or (finished and max_active <= most):
@@ -137,7 +140,8 @@ class Segment:
         theta = signs * np.diff(slopes)
         self.slack = np.where(signs, theta[0], [lam - u[0], lam + u[0]])
         self.rate = np.where(signs, theta[1], [1 - u[1], 1 + u[1]])
-        terms = abs(slopes[0]).max() + lam * abs(theta[1])
+        terms = np.minimum(abs(slopes[0]).max(), trend.spread * trend.lengths)
+        terms += lam * abs(theta[1])
         self.allowed = np.where(
             signs, _ROUNDING * terms, _ROUNDING * lam + trend.unseen
         )

@@ -164,6 +164,7 @@ def test_a_path_pickles_and_owns_its_data():
     ("call", "message"),
     [
         (lambda: lp.fused_lasso([1, np.nan]), "y has NaN at position 1"),
+        (lambda: lp.fused_lasso([0, 1e200]), "rescale"),
         (lambda: lp.fused_lasso([]), "vector or an image"),
         (lambda: lp.fused_lasso(np.ones((2, 2, 3))), "vector or an image"),
         (lambda: lp.fused_lasso([1, 2], [[1, 2]]), "edges has 2 at row 0, column 1"),

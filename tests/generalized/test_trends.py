@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import lassopath as lp
-from lassopath.generalized import trend
+from lassopath.generalized import forms, trend
 from lassopath.generalized.splines import Splines
 from tests.generalized.judge import (
     check,
@@ -50,10 +50,36 @@ def test_the_whole_path_is_accurate(order, noise, even, n):
 
 @pytest.mark.parametrize("order", ORDERS)
 def test_knots_that_the_engine_misses_are_found(monkeypatch, order):
-    x, y = signal(40)
+    _, y = signal(40)
     whole, proposed = lp.trend_filter(y, order, lambda_min=1e-6), trend._midpoints
     monkeypatch.setattr(trend, "_midpoints", lambda *a: [*proposed(*a)][::-3][::-1])
     assert_allclose(lp.trend_filter(y, order, lambda_min=1e-6).lambdas, whole.lambdas)
+
+
+def test_gaps_of_very_different_sizes_lose_no_kink():
+    x, y = np.geomspace(1e-3, 1e3, 60), signal(60)[1]
+    assert worst_error(lp.trend_filter(y, 3, x), x, y, 3, 30) < 1e-8
+
+
+def test_norms_that_cancel_stay_positive():
+    assert (Splines(np.geomspace(1, 1e30, 60), 3).column_squares > 0).all()
+
+
+def test_the_check_covers_the_fit_that_is_returned(monkeypatch):
+    signs_at = trend.Segment.signs_at
+    monkeypatch.setattr(
+        trend.Segment, "signs_at", lambda *a: signs_at(*a) * (np.arange(38) < 20)
+    )
+    with pytest.raises(lp.CertificationError):
+        lp.trend_filter(signal(40)[1])
+
+
+def test_a_run_that_begins_again_still_gains(monkeypatch):
+    y, solve = signal(40)[1], forms.solve
+    whole = lp.trend_filter(y)
+    monkeypatch.setattr(trend, "_PIECE", 5)
+    monkeypatch.setattr(forms, "solve", lambda p, to: solve(p, to._replace(after=None)))
+    assert_allclose(lp.trend_filter(y).lambdas, whole.lambdas)
 
 
 def test_a_segment_that_cannot_be_settled_ends_the_path(monkeypatch):
