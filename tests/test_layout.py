@@ -22,7 +22,7 @@ LAYERS = [
     "plot",
     "inference",
     "tuning",
-    "theory",
+    "theory generalized",
     "engine",
     "path datasets",
     "frames",

@@ -43,6 +43,8 @@ class Abscissa:
     and `lam` is the first of those.
     """
 
+    noun = "variable"
+
     def __init__(self, path: LassoPath, kind: str | None, lam: Any = None) -> None:
         self.path = as_path(path)
         kind = natural_kind(path) if kind is None else kind

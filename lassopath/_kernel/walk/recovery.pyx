@@ -78,7 +78,7 @@ cdef class Recovery:
                     self.row_space = Workspace(self.with_rows(), self.record, False)
                 self.space = self.row_space
             self.space.open()
-            if 2 * self.space.design.size > self.space.design.p:  # so that none is missed
+            if 2 * self.space.design.size > self.space.design.p:  # lest one be missed
                 self.space.working_set.admit_all()
         self.stage, self.escalated_at = stage, self.record.count
         self.visits[stage] += 1
