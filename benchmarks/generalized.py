@@ -1,7 +1,7 @@
 """The fused lasso and trend filtering: accuracy, long signals, and cvxpy.
 
 Run ``python -m benchmarks.generalized [accuracy] [long] [cvxpy]``. Times are processor
-seconds. cvxpy is in the `bench` extra.
+seconds, on one thread. cvxpy is in the `bench` extra.
 """
 
 import argparse
@@ -10,6 +10,7 @@ from functools import partial
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 import lassopath as lp
 from benchmarks.measure import with_peak_memory
@@ -78,8 +79,9 @@ def main():
     parts = {part.__name__: part for part in (accuracy, long, cvxpy)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=parts)
-    for name in parser.parse_args().parts:
-        parts[name]()
+    with threadpool_limits(1):
+        for name in parser.parse_args().parts:
+            parts[name]()
 
 
 if __name__ == "__main__":
