@@ -1,5 +1,6 @@
 """The BLAS gets its threads back, whatever happens during a call."""
 
+import gc
 import os
 import signal
 import sys
@@ -53,14 +54,16 @@ def test_any_thread_can_borrow():
 def test_ctrl_c_in_a_loop_of_small_fits():
     X, y = synthetic(900, 10)
     before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    gc.disable()  # Python drops an interrupt that lands in other tests' finalisers
     try:
         for delay in np.random.default_rng(0).uniform(0.0005, 0.002, 400):
             with pytest.raises(KeyboardInterrupt):
                 signal.setitimer(signal.ITIMER_REAL, delay)
-                while True:
+                for _ in range(100_000):
                     lp.lasso_path(X, y)
             assert blas_threads() == {3}
     finally:
+        gc.enable()
         signal.signal(signal.SIGALRM, before)
 
 
@@ -101,7 +104,8 @@ def per_thread(monkeypatch):
         limited.add(get_ident())
 
     monkeypatch.setattr(threads, "_libraries", lambda: [(lambda: blas.count, setter)])
-    yield limited
+    with threadpool_limits(1, "blas"):  # the real one is no longer limited for us
+        yield limited
     assert blas.count == 3
 
 
