@@ -180,7 +180,7 @@ def test_a_column_too_small_to_square_is_refused(store, kind):
 
 
 def test_an_operator_needs_its_transpose():
-    with pytest.raises(NotImplementedError, match="rmatvec"):
+    with pytest.raises(TypeError, match="rmatvec"):
         lp.lasso_path(LinearOperator((3, 3), lambda b: b), [1, 2, 3])
 
 

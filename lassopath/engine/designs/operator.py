@@ -74,7 +74,10 @@ class CentredOperator:
 
 def plan_operator(X: Any, response: CentredY, options: Options, pulse: Pulse) -> Plan:
     """Plan the path of an operator, which always runs on a working set."""
-    mixed = X.rmatvec(np.random.default_rng(0).normal(size=X.shape[0]))
+    try:
+        mixed = X.rmatmat(np.random.default_rng(0).normal(size=(X.shape[0], 1)))[:, 0]
+    except (NotImplementedError, TypeError) as error:
+        raise TypeError("an operator X needs a working rmatvec or rmatmat") from error
     if not np.isfinite(mixed).all():
         column = np.flatnonzero(~np.isfinite(mixed))[0]
         raise ValueError(f"X has NaN or an infinity, as its column {column} shows")
