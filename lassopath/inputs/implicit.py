@@ -33,6 +33,11 @@ def is_streamed(X: Any) -> bool:
     return p > n and (is_dask(X) or (n * p > LARGE and is_mapped(X)))
 
 
+def is_read_by_column(X: Any) -> bool:
+    """Tell whether `X` is an operator or a streamed file, which is never loaded."""
+    return is_operator(X) or (is_mapped(X) and is_streamed(X))
+
+
 def read_columns(X: Any, columns: Indices) -> NDArray[Any]:
     """Return some columns of an array, a Dask array or an operator, in memory."""
     if not is_operator(X):

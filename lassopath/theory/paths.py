@@ -12,7 +12,7 @@ from lassopath.engine.problem import Problem, as_problem
 from lassopath.engine.solve import solve_as_given
 from lassopath.frames import check_aligned, is_frame
 from lassopath.inputs.arrays import Floats, is_dask
-from lassopath.inputs.implicit import is_mapped, is_operator, is_streamed, read_columns
+from lassopath.inputs.implicit import is_read_by_column, read_columns
 from lassopath.inputs.options import Limits
 from lassopath.path.lasso_path import LassoPath, as_path
 from lassopath.path.predict import as_rows
@@ -36,7 +36,7 @@ def source_of(
     X: Any, y: ArrayLike, path: LassoPath, options: dict[str, Any]
 ) -> Problem:
     """Do as `problem_of` does, but check an X beyond memory on the path's columns."""
-    if not (is_operator(X) or (is_mapped(X) and is_streamed(X))):
+    if not is_read_by_column(X):
         return problem_of(X, y, path, options).source
     source = _read_with_path(X, y, path, options)
     used = np.unique(path.knots.features).astype(np.intp)

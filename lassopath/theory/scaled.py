@@ -22,11 +22,10 @@ from lassopath.inputs.arrays import (
     Indices,
     as_vector,
     check_finite,
-    is_dask,
     row_blocks,
 )
 from lassopath.inputs.centred import Centred
-from lassopath.inputs.implicit import is_operator, is_streamed, too_large_to_load
+from lassopath.inputs.implicit import is_read_by_column, too_large_to_load
 from lassopath.inputs.names import names_of
 from lassopath.inputs.options import Options
 from lassopath.theory.tolerances import SOLVED
@@ -54,7 +53,7 @@ class ScaledProblem:
     """
 
     def __init__(self, source: Problem) -> None:
-        if is_operator(source.X) or (is_streamed(source.X) and not is_dask(source.X)):
+        if is_read_by_column(source.X):
             raise too_large_to_load(source.X)
         self.source, self.options = source, source.options
         self.n, self.p = source.X.shape
